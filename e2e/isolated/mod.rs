@@ -1,0 +1,3 @@
+//! The throw-away browser.
+
+mod gate;

@@ -1,0 +1,7 @@
+//! Tests with real Chromium, the real extension and the real host.
+
+#![allow(clippy::unwrap_used)]
+
+mod isolated;
+#[path = "../tests/support/mod.rs"]
+mod support;

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".tools", "target"] },
+  js.configs.recommended,
+  { files: ["extension/**"], languageOptions: { globals: { ...globals.browser, chrome: "readonly" } } },
+  { files: ["e2e/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,75 @@
+//! `chrome.webNavigation` and `chrome.webRequest`.
+
+use serde::Deserialize;
+use serde_json::json;
+use waybill_shared::wire::BrowserTab;
+
+use super::{Listener, Result, call};
+
+/// A frame and the document that it shows now.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameInfo {
+    pub frame_id: i32,
+    pub document_id: String,
+    pub parent_document_id: Option<String>,
+    pub url: String,
+}
+
+pub async fn frames(tab: BrowserTab) -> Result<Vec<FrameInfo>> {
+    let frames: Option<_> = call("webNavigation.getAllFrames", &[json!({ "tabId": tab })]).await?;
+    Ok(frames.unwrap_or_default())
+}
+
+/// A step in a frame's navigation.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub tab_id: BrowserTab,
+    pub frame_id: i32,
+    pub document_id: Option<String>,
+    pub url: String,
+    pub error: Option<String>,
+}
+
+/// Listens to a `webNavigation` event, in every tab.
+pub fn on_step(event: &str, handler: impl Fn(Step) + 'static) -> Listener {
+    Listener::on(&format!("webNavigation.{event}"), &[], handler)
+}
+
+/// A step in a request.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub request_id: String,
+    pub url: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub status_code: Option<u16>,
+    #[serde(default)]
+    response_headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    name: String,
+    value: Option<String>,
+}
+
+impl Request {
+    /// The response's media type, without parameters.
+    pub fn media_type(&self) -> Option<String> {
+        let header = self
+            .response_headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case("content-type"));
+        Some(header?.value.as_ref()?.split(';').next()?.trim().to_ascii_lowercase())
+    }
+}
+
+/// Listens to a `webRequest` event, in one tab only.
+pub fn on_request(event: &str, tab: BrowserTab, handler: impl Fn(Request) + 'static) -> Listener {
+    let mut options = vec![json!({ "urls": ["http://*/*", "https://*/*"], "tabId": tab })];
+    options.extend((event == "onHeadersReceived").then(|| json!(["responseHeaders"])));
+    Listener::on(&format!("webRequest.{event}"), &options, handler)
+}

@@ -1,0 +1,61 @@
+//! `chrome.tabs` and `chrome.scripting`.
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use waybill_shared::catalogue::input::History;
+use waybill_shared::wire::{BrowserTab, Destination};
+
+use super::{Listener, Result, call};
+
+#[derive(Deserialize)]
+pub struct TabInfo {
+    pub id: BrowserTab,
+    pub status: Option<String>,
+}
+
+/// Opens an empty tab behind the one in front.
+pub async fn create() -> Result<TabInfo> {
+    call("tabs.create", &[json!({ "url": "about:blank", "active": false })]).await
+}
+
+pub async fn get(tab: BrowserTab) -> Result<TabInfo> {
+    call("tabs.get", &[json!(tab)]).await
+}
+
+pub async fn remove(tab: BrowserTab) -> Result<()> {
+    call("tabs.remove", &[json!(tab)]).await
+}
+
+/// Starts a navigation, without waiting for it.
+pub async fn go(tab: BrowserTab, to: &Destination) -> Result<()> {
+    let (method, arguments) = match to {
+        Destination::Url(url) => ("tabs.update", vec![json!(tab), json!({ "url": url })]),
+        Destination::History(History::Back) => ("tabs.goBack", vec![json!(tab)]),
+        Destination::History(History::Forward) => ("tabs.goForward", vec![json!(tab)]),
+        Destination::History(History::Reload) => ("tabs.reload", vec![json!(tab)]),
+    };
+    call::<IgnoredAny>(method, &arguments).await.map(drop)
+}
+
+/// Runs a content script in one document.
+pub async fn inject(tab: BrowserTab, document: &str, file: &str) -> Result<()> {
+    // Without injectImmediately, this waits for ever on a frame that is still loading.
+    let target = json!({ "tabId": tab, "documentIds": [document] });
+    let injection = json!({ "target": target, "files": [file], "injectImmediately": true });
+    call::<IgnoredAny>("scripting.executeScript", &[injection]).await.map(drop)
+}
+
+/// Asks the content scripts of one document.
+pub async fn ask<T: DeserializeOwned>(
+    tab: BrowserTab,
+    document: &str,
+    question: &Value,
+) -> Result<T> {
+    call("tabs.sendMessage", &[json!(tab), question.clone(), json!({ "documentId": document })])
+        .await
+}
+
+pub fn on_removed(handler: impl Fn(BrowserTab) + 'static) -> Listener {
+    Listener::on("tabs.onRemoved", &[], handler)
+}

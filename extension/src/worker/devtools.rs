@@ -1,0 +1,76 @@
+//! What needs the debugger: a background tab that keeps running, and its screenshot.
+//!
+//! The person, or another extension's frame, can take the debugger away, so text never relies on it.
+
+use serde::Deserialize;
+use serde_json::json;
+use wasm_bindgen_futures::spawn_local;
+
+use super::tab::Tab;
+use crate::chrome::{self, debugger};
+use crate::time::within;
+
+const PATIENCE: f64 = 10_000.0;
+
+pub fn listen() {
+    #[derive(Deserialize)]
+    struct Dialog {
+        #[serde(rename = "type")]
+        kind: String,
+    }
+
+    debugger::on_detach(|id| {
+        Tab::watched(id).iter().for_each(|tab| tab.debugger_attached.set(false))
+    })
+    .forever();
+    // An open dialog stops its page. Questions are declined; only leaving the page is agreed to.
+    debugger::on_event("Page.javascriptDialogOpening", |tab, dialog: Dialog| {
+        let answer = json!({ "accept": dialog.kind == "beforeunload" });
+        spawn_local(async move {
+            drop(debugger::tell(tab, "Page.handleJavaScriptDialog", answer).await)
+        });
+    })
+    .forever();
+}
+
+/// Attaches, unless that is done already.
+pub async fn attach(tab: &Tab) -> chrome::Result<()> {
+    if tab.debugger_attached.get() {
+        return Ok(());
+    }
+    debugger::attach(tab.id).await?;
+    tab.debugger_attached.set(true);
+    // A background tab stalls its timers and never paints, unless it seems focused and watched.
+    let screencast = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000 });
+    let prepared = futures::future::try_join3(
+        debugger::tell(tab.id, "Page.enable", json!({})),
+        debugger::tell(tab.id, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+        debugger::tell(tab.id, "Page.startScreencast", screencast),
+    );
+    patiently(prepared).await.map(drop)
+}
+
+/// The viewport as a PNG, in base64.
+pub async fn screenshot(tab: &Tab) -> chrome::Result<String> {
+    #[derive(Deserialize)]
+    struct Screenshot {
+        data: String,
+    }
+
+    attach(tab).await?;
+    let options = json!({ "format": "png", "optimizeForSpeed": true });
+    let screenshot: Screenshot =
+        patiently(debugger::send(tab.id, "Page.captureScreenshot", options)).await?;
+    Ok(screenshot.data)
+}
+
+/// Abandons a load that is still under way.
+pub async fn stop_loading(tab: &Tab) {
+    within(1000.0, debugger::tell(tab.id, "Page.stopLoading", json!({}))).await;
+}
+
+async fn patiently<T>(work: impl Future<Output = chrome::Result<T>>) -> chrome::Result<T> {
+    within(PATIENCE, work)
+        .await
+        .unwrap_or_else(|| Err(chrome::Error("the tab did not answer".to_owned())))
+}

@@ -1,0 +1,205 @@
+//! Navigates a tab, and waits until its page has settled.
+
+use futures::future::join_all;
+use waybill_shared::net::{AllowList, Origin, redact};
+use waybill_shared::page::printable;
+use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::wire::{Destination, Failure, PageInfo};
+
+use super::devtools;
+use super::probe::{self, Activity};
+use super::tab::{Hop, Phase, Tab};
+use crate::chrome::navigation::{FrameInfo, frames};
+use crate::chrome::{self, tabs};
+use crate::time::{now, within};
+
+// All in milliseconds.
+/// Until the top document must be parsed, counting every redirect.
+const LOAD_LIMIT: f64 = 30_000.0;
+/// From then until the page is taken as it is.
+const SETTLE_LIMIT: f64 = 5000.0;
+/// The same, for a document that has already used that time up.
+const RESTLESS_LIMIT: f64 = 300.0;
+/// How long a page with scripts must go without a request or a change.
+const QUIET: f64 = 150.0;
+/// The same, while it shows no text: something is probably about to.
+const QUIET_WHILE_BLANK: f64 = 1500.0;
+/// Longer animations are decoration, not content arriving.
+const LONGEST_ENTRANCE: f64 = 1500.0;
+const ANSWER_LIMIT: f64 = 15_000.0;
+const POLL: f64 = 10.0;
+
+/// The page in a tab, at a moment when its origin was allowed.
+pub struct Page {
+    pub info: PageInfo,
+    pub top: FrameInfo,
+    pub frames: Vec<FrameInfo>,
+    pub settled: bool,
+    activity: Activity,
+}
+
+pub async fn navigate(tab: &Tab, to: &Destination, allow: &AllowList) -> Result<Page, Failure> {
+    {
+        let mut state = tab.state.borrow_mut();
+        (state.phase, state.error, state.hop) = (Phase::Requested, None, Hop::default());
+    }
+    if let Err(error) = tabs::go(tab.id, to).await {
+        tab.state.borrow_mut().phase = Phase::Idle;
+        let refusal =
+            Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
+        return Err(refusal.with_untrusted("detail", &error.0).into());
+    }
+    settle(tab, allow).await
+}
+
+/// Waits until requests are done and the DOM is quiet. A settled page costs no wait.
+pub async fn settle(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
+    let load_deadline = now() + LOAD_LIMIT;
+    let mut parsed_at = None;
+    loop {
+        if parsed(tab, load_deadline).await? {
+            parsed_at = None;
+        }
+        let limit = if tab.state.borrow().restless { RESTLESS_LIMIT } else { SETTLE_LIMIT };
+        let time_left = (*parsed_at.get_or_insert_with(now) + limit).min(load_deadline) - now();
+        if time_left > 0.0 && !tab.state.borrow().requests.is_empty() {
+            tab.changed(time_left).await;
+            continue;
+        }
+        let page = describe(tab, allow).await;
+        let wait = match &page {
+            Ok(page) => wait_needed(tab, page).await,
+            Err(_) => 0.0,
+        };
+        if tab.state.borrow().phase != Phase::Idle || tab.state.borrow().error.is_some() {
+            continue;
+        }
+        let settled = wait <= 0.0 && tab.state.borrow().requests.is_empty();
+        if settled || time_left <= 0.0 {
+            tab.state.borrow_mut().restless = !settled;
+            return page.map(|page| Page { settled, ..page });
+        }
+        tab.changed(wait.max(POLL).min(time_left)).await;
+    }
+}
+
+/// The page as it is now.
+pub async fn describe(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
+    let frames = frames(tab.id).await.map_err(|_| Failure::TabGone)?;
+    let top = frames.iter().find(|frame| frame.frame_id == 0).cloned().ok_or_else(no_page)?;
+    let origin: Origin = top.url.parse().map_err(|_| no_page())?;
+    if !allow.admits(&origin) {
+        return Err(Failure::NotAllowed(origin));
+    }
+    let activity = answered(probe::activity(tab.id, &top.document_id)).await;
+    let served_as = tab.state.borrow().hop.media_type.clone();
+    let media_type = activity
+        .as_ref()
+        .map(|activity| activity.content_type.as_str())
+        .ok()
+        .or(served_as.as_deref());
+    if media_type == Some("application/pdf") {
+        return Err(
+            not_a_page("the URL is a PDF, which the browser shows without readable text").into()
+        );
+    }
+    let activity = activity?;
+    let info = PageInfo {
+        url: shorten(&redact(&top.url), 4000),
+        title: shorten(&printable(&activity.title), 500),
+        http_status: activity.http_status,
+    };
+    Ok(Page { info, top, frames, settled: false, activity })
+}
+
+/// What the top document's probe answers, or why it does not.
+pub async fn answered<T>(question: impl Future<Output = chrome::Result<T>>) -> Result<T, Refusal> {
+    match within(ANSWER_LIMIT, question).await {
+        Some(Ok(answer)) => Ok(answer),
+        Some(Err(error)) => {
+            let message = "the tab shows an error page, has crashed, or moved on while it was read";
+            Err(Refusal::new(Code::NavigationFailed, message, "Open the URL again.")
+                .with_untrusted("detail", &redact(&error.0)))
+        }
+        None => Err(Refusal::new(
+            Code::Timeout,
+            "the page does not respond; a script may be keeping it busy",
+            "Close this tab, and go on in a new one.",
+        )),
+    }
+}
+
+/// Waits out any navigation, and says whether there was one.
+async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
+    let mut navigated = false;
+    loop {
+        {
+            let mut state = tab.state.borrow_mut();
+            if state.closed {
+                return Err(Failure::TabGone);
+            }
+            if let Some(error) = state.error.take() {
+                return Err(load_failure(error, &state.hop));
+            }
+            if state.phase == Phase::Idle {
+                return Ok(navigated);
+            }
+        }
+        if now() >= deadline {
+            devtools::stop_loading(tab).await;
+            let mut state = tab.state.borrow_mut();
+            (state.phase, state.error) = (Phase::Idle, None);
+            let message = format!("the page did not load within {} seconds", LOAD_LIMIT / 1000.0);
+            return Err(Refusal::new(
+                Code::Timeout,
+                message,
+                "Try again later, or try another source.",
+            )
+            .into());
+        }
+        navigated = true;
+        tab.changed(deadline - now()).await;
+    }
+}
+
+/// How much longer the page and its frames must stay quiet.
+async fn wait_needed(tab: &Tab, page: &Page) -> f64 {
+    let inner = page.frames.iter().filter(|frame| frame.frame_id != 0);
+    let inner =
+        join_all(inner.map(|frame| within(QUIET, probe::activity(tab.id, &frame.document_id))))
+            .await;
+    let inner: Vec<_> = inner.into_iter().flatten().flatten().collect();
+    let since_request = now() - tab.state.borrow().request_ended_at;
+    let needed = |activity: &Activity, quiet: f64| {
+        let calming =
+            if activity.scripted { quiet - activity.quiet_for.min(since_request) } else { 0.0 };
+        let entrances =
+            activity.animations.iter().copied().filter(|left| *left <= LONGEST_ENTRANCE);
+        entrances.fold(calming, f64::max)
+    };
+    let top = &page.activity;
+    let quiet = if top.blank && inner.is_empty() { QUIET_WHILE_BLANK } else { QUIET };
+    let at_least = needed(top, quiet).max(if top.loading { POLL } else { 0.0 });
+    inner.iter().map(|activity| needed(activity, QUIET)).fold(at_least, f64::max)
+}
+
+fn load_failure(error: String, hop: &Hop) -> Failure {
+    match (error.as_str(), hop.status) {
+        ("net::ERR_ABORTED", Some(200)) => {
+            let kind = hop.media_type.as_deref().unwrap_or("unknown");
+            let refusal = not_a_page("the URL is a download, not a page, and downloads are denied");
+            refusal.with_untrusted("media_type", kind).into()
+        }
+        _ => Failure::Load { origin: hop.url.parse().ok(), error, http_status: hop.status },
+    }
+}
+
+fn not_a_page(message: &str) -> Refusal {
+    let hint =
+        "Look for an HTML version, or get its text another way and add it with waybill_register.";
+    Refusal::new(Code::UnsupportedContent, message, hint)
+}
+
+fn no_page() -> Refusal {
+    Refusal::new(Code::NotFound, "the tab shows no web page", "Give a url to open.")
+}

@@ -1,0 +1,102 @@
+//! Questions to the probe, the content script in `static/probe.js`.
+
+use std::collections::BTreeMap;
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use waybill_shared::page::{Facts, Frame};
+use waybill_shared::wire::BrowserTab;
+
+use crate::chrome::navigation::FrameInfo;
+use crate::chrome::{self, tabs};
+use crate::time::within;
+
+/// How long a frame inside the page may take, in milliseconds.
+const FRAME_PATIENCE: f64 = 5000.0;
+const MAX_FRAME_DEPTH: u8 = 8;
+
+/// Whatever says that a document may still change.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    pub loading: bool,
+    pub scripted: bool,
+    /// It has scripts but no text yet.
+    pub blank: bool,
+    pub quiet_for: f64,
+    /// The time left of each animation that will end.
+    pub animations: Vec<f64>,
+    pub title: String,
+    pub content_type: String,
+    pub http_status: Option<u16>,
+}
+
+/// Installing it twice does nothing.
+pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
+    tabs::inject(tab, document, "probe.js").await
+}
+
+pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activity> {
+    ask(tab, document, &json!({ "op": "activity" })).await
+}
+
+/// Walks `top`, and those of `frames` that are inside it. A frame that fails is left out.
+pub async fn read(tab: BrowserTab, top: &FrameInfo, frames: &[FrameInfo]) -> chrome::Result<Frame> {
+    read_frame(tab, top, None, frames, 0).await.map(|(_, frame)| frame)
+}
+
+async fn read_frame(
+    tab: BrowserTab,
+    frame: &FrameInfo,
+    parent_nonce: Option<&str>,
+    frames: &[FrameInfo],
+    depth: u8,
+) -> chrome::Result<(Option<u32>, Frame)> {
+    #[derive(Deserialize)]
+    struct Answer {
+        slot: Option<u32>,
+        /// JSON text crosses to the worker much faster than the objects would.
+        facts: String,
+    }
+
+    let is_child =
+        |other: &&FrameInfo| other.parent_document_id.as_ref() == Some(&frame.document_id);
+    let inner: Vec<_> =
+        frames.iter().filter(is_child).filter(|_| depth < MAX_FRAME_DEPTH).collect();
+    // A frame's probe must be listening before the walk posts its slot to it.
+    let installed = join_all(
+        inner.iter().map(|child| within(FRAME_PATIENCE, install(tab, &child.document_id))),
+    )
+    .await;
+
+    let nonce = js_sys::Math::random().to_string();
+    let question = json!({ "op": "read", "nonce": nonce, "parentNonce": parent_nonce });
+    let answer: Answer = ask(tab, &frame.document_id, &question).await?;
+    let facts: Facts = serde_json::from_str(&answer.facts)?;
+
+    let ready =
+        inner.iter().zip(installed).filter(|(_, installed)| matches!(installed, Some(Ok(()))));
+    let reads = ready.map(|(child, _)| {
+        within(FRAME_PATIENCE, Box::pin(read_frame(tab, child, Some(&nonce), frames, depth + 1)))
+    });
+    let read = join_all(reads).await.into_iter().flatten().flatten();
+    let children: BTreeMap<_, _> = read.filter_map(|(slot, child)| Some((slot?, child))).collect();
+    Ok((answer.slot, Frame { facts, children }))
+}
+
+async fn ask<T: DeserializeOwned>(
+    tab: BrowserTab,
+    document: &str,
+    question: &Value,
+) -> chrome::Result<T> {
+    let answer: Result<T, String> = match tabs::ask(tab, document, question).await {
+        Ok(answer) => answer,
+        Err(_) => {
+            install(tab, document).await?;
+            tabs::ask(tab, document, question).await?
+        }
+    };
+    answer.map_err(chrome::Error)
+}

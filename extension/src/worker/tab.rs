@@ -1,0 +1,224 @@
+//! The tabs that sessions use, and what the browser's events say about each.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use futures::channel::oneshot;
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::{BrowserTab, Failure};
+
+use super::{devtools, probe};
+use crate::chrome::navigation::{Request, Step, on_request, on_step};
+use crate::chrome::{Listener, tabs};
+use crate::time::{now, sleep, within};
+
+thread_local! {
+    static TABS: RefCell<HashMap<BrowserTab, Rc<Tab>>> = RefCell::default();
+}
+
+pub struct Tab {
+    pub id: BrowserTab,
+    pub state: RefCell<State>,
+    pub debugger_attached: Cell<bool>,
+    waiters: RefCell<Vec<oneshot::Sender<()>>>,
+    _requests: [Listener; 4],
+}
+
+#[derive(Default)]
+pub struct State {
+    pub phase: Phase,
+    /// The latest request for the top document, redirects included.
+    pub hop: Hop,
+    /// Why the latest navigation failed, until someone has been told.
+    pub error: Option<String>,
+    pub requests: HashSet<String>,
+    pub request_ended_at: f64,
+    /// This document has already been waited for in vain.
+    pub restless: bool,
+    pub closed: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Phase {
+    /// The top document is parsed, or its load has failed.
+    #[default]
+    Idle,
+    /// Waybill asked for a navigation that the browser has not reported yet.
+    Requested,
+    Started,
+    Committed,
+}
+
+#[derive(Clone, Default)]
+pub struct Hop {
+    pub url: String,
+    pub status: Option<u16>,
+    pub media_type: Option<String>,
+}
+
+impl Tab {
+    pub async fn create() -> Result<Rc<Self>, Failure> {
+        let mut info = tabs::create().await.map_err(|error| {
+            let message = format!("the browser could not open a tab: {error}");
+            Refusal::new(
+                Code::BrowserUnavailable,
+                message,
+                "Check that the browser has a window open.",
+            )
+        })?;
+        // The blank page's events must not be taken for those of the first navigation.
+        while info.status.as_deref() == Some("loading") {
+            sleep(2.0).await;
+            info = tabs::get(info.id).await.map_err(|_| Failure::TabGone)?;
+        }
+        Self::get(info.id).await
+    }
+
+    /// The tab, which is watched from now on.
+    pub async fn get(id: BrowserTab) -> Result<Rc<Self>, Failure> {
+        if let Some(tab) = Self::watched(id) {
+            return Ok(tab);
+        }
+        tabs::get(id).await.map_err(|_| Failure::TabGone)?;
+        let listen = |event, update: fn(&mut State, Request)| {
+            on_request(event, id, move |request| Self::update(id, |state| update(state, request)))
+        };
+        let tab = Rc::new(Self {
+            id,
+            state: RefCell::default(),
+            debugger_attached: Cell::new(false),
+            waiters: RefCell::default(),
+            _requests: [
+                listen("onBeforeRequest", State::request_started),
+                listen("onHeadersReceived", State::response_started),
+                listen("onCompleted", |state, request| state.request_ended(&request)),
+                listen("onErrorOccurred", |state, request| state.request_ended(&request)),
+            ],
+        });
+        TABS.with_borrow_mut(|tabs| tabs.insert(id, Rc::clone(&tab)));
+        // Only the screenshot needs it, and that reports its own failure.
+        let _ = devtools::attach(&tab).await;
+        Ok(tab)
+    }
+
+    pub fn watched(id: BrowserTab) -> Option<Rc<Self>> {
+        TABS.with_borrow(|tabs| tabs.get(&id).cloned())
+    }
+
+    /// Waits until the state changes, or for this many milliseconds.
+    pub async fn changed(&self, milliseconds: f64) {
+        let (sender, receiver) = oneshot::channel();
+        self.waiters.borrow_mut().push(sender);
+        within(milliseconds, receiver).await;
+    }
+
+    fn update(id: BrowserTab, change: impl FnOnce(&mut State)) {
+        if let Some(tab) = Self::watched(id) {
+            change(&mut tab.state.borrow_mut());
+            // Dropping a sender wakes its receiver.
+            tab.waiters.take();
+        }
+    }
+}
+
+/// Follows navigations and closings in every watched tab.
+pub fn watch_all() {
+    let listen = |event, update: fn(&mut State, Step)| {
+        let in_top_frame = move |step: Step| {
+            if step.frame_id == 0 {
+                Tab::update(step.tab_id, |state| update(state, step));
+            }
+        };
+        on_step(event, in_top_frame).forever();
+    };
+    listen("onBeforeNavigate", State::started);
+    listen("onCommitted", |state, _| state.committed());
+    listen("onErrorOccurred", State::failed);
+    listen("onDOMContentLoaded", |state, _| state.leave(Phase::Committed));
+    // A page restored from the back-forward cache is not parsed again.
+    listen("onCompleted", |state, _| state.leave(Phase::Committed));
+    listen("onReferenceFragmentUpdated", |state, _| state.leave(Phase::Requested));
+    listen("onHistoryStateUpdated", |state, _| state.leave(Phase::Requested));
+
+    // The earlier the probe arrives, the sooner it knows that a document has been quiet.
+    on_step("onCommitted", |step| {
+        if let (Some(_), Some(document)) = (Tab::watched(step.tab_id), step.document_id) {
+            spawn_local(async move { drop(probe::install(step.tab_id, &document).await) });
+        }
+    })
+    .forever();
+    tabs::on_removed(|id| {
+        Tab::update(id, |state| state.closed = true);
+        TABS.with_borrow_mut(|tabs| tabs.remove(&id));
+    })
+    .forever();
+}
+
+impl State {
+    fn started(&mut self, step: Step) {
+        (self.phase, self.error) = (Phase::Started, None);
+        // Chrome may report the request before the navigation that made it.
+        if !same_resource(&self.hop.url, &step.url) {
+            self.hop = Hop { url: step.url, ..Hop::default() };
+        }
+    }
+
+    fn committed(&mut self) {
+        (self.phase, self.error, self.restless) = (Phase::Committed, None, false);
+        self.requests.clear();
+    }
+
+    fn failed(&mut self, step: Step) {
+        let error = step.error.unwrap_or_default();
+        match self.phase {
+            // A newer navigation aborts the one before it, which is no failure.
+            Phase::Started
+                if error != "net::ERR_ABORTED" || same_resource(&step.url, &self.hop.url) =>
+            {
+                if !same_resource(&step.url, &self.hop.url) {
+                    self.hop = Hop { url: step.url, ..Hop::default() };
+                }
+                (self.phase, self.error) = (Phase::Idle, Some(error));
+            }
+            Phase::Committed => self.phase = Phase::Idle,
+            _ => {}
+        }
+    }
+
+    fn leave(&mut self, phase: Phase) {
+        if self.phase == phase {
+            self.phase = Phase::Idle;
+        }
+    }
+
+    fn request_started(&mut self, request: Request) {
+        match request.kind.as_str() {
+            "main_frame" => self.hop = Hop { url: request.url, ..Hop::default() },
+            // These change nothing on the page, or never end.
+            "ping" | "csp_report" | "media" => {}
+            _ if request.url.ends_with("/favicon.ico") => {}
+            _ => drop(self.requests.insert(request.request_id)),
+        }
+    }
+
+    fn response_started(&mut self, request: Request) {
+        let media_type = request.media_type();
+        if request.kind == "main_frame" {
+            self.hop = Hop { url: request.url, status: request.status_code, media_type };
+        } else if media_type.as_deref() == Some("text/event-stream") {
+            self.request_ended(&request);
+        }
+    }
+
+    fn request_ended(&mut self, request: &Request) {
+        if self.requests.remove(&request.request_id) {
+            self.request_ended_at = now();
+        }
+    }
+}
+
+fn same_resource(one: &str, other: &str) -> bool {
+    one.split('#').next() == other.split('#').next()
+}

@@ -1,0 +1,3 @@
+// What wasm-bindgen generates from extension/src/lib.rs when the host is built.
+export default function init(): Promise<unknown>;
+export function start_worker(): void;

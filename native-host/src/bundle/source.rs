@@ -1,0 +1,250 @@
+//! The files of a bundle, in a ZIP or a folder. Nothing is extracted, and no name becomes a path.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use sha2::Digest;
+use waybill_shared::digest::Sha256;
+use zip::ZipArchive;
+
+use super::layout::{DECLARATION, TAG_MANIFEST};
+use super::verdict::{Cause, MAX_IGNORED, Problem, shown};
+
+const MAX_ENTRIES: usize = 200_000;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_TOTAL_BYTES: u64 = 16 << 30;
+
+pub(super) struct Source {
+    archive: Option<ZipArchive<BufReader<File>>>,
+    /// By their names within the bag.
+    files: BTreeMap<String, Entry>,
+    /// The names of files that are not under the bag's folder.
+    pub outside: Vec<String>,
+    pub ignored: Vec<String>,
+}
+
+struct Entry {
+    name: String,
+    size: u64,
+    place: Place,
+}
+
+enum Place {
+    Archive(usize),
+    Disk(PathBuf),
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let unreadable = |error: io::Error| {
+            Cause::Unreadable
+                .because(format!("cannot read {}: {error}", shown(&path.to_string_lossy())))
+        };
+        let kind = std::fs::metadata(path).map_err(unreadable)?.file_type();
+        let mut source = Self {
+            archive: None,
+            files: BTreeMap::new(),
+            outside: Vec::new(),
+            ignored: Vec::new(),
+        };
+        let entries = if kind.is_dir() {
+            list_folder(path)?
+        } else if kind.is_file() {
+            let mut archive = open_archive(File::open(path).map_err(unreadable)?)?;
+            let entries = list_archive(&mut archive)?;
+            source.archive = Some(archive);
+            entries
+        } else {
+            return Err(Cause::NotABundle.because("a bundle is a ZIP file or a folder"));
+        };
+        source.sort(entries)?;
+        Ok(source)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    /// Streams a file into `consume`. None if the bag has no such file.
+    pub fn read<T>(
+        &mut self,
+        name: &str,
+        consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> Option<io::Result<T>> {
+        let entry = self.files.get(name)?;
+        let read = || {
+            let file: Box<dyn Read> = match (&entry.place, &mut self.archive) {
+                (Place::Archive(index), Some(archive)) => Box::new(archive.by_index(*index)?),
+                (Place::Disk(path), _) => Box::new(File::open(path)?),
+                (Place::Archive(_), None) => return Err(io::ErrorKind::NotFound.into()),
+            };
+            // An entry can inflate to far more than its header says.
+            let mut bounded = file.take(entry.size + 1);
+            let value = consume(&mut bounded)?;
+            if bounded.limit() == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(value) }
+        };
+        Some(read())
+    }
+
+    /// Checks names and sizes, sets aside what archivers add, and finds the bag.
+    fn sort(&mut self, entries: Vec<Entry>) -> Result<(), Problem> {
+        let (mut kept, mut seen, mut total) = (Vec::new(), HashSet::new(), 0_u64);
+        let (mut folders, mut litter) = (0, Vec::new());
+        for mut entry in entries {
+            // Windows PowerShell writes backslashes, and some archivers start with "./".
+            entry.name = entry.name.replace('\\', "/").trim_start_matches("./").to_owned();
+            let name = &entry.name;
+            let is_unsafe = |part: &str| {
+                matches!(part, "" | "." | "..")
+                    || part.contains(|c: char| c == ':' || c.is_control())
+            };
+            if !name.is_empty() && name.strip_suffix('/').unwrap_or(name).split('/').any(is_unsafe)
+            {
+                return Err(Cause::UnsafeName.because(format!(
+                    "the name {} could lead outside the bundle's folder",
+                    shown(name)
+                )));
+            }
+            total = total.saturating_add(entry.size);
+            if entry.size > MAX_FILE_BYTES || total > MAX_TOTAL_BYTES {
+                let message = format!(
+                    "{} passes the size limit of 256 MiB a file and 16 GiB in all",
+                    shown(name)
+                );
+                return Err(Cause::TooLarge.because(message));
+            }
+            if name.is_empty() || name.ends_with('/') {
+                folders += 1;
+            } else if is_litter(name) {
+                litter.push(shown(name));
+            } else if seen.insert(name.to_lowercase()) {
+                kept.push(entry);
+            } else {
+                return Err(Cause::DuplicateName
+                    .because(format!("the name {} is a duplicate", shown(name))));
+            }
+        }
+        self.note_ignored(folders, litter);
+
+        let bag_of = |entry: &Entry| {
+            let (folder, file) = entry.name.split_at(entry.name.rfind('/').map_or(0, |at| at + 1));
+            [DECLARATION, TAG_MANIFEST].contains(&file).then(|| folder.to_owned())
+        };
+        let bag = kept.iter().filter_map(bag_of).min_by_key(String::len);
+        let bag = bag.ok_or_else(|| {
+            Cause::NotABundle.because("this is not a Waybill bundle: it has no bagit.txt")
+        })?;
+        for entry in kept {
+            match entry.name.strip_prefix(&bag) {
+                Some(name) => drop(self.files.insert(name.to_owned(), entry)),
+                None => self.outside.push(entry.name),
+            }
+        }
+        Ok(())
+    }
+
+    fn note_ignored(&mut self, folders: usize, mut litter: Vec<String>) {
+        if litter.len() > MAX_IGNORED {
+            // One of each kind tells more than the first dozen of one.
+            litter.sort_by_key(|name| name.contains("__MACOSX"));
+            let more = litter.split_off(MAX_IGNORED).len();
+            litter.push(format!("{more} more such files"));
+        }
+        self.ignored = litter;
+        self.ignored.extend((folders > 0).then(|| format!("folder entries ({folders})")));
+    }
+}
+
+/// The digest and length of a stream.
+pub(super) fn hash(mut reader: impl Read) -> io::Result<(Sha256, u64)> {
+    let (mut hasher, mut length, mut buffer) = (sha2::Sha256::new(), 0, vec![0; 1 << 16]);
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok((Sha256(hasher.finalize().into()), length)),
+            count => {
+                hasher.update(&buffer[..count]);
+                length += count as u64;
+            }
+        }
+    }
+}
+
+fn is_litter(name: &str) -> bool {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    name.split('/').any(|part| part == "__MACOSX")
+        || file.starts_with("._")
+        || [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&file)
+}
+
+fn open_archive(mut file: File) -> Result<ZipArchive<BufReader<File>>, Problem> {
+    let mut magic = [0; 2];
+    if file.read_exact(&mut magic).and_then(|()| file.rewind()).is_err() || magic != *b"PK" {
+        return Err(Cause::NotABundle
+            .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
+    }
+    ZipArchive::new(BufReader::new(file)).map_err(|_| {
+        Cause::Truncated
+            .because("the ZIP is cut off, or damaged at its end; get the whole file again")
+    })
+}
+
+fn list_archive(archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<Entry>, Problem> {
+    let damaged = |error| {
+        Cause::DamagedArchive.because(format!("the ZIP is damaged: {}", shown(&format!("{error}"))))
+    };
+    if archive.has_duplicate_names() {
+        return Err(Cause::DuplicateName
+            .because("the ZIP has a duplicate name, so unpacking it could give either file"));
+    }
+    if archive.len() > MAX_ENTRIES {
+        return Err(too_many());
+    }
+    let mut entries = Vec::new();
+    for index in 0..archive.len() {
+        let file = archive.by_index_data(index).map_err(damaged)?;
+        let name = String::from_utf8_lossy(file.name_raw()).into_owned();
+        if file.is_symlink() {
+            return Err(link(&name));
+        }
+        // An absurd size is reported as such, not as a mismatch of headers.
+        let size = file.size();
+        entries.push(Entry { name, size, place: Place::Archive(index) });
+        if size > MAX_FILE_BYTES {
+            return Ok(entries);
+        }
+    }
+    // A program that reads the ZIP from its start must find the same files as one that reads its index.
+    archive.validate_header_consistency().map_err(damaged)?;
+    Ok(entries)
+}
+
+fn list_folder(root: &Path) -> Result<Vec<Entry>, Problem> {
+    let unreadable = |error: walkdir::Error| Cause::Unreadable.because(shown(&error.to_string()));
+    let mut entries = Vec::new();
+    for (count, found) in
+        walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().enumerate()
+    {
+        let found = found.map_err(unreadable)?;
+        let name =
+            found.path().strip_prefix(root).unwrap_or(found.path()).to_string_lossy().into_owned();
+        if count >= MAX_ENTRIES {
+            return Err(too_many());
+        } else if found.file_type().is_file() {
+            let size = found.metadata().map_err(unreadable)?.len();
+            entries.push(Entry { name, size, place: Place::Disk(found.into_path()) });
+        } else if !found.file_type().is_dir() {
+            return Err(link(&name));
+        }
+    }
+    Ok(entries)
+}
+
+fn too_many() -> Problem {
+    Cause::TooLarge.because(format!("there are more entries than the limit of {MAX_ENTRIES}"))
+}
+
+fn link(name: &str) -> Problem {
+    Cause::UnsafeName.because(format!("{} is a link or a device, not a file", shown(name)))
+}

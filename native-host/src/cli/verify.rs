@@ -1,0 +1,98 @@
+//! `waybill verify`.
+
+use std::path::{Path, PathBuf};
+
+use waybill_shared::record::Disclosure;
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::Exit;
+use super::terminal::say;
+use crate::bundle::{self, Verdict};
+use crate::keys::{Trust, text_of};
+
+/// Check a bundle offline: intact, signed by whom, quotes grounded
+#[derive(clap::Args)]
+pub struct Args {
+    /// A bundle's ZIP file, or its unzipped folder
+    file: PathBuf,
+    /// Trust only this public key [default: your own keys and allowed_signers]
+    #[arg(long, value_name = "KEY.pub")]
+    signer: Option<PathBuf>,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Exit {
+    let trust = args.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), given)?;
+    let verdict = bundle::verify(&args.file, &trust);
+    match verdict.exit_code() {
+        _ if args.json => say(serde_json::json!(verdict)),
+        2 => {
+            let hint = "Give the ZIP file that Waybill wrote, or the folder inside it.";
+            return Err(Refusal::new(Code::InvalidInput, &verdict.problems[0].message, hint));
+        }
+        _ => print(&verdict),
+    }
+    Ok(verdict.exit_code())
+}
+
+fn given(path: &Path) -> Result<Trust, Refusal> {
+    let unreadable = |error| {
+        let hint = "Give a file that holds the line from `waybill key` on the signer's machine.";
+        Refusal::new(
+            Code::InvalidInput,
+            format!("cannot read the signer's key {}: {error}", path.display()),
+            hint,
+        )
+    };
+    Trust::given(&text_of(&std::fs::read(path).map_err(unreadable)?))
+}
+
+fn print(verdict: &Verdict) {
+    let Verdict { signer, claims, captures, .. } = verdict;
+    let row = |name: &str, value: &str| say(format_args!("  {name:<9} {value}"));
+    say(match verdict.exit_code() {
+        0 => "Verified: these files, signed by this key, contain these quotes.",
+        3 => "Every check passes, but the signer is not one that you trust.",
+        _ => "FAILED: do not rely on this bundle.",
+    });
+    row("Intact", if verdict.intact { "yes" } else { "no" });
+    if let Some(fingerprint) = &signer.fingerprint {
+        row(
+            "Signer",
+            &format!("{fingerprint} ({})", if signer.trusted { "trusted" } else { "not trusted" }),
+        );
+    }
+    if let Some(fingerprint) = &signer.sealed_by {
+        row("Sealed by", fingerprint);
+    }
+    if let Some(disclosure) = verdict.disclosure {
+        let counts = [(claims.warned, "with warnings"), (claims.withdrawn, "more withdrawn")];
+        let rest: String = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"))
+            .collect();
+        row("Claims", &format!("{} of {} grounded{rest}", claims.grounded, claims.total));
+        row(
+            "Captures",
+            &match disclosure {
+                Disclosure::Full => format!("{}, in full", captures.total),
+                Disclosure::Cited => format!(
+                    "{}; withheld: {} uncited, and all but the cited sentences of the rest",
+                    captures.total, captures.withheld
+                ),
+            },
+        );
+    }
+    if let Some(root) = verdict.root {
+        row("Root", &root.to_string());
+    }
+    verdict.ignored.iter().for_each(|name| row("Ignored", name));
+    if verdict.exit_code() == 3 {
+        say("Get the sender's public key by a way that you trust, and pass it with --signer.");
+    } else {
+        verdict.problems.iter().for_each(|problem| row("Problem", &problem.message));
+    }
+}

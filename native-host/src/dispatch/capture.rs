@@ -1,0 +1,131 @@
+//! `waybill_capture` and `waybill_register`.
+
+use base64::prelude::*;
+use serde_json::json;
+use waybill_shared::catalogue::input::{Capture, Part, Register};
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::RunId;
+use waybill_shared::record::Provenance;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::{Captured, Command, Destination, Outcome};
+
+use super::paging::{Cursor, Subject, abridge, fill};
+use super::tabs::unexpected;
+use super::{Answer, Dispatcher, Finish, scope};
+use crate::ledger::{File, NewCapture, Session, Tx};
+use crate::{clock, evidence};
+
+impl Dispatcher {
+    pub(super) fn capture(&self, session: &Session, input: Capture) -> Result<Finish<'_>, Refusal> {
+        let parts = input.parts.unwrap_or_else(|| vec![Part::Text, Part::Html, Part::Screenshot]);
+        if parts.is_empty() {
+            return Err(Refusal::new(
+                Code::InvalidInput,
+                "parts is empty",
+                "Leave it out, or name at least one part.",
+            ));
+        }
+        // A wrong run is refused before the page is loaded.
+        self.ledger.read(|tx| scope::run_to_extend(tx, session, input.run.as_ref()))?;
+        let tab = match input.url {
+            Some(url) => self.go(session, input.tab.as_ref(), &Destination::Url(url))?.0,
+            None => self.hold(session, input.tab.as_ref(), false)?,
+        };
+        let command =
+            Command::Capture { tab: tab.number, parts, allow: session.terms.allow.clone() };
+        let Outcome::Captured(captured) = self.ask(&tab, command)? else {
+            return Err(unexpected());
+        };
+        let (id, page) = (tab.id, captured.page.clone());
+        let capture = received(*captured)?;
+        Ok(Box::new(move |tx, session| {
+            tx.used_tab(&id, &page)?;
+            store(tx, session, input.run.as_ref(), &capture)
+        }))
+    }
+}
+
+pub(super) fn register(tx: &Tx, session: &Session, input: Register) -> Answer {
+    let run = input.run.clone();
+    store(tx, session, run.as_ref(), &evidence::register::capture_of(input)?)
+}
+
+/// Hashes each artifact again, and refuses any that is not what the extension hashed.
+fn received(captured: Captured) -> Result<NewCapture, Refusal> {
+    let mut files = Vec::new();
+    let mut take = |file: File, expected: Sha256| {
+        if file.artifact.sha256 != expected {
+            let message = format!("{} changed on its way from the browser", file.artifact.name);
+            return Err(Refusal::new(Code::BrowserUnavailable, message, "Capture the page again."));
+        }
+        files.push(file);
+        Ok(())
+    };
+    if let Some(text) = &captured.text {
+        take(File::text(&text.content), text.sha256)?;
+    }
+    if let Some(html) = captured.html {
+        take(File::new("page.html", "text/html", html.content.into_bytes()), html.sha256)?;
+    }
+    if let Some(screenshot) = captured.screenshot {
+        let png = BASE64_STANDARD.decode(screenshot.content).unwrap_or_default();
+        take(File::new("screenshot.png", "image/png", png), screenshot.sha256)?;
+    }
+    let provenance = Provenance {
+        source: Provenance::ISOLATED.to_owned(),
+        captured_at: clock::rfc3339(),
+        url: Some(captured.page.url),
+        http_status: captured.page.http_status,
+        title: captured.page.title,
+        warnings: captured.warnings,
+    };
+    Ok(NewCapture {
+        provenance,
+        page: captured.text.map(|text| text.content).unwrap_or_default(),
+        files,
+    })
+}
+
+fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) -> Answer {
+    let run = match scope::run_to_extend(tx, session, run)? {
+        Some(run) => run,
+        None => tx.new_run(&session.terms.workspace)?,
+    };
+    let id = evidence::add_capture(tx, &run, capture)?;
+    tx.set_current_run(&session.id, &run.id)?;
+    let Provenance { url, title, http_status, warnings, .. } = &capture.provenance;
+    let result = json!({
+        "run": run.id,
+        "capture": id,
+        "status": if warnings.is_empty() { "ok" } else { "ok_with_warnings" },
+        "http_status": http_status,
+        "artifacts": capture.files.iter().map(|file| &file.artifact).collect::<Vec<_>>(),
+        "warnings": warnings,
+        "untrusted": { "url": url.as_deref().map(|url| abridge(url, 4000)), "title": title },
+    });
+    fill(result, &capture.page.text, Cursor(Subject::Text(id), 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use waybill_shared::wire::{Hashed, PageInfo};
+
+    use super::*;
+
+    #[test]
+    fn an_artifact_that_changed_on_its_way_is_refused() {
+        let arriving = |content: &str| Captured {
+            page: PageInfo {
+                url: "https://a.example/".into(),
+                title: String::new(),
+                http_status: None,
+            },
+            text: None,
+            html: Some(Hashed { content: content.to_owned(), sha256: Sha256::of("<p>sent") }),
+            screenshot: None,
+            warnings: Vec::new(),
+        };
+        assert!(received(arriving("<p>sent")).is_ok());
+        assert!(received(arriving("<p>other")).is_err());
+    }
+}

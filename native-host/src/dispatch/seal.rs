@@ -1,0 +1,46 @@
+//! `waybill_seal` and `waybill_verify`.
+
+use std::path::Path;
+
+use serde_json::json;
+use waybill_shared::catalogue::input::{Seal, Verify};
+use waybill_shared::record::Disclosure;
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::{Answer, Dispatcher, scope};
+use crate::home::{self, Draft};
+use crate::keys::{SigningKey, Trust};
+use crate::ledger::Session;
+use crate::{bundle, evidence};
+
+impl Dispatcher {
+    pub(super) fn seal(&self, session: &Session, input: &Seal) -> Answer {
+        let key = SigningKey::load(&self.home)?;
+        let (personal, sealed) = self.ledger.write(|tx| {
+            let run = scope::run(tx, session, input.run.as_ref())?;
+            Ok((run.personal, evidence::seal::seal(tx, &key, run, input.strict == Some(true))?))
+        })?;
+        let mut result = json!({ "run": sealed.seal.run, "root": sealed.seal.root });
+        if !personal {
+            let path = evidence::bundle_path(&self.home, &sealed.seal.run);
+            let draft = home::private_folder(&self.home.bundles()).and_then(|()| Draft::new(&path));
+            let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
+            let written = bundle::write(&self.ledger, &key, &sealed, Disclosure::Full, draft)?;
+            result["bundle"] = json!({ "sha256": written.sha256, "bytes": written.bytes, "path": written.path.to_string_lossy() });
+        }
+        Ok(result)
+    }
+}
+
+pub(super) fn verify(input: &Verify) -> Answer {
+    let trust = input.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), Trust::given)?;
+    let path = Path::new(&input.path);
+    if !path.exists() {
+        return Err(Refusal::new(
+            Code::NotFound,
+            format!("there is no file {:?}", input.path),
+            "Give the full path of a bundle.",
+        ));
+    }
+    Ok(json!(bundle::verify(path, &trust)))
+}

@@ -1,0 +1,100 @@
+//! Cite or fail: a claim is stored only with the page's own words for each of its quotes.
+
+use waybill_shared::catalogue::input::{Claim, Quote};
+use waybill_shared::gate::{Caution, unsupported_figures};
+use waybill_shared::id::ClaimId;
+use waybill_shared::record::{ClaimRecord, Evidence, Passage, Warning};
+use waybill_shared::refusal::{Code, Refusal, shorten};
+
+use super::texts::Texts;
+use super::{MAX_CLAIM_BYTES, ensure_open, full};
+use crate::ledger::{Run, Tx};
+use crate::{clock, random};
+
+const MAX_STATEMENT: usize = 8000;
+const MAX_QUOTES: usize = 20;
+const MAX_TYPE: usize = 64;
+
+/// Checks what needs no ledger.
+pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
+    let invalid = |message, hint| Err(Refusal::new(Code::InvalidInput, message, hint));
+    let too_large = |message: String| {
+        Err(Refusal::new(
+            Code::TooLarge,
+            message,
+            "Make it shorter, or split it into several claims.",
+        ))
+    };
+    if claim.statement.trim().is_empty() {
+        invalid("the statement is blank", "Say what the quotes show.")
+    } else if claim.evidence.is_empty() {
+        invalid("a claim needs at least one quote", "Give evidence: [{capture, quote}].")
+    } else if claim.statement.len() > MAX_STATEMENT {
+        too_large(format!("a statement may have at most {MAX_STATEMENT} bytes"))
+    } else if claim.evidence.len() > MAX_QUOTES {
+        too_large(format!("a claim may have at most {MAX_QUOTES} quotes"))
+    } else if claim.kind.as_ref().is_some_and(|kind| kind.len() > MAX_TYPE) {
+        too_large(format!("a type may have at most {MAX_TYPE} bytes"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Gates a claim and adds it to `run`, to which its captures must belong.
+pub fn add(tx: &Tx, texts: &Texts, run: &Run, claim: Claim) -> Result<ClaimRecord, Refusal> {
+    ensure_open(run)?;
+    if run.claim_bytes >= MAX_CLAIM_BYTES {
+        return Err(full(run, "32 MiB of claims"));
+    }
+    let (mut evidence, mut warnings) = (Vec::new(), Vec::new());
+    for (position, Quote { capture, quote }) in claim.evidence.into_iter().enumerate() {
+        let index = texts.get(tx, &capture)?;
+        let found = index.find(&quote).map_err(|refusal| Refusal {
+            message: format!("evidence[{position}]: {}", refusal.message),
+            ..refusal
+        })?;
+        for warning in found.cautions.into_iter().map(Warning::from) {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        let passage = |part: std::ops::Range<usize>| Passage {
+            start: part.start,
+            end: part.end,
+            text: index.text()[part].to_owned(),
+        };
+        evidence
+            .push(Evidence { capture, passages: found.parts.into_iter().map(passage).collect() });
+    }
+    warnings.extend(figure_warning(&claim.statement, &evidence));
+    let record = ClaimRecord {
+        id: ClaimId::from_random(random::bytes()),
+        statement: claim.statement,
+        kind: claim.kind,
+        claimed_at: clock::rfc3339(),
+        evidence,
+        warnings,
+        withdrawn_at: None,
+    };
+    tx.add_claim(run, &record)?;
+    Ok(record)
+}
+
+/// Marks a claim as withdrawn. It stays in the run, and in every bundle of it.
+pub fn withdraw(tx: &Tx, run: &Run, mut claim: ClaimRecord) -> Result<(), Refusal> {
+    ensure_open(run)?;
+    claim.withdrawn_at.get_or_insert_with(clock::rfc3339);
+    Ok(tx.update_claim(&claim)?)
+}
+
+fn figure_warning(statement: &str, evidence: &[Evidence]) -> Option<Warning> {
+    let passages: Vec<_> = evidence
+        .iter()
+        .flat_map(|quote| &quote.passages)
+        .map(|passage| passage.text.as_str())
+        .collect();
+    let figures = shorten(&unsupported_figures(statement, &passages).join(", "), 200);
+    let mut warning = Warning::from(Caution::UnsupportedFigure);
+    warning.message = format!("{}: {figures}.", warning.message.trim_end_matches('.'));
+    (!figures.is_empty()).then_some(warning)
+}

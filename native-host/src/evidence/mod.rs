@@ -1,0 +1,76 @@
+//! What can be done with a run, whoever asks: add captures, make claims, seal, delete.
+
+pub mod claim;
+pub mod register;
+pub mod seal;
+pub mod texts;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::refusal::{Code, Refusal};
+
+use crate::home::{self, Home};
+use crate::ledger::{Ledger, NewCapture, Run, Tx};
+
+// These keep every run's bundle within the limits of `verify`.
+const MAX_CAPTURES: u32 = 10_000;
+const MAX_CAPTURE_BYTES: i64 = 8 << 30;
+const MAX_CLAIM_BYTES: i64 = 32 << 20;
+
+pub fn add_capture(tx: &Tx, run: &Run, capture: &NewCapture) -> Result<CaptureId, Refusal> {
+    ensure_open(run)?;
+    if run.captures >= MAX_CAPTURES || run.capture_bytes >= MAX_CAPTURE_BYTES {
+        return Err(full(run, "10,000 captures or 8 GiB"));
+    }
+    Ok(tx.add_capture(run, capture)?)
+}
+
+pub fn ensure_open(run: &Run) -> Result<(), Refusal> {
+    if run.sealed.is_none() {
+        return Ok(());
+    }
+    let hint = "A sealed run cannot change. Capture the page again, which starts a new run.";
+    Err(Refusal::new(Code::RunSealed, format!("{} is sealed", run.id), hint))
+}
+
+/// Any workspace's run, for the person.
+pub fn find_run(tx: &Tx, id: &RunId) -> Result<Run, Refusal> {
+    let missing = || {
+        Refusal::new(Code::NotFound, format!("there is no run {id}"), "`waybill runs` lists them.")
+    };
+    tx.run(id)?.ok_or_else(missing)
+}
+
+/// Where `seal` leaves a run's bundle.
+pub fn bundle_path(home: &Home, id: &RunId) -> PathBuf {
+    home.bundles().join(format!("{id}.zip"))
+}
+
+/// Deletes a run, overwriting its rows, and the bundle that `seal` left.
+pub fn delete(home: &Home, ledger: &Ledger, id: &RunId) -> Result<(), Refusal> {
+    ledger.write(|tx| Ok(tx.delete_run(&find_run(tx, id)?.id)?))?;
+    ledger.scrub()?;
+    let path = bundle_path(home, id);
+    match std::fs::remove_file(&path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(home::failed("delete", &path, &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The refusal for stored evidence that no longer matches its own hashes.
+pub fn damaged(what: impl std::fmt::Display) -> Refusal {
+    let hint = "The ledger was changed outside Waybill. Restore it from a backup, or capture the page again.";
+    Refusal::new(Code::StorageFailed, format!("{what} is damaged in the ledger"), hint)
+}
+
+fn full(run: &Run, limit: &str) -> Refusal {
+    Refusal::new(
+        Code::TooLarge,
+        format!("{} has reached its limit of {limit}", run.id),
+        "Seal it, and go on in a new run.",
+    )
+}

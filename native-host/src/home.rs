@@ -1,0 +1,135 @@
+//! The user's Waybill folder, and how files are written: owner-only, and whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use waybill_shared::refusal::{Code, Refusal};
+
+/// Where the ledger, the keys and sealed bundles are kept. Finding it creates nothing.
+#[derive(Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    pub fn find() -> Result<Self, Refusal> {
+        let path = match variable("WAYBILL_HOME") {
+            Some(path) => std::path::absolute(path).ok(),
+            None => dirs::data_local_dir().map(|data| data.join("waybill")),
+        };
+        let homeless = || {
+            Refusal::new(Code::StorageFailed, "this user has no home folder", "Set WAYBILL_HOME.")
+        };
+        path.map(Self).ok_or_else(homeless)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn ledger(&self) -> PathBuf {
+        self.0.join("ledger.sqlite")
+    }
+
+    pub fn signing_key(&self) -> PathBuf {
+        self.0.join("signing_key")
+    }
+
+    pub fn allowed_signers(&self) -> PathBuf {
+        self.0.join("allowed_signers")
+    }
+
+    pub fn bundles(&self) -> PathBuf {
+        self.0.join("bundles")
+    }
+
+    /// Makes the folder if need be, and closes it to other users.
+    pub fn create(&self) -> Result<(), Refusal> {
+        private_folder(&self.0).map_err(|error| failed("create", &self.0, &error))
+    }
+}
+
+/// An environment variable that names a path. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub fn private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        // A sticky folder, like /tmp, belongs to everyone. The files in it are still owner-only.
+        let mode = fs::metadata(path)?.permissions().mode();
+        if mode & 0o077 != 0 && mode & 0o1000 == 0 {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700))?;
+        }
+    }
+    Ok(())
+}
+
+/// Opens an owner-only file for appending, creating it if need be.
+pub fn private_file(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).read(true).append(true).open(path)
+}
+
+/// An owner-only file that appears at its path only once it is complete and on disk.
+pub struct Draft {
+    pub file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let path = std::path::absolute(path)?;
+        if path.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let folder = path.parent().unwrap_or(&path);
+        // The temporary file's own error would name that file, which the user never asked for.
+        let file = tempfile::Builder::new()
+            .prefix(".waybill-")
+            .tempfile_in(folder)
+            .map_err(|error| error.kind())?;
+        Ok(Self { file, path })
+    }
+
+    pub fn with_bytes(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let mut draft = Self::new(path)?;
+        draft.file.write_all(bytes)?;
+        Ok(draft)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        self.file.as_file().sync_all()?;
+        self.file.persist(&self.path)?;
+        sync_folder_of(&self.path)
+    }
+
+    /// Fails with `AlreadyExists` if another process was first.
+    pub fn create(self) -> io::Result<()> {
+        self.file.as_file().sync_all()?;
+        self.file.persist_noclobber(&self.path)?;
+        sync_folder_of(&self.path)
+    }
+}
+
+fn sync_folder_of(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
+        _ => Ok(()),
+    }
+}
+
+/// The refusal for a file that could not be read or written.
+pub fn failed(verb: &str, path: &Path, error: &io::Error) -> Refusal {
+    let hint = "Check that the folder exists and is yours to write, and that the disk has room.";
+    Refusal::new(Code::StorageFailed, format!("cannot {verb} {}: {error}", path.display()), hint)
+}

@@ -1,0 +1,114 @@
+//! Whose bundles count as trusted.
+
+use std::fs;
+use std::io::{Read, Write};
+
+use ssh_key::PublicKey;
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::{Namespace, SUPPLIED_KEY, Signer, SigningKey, text_of};
+use crate::home::{self, Home};
+
+/// The keys that a verification accepts.
+pub struct Trust(Vec<Signer>);
+
+impl Trust {
+    pub fn only(signer: Signer) -> Self {
+        Self(vec![signer])
+    }
+
+    /// The keys in the text of a `.pub` or `allowed_signers` file.
+    pub fn given(text: &str) -> Result<Self, Refusal> {
+        let signers = signers(text);
+        if signers.is_empty() {
+            let hint = "Give the line that `waybill key` prints on the signer's machine: ssh-ed25519 AAAA…";
+            return Err(Refusal::new(
+                Code::InvalidInput,
+                "the signer is not an Ed25519 public key",
+                hint,
+            ));
+        }
+        Ok(Self(signers))
+    }
+
+    /// The user's own keys and allowed signers. It writes nothing, and needs no home folder.
+    pub fn of_user() -> Self {
+        let home = Home::find().ok();
+        let own = [home::variable(SUPPLIED_KEY), home.as_ref().map(Home::signing_key)];
+        let own = own
+            .into_iter()
+            .flatten()
+            .filter_map(|path| SigningKey::read(&path).ok())
+            .map(|key| key.signer());
+        let listed =
+            home.and_then(|home| fs::read(home.allowed_signers()).ok()).unwrap_or_default();
+        Self(own.chain(signers(&text_of(&listed))).collect())
+    }
+
+    pub fn includes(&self, signer: &Signer) -> bool {
+        self.0.contains(signer)
+    }
+}
+
+/// Adds one of the user's own keys to `allowed_signers`, unless it is there.
+pub(super) fn remember(home: &Home, signer: &Signer) -> Result<(), Refusal> {
+    let path = home.allowed_signers();
+    let append = || {
+        let mut file = home::private_file(&path)?;
+        file.lock()?;
+        let mut listed = Vec::new();
+        file.read_to_end(&mut listed)?;
+        if signers(&text_of(&listed)).contains(signer) {
+            return Ok(());
+        }
+        let line_break = if listed.last().is_some_and(|last| *last != b'\n') { "\n" } else { "" };
+        file.write_all(format!("{line_break}me {signer}\n").as_bytes())?;
+        file.sync_all()
+    };
+    append().map_err(|error| home::failed("write", &path, &error))
+}
+
+/// A line with an option that is not understood here, like a validity period, grants nothing.
+fn signers(text: &str) -> Vec<Signer> {
+    let for_bundles = |option: &str| {
+        let list = option.strip_prefix("namespaces=").unwrap_or_default().trim_matches('"');
+        list.split(',').any(|name| name == "*" || name == Namespace::Bundle.as_str())
+            && !list.contains('"')
+    };
+    let signer = |line: &str| {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let at = words.iter().position(|word| *word == "ssh-ed25519")?;
+        let options = words.get(1..at).unwrap_or_default();
+        let key = PublicKey::from_openssh(&words.get(at..at + 2)?.join(" ")).ok()?;
+        (!words[0].starts_with('#') && options.iter().copied().all(for_bundles))
+            .then_some(Signer(key))
+    };
+    text.lines().filter_map(signer).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::signers;
+
+    const KEY: &str =
+        "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAILM+rvN+ot98qgEN796jTiQfZfG1KaT0PtFDJ/XFSqti";
+
+    #[test]
+    fn only_unconditional_lines_are_trusted() {
+        for (before, trusted) in [
+            ("", true),
+            ("sender ", true),
+            ("sender namespaces=\"git,waybill-bundle\" ", true),
+            ("sender namespaces=\"git\" ", false),
+            ("sender namespaces=\"waybill-bundle\",valid-before=\"20200101\" ", false),
+            ("sender cert-authority ", false),
+            ("# ", false),
+        ] {
+            assert_eq!(
+                signers(&format!("{before}{KEY} comment\r\n")).len(),
+                usize::from(trusted),
+                "{before}"
+            );
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Everything that Waybill remembers, in one SQLite file that several processes share.
+
+mod captures;
+mod claims;
+mod column;
+mod migrations;
+mod runs;
+mod sessions;
+mod tabs;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
+use waybill_shared::refusal::{Code, Refusal};
+
+pub use captures::{CaptureRow, File, Leaf, NewCapture};
+pub use runs::{Run, Sealed};
+pub use sessions::{Budget, Session, Terms, Workspace};
+pub use tabs::TabRow;
+
+use crate::home::{self, Home};
+use crate::sync::lock;
+
+/// How long to wait for another process's transaction.
+const BUSY_LIMIT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the ledger failed: {0}")]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("the ledger has schema version {0}, which is newer than this Waybill knows")]
+    Newer(u32),
+    #[error("the ledger file holds another program's database")]
+    Foreign,
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let hint = match error {
+            Error::Sqlite(_) => {
+                "Check that the disk has room, and that the ledger in WAYBILL_HOME is writable and whole."
+            }
+            Error::Newer(_) => "Upgrade Waybill. The ledger was left untouched.",
+            Error::Foreign => "Move that file away, or set WAYBILL_HOME to another folder.",
+        };
+        Self::new(Code::StorageFailed, error.to_string(), hint)
+    }
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+pub struct Ledger(Mutex<Connection>);
+
+impl Ledger {
+    pub fn open(home: &Home) -> Result<Self, Refusal> {
+        home.create()?;
+        let path = home.ledger();
+        // SQLite gives its journal files the mode of the database. Closing a descriptor drops this
+        // process's locks on the file, so an existing one is left to SQLite alone.
+        if !path.exists() {
+            home::private_file(&path).map_err(|error| home::failed("create", &path, &error))?;
+        }
+        let mut connection = Connection::open(&path).map_err(Error::from)?;
+        prepare(&mut connection)?;
+        Ok(Self(Mutex::new(connection)))
+    }
+
+    /// Runs `work` in a transaction that is on disk when this returns, or not made at all.
+    pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    /// Runs `work` on one consistent view.
+    pub fn read<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    /// Empties the write-ahead log, which may still hold pages of deleted rows.
+    pub fn scrub(&self) -> Result<()> {
+        Ok(lock(&self.0).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
+    fn transact<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce(&Tx) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let mut connection = lock(&self.0);
+        let transaction = connection.transaction_with_behavior(behavior).map_err(Error::from)?;
+        // A newer Waybill may have migrated the file since this process opened it.
+        migrations::version(&transaction)?;
+        let value = work(&Tx(&transaction))?;
+        transaction.commit().map_err(Error::from)?;
+        Ok(value)
+    }
+}
+
+fn prepare(connection: &mut Connection) -> Result<()> {
+    connection.busy_timeout(BUSY_LIMIT)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    migrations::version(connection)?;
+    // SQLite does not wait when two processes switch a new file to WAL at once.
+    let started = Instant::now();
+    while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
+        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy)
+            || started.elapsed() > BUSY_LIMIT
+        {
+            return Err(error.into());
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    connection.execute_batch(
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
+    )?;
+    migrations::apply(connection)
+}
+
+/// An open transaction. The other files of this module add its queries.
+pub struct Tx<'a>(&'a Connection);
+
+impl Tx<'_> {
+    /// Runs `work`, and undoes only its own changes if it refuses.
+    pub fn attempt<T, E>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<Result<T, E>> {
+        self.execute("SAVEPOINT attempt", [])?;
+        let outcome = work();
+        if outcome.is_err() {
+            // After a full disk SQLite has rolled back already, and the commit will say so.
+            if self.0.is_autocommit() {
+                return Ok(outcome);
+            }
+            self.execute("ROLLBACK TO attempt", [])?;
+        }
+        self.execute("RELEASE attempt", [])?;
+        Ok(outcome)
+    }
+
+    fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
+        Ok(self.0.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    fn one<T>(
+        &self,
+        sql: &str,
+        parameters: impl Params,
+        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.0.prepare_cached(sql)?.query_row(parameters, read).optional()?)
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        parameters: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .0
+            .prepare_cached(sql)?
+            .query_map(parameters, read)?
+            .collect::<rusqlite::Result<_>>()?)
+    }
+}

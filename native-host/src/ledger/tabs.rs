@@ -1,0 +1,66 @@
+//! Which tabs belong to which session.
+
+use rusqlite::params;
+use waybill_shared::id::{SessionId, TabId};
+use waybill_shared::wire::{BrowserTab, PageInfo};
+
+use super::column::parsed;
+use super::{Result, Tx};
+use crate::random;
+
+pub struct TabRow {
+    pub id: TabId,
+    /// The run of the browser to which `number` means this tab.
+    pub browser: String,
+    pub number: BrowserTab,
+    /// As last seen.
+    pub url: String,
+    pub title: String,
+}
+
+impl Tx<'_> {
+    pub fn add_tab(
+        &self,
+        session: &SessionId,
+        browser: &str,
+        number: BrowserTab,
+    ) -> Result<TabRow> {
+        let id = TabId::from_random(random::bytes());
+        let sql = "INSERT INTO tabs (id, session, browser, number, turn) \
+            SELECT ?, ?, ?, ?, 1 + coalesce(max(turn), 0) FROM tabs";
+        self.execute(sql, params![id.as_str(), session.as_str(), browser, number.0])?;
+        Ok(TabRow {
+            id,
+            browser: browser.to_owned(),
+            number,
+            url: String::new(),
+            title: String::new(),
+        })
+    }
+
+    /// The one used last comes first.
+    pub fn tabs(&self, session: &SessionId) -> Result<Vec<TabRow>> {
+        self.all(
+            "SELECT * FROM tabs WHERE session = ? ORDER BY turn DESC",
+            [session.as_str()],
+            |row| {
+                Ok(TabRow {
+                    id: parsed(row, "id")?,
+                    browser: row.get("browser")?,
+                    number: BrowserTab(row.get("number")?),
+                    url: row.get("url")?,
+                    title: row.get("title")?,
+                })
+            },
+        )
+    }
+
+    pub fn used_tab(&self, id: &TabId, page: &PageInfo) -> Result<()> {
+        let sql = "UPDATE tabs SET url = ?, title = ?, turn = 1 + (SELECT max(turn) FROM tabs) WHERE id = ?";
+        self.execute(sql, params![page.url, page.title, id.as_str()]).map(drop)
+    }
+
+    pub fn remove_tab(&self, id: &TabId) -> Result<()> {
+        self.execute("DELETE FROM tabs WHERE id = ?", [id.as_str()]).map(drop)
+    }
+}

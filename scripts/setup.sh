@@ -1,0 +1,114 @@
+# shellcheck shell=bash
+# Installs what scripts/run and scripts/test need. Sourced by both, with $root set.
+# Everything is said on standard error, since standard output may be an MCP channel.
+
+tools="${root:?}/.tools"
+conda_rust=1.96.0
+
+say() { printf 'waybill: %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# install_package DEBIAN FEDORA HOMEBREW
+install_package() {
+  local sudo=env
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  if have apt-get; then
+    say "installing $1 with apt-get"
+    [ -n "${apt_updated:-}" ] || $sudo apt-get update -qq || true
+    apt_updated=1
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1" >/dev/null
+  elif have dnf; then
+    say "installing $2 with dnf"
+    $sudo dnf install -y -q "$2"
+  elif have brew; then
+    say "installing $3 with Homebrew"
+    brew install "$3"
+  else
+    say "install $1 with your package manager, then run this again"
+    return 1
+  fi
+} >&2 </dev/null
+
+# need COMMAND DEBIAN FEDORA HOMEBREW
+need() { have "$1" || install_package "${@:2}"; }
+
+rust_is_recent() {
+  local wanted
+  wanted=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' "$root/Cargo.toml")
+  have cargo && [ "$(rustc --version 2>/dev/null | cut -d. -f2)" -ge "$wanted" ] 2>/dev/null
+}
+
+rust_is_ready() {
+  rust_is_recent && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
+}
+
+need_rust() {
+  need cc build-essential gcc gcc
+  PATH="$tools/rust/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+  rust_is_ready && return
+  if have micromamba; then
+    say "installing Rust $conda_rust with the wasm32 target into .tools/rust, with micromamba"
+    local host
+    host="$(uname -m | sed s/arm64/aarch64/)-$([ "$(uname)" = Darwin ] && echo apple-darwin || echo unknown-linux-gnu)"
+    rm -rf "$tools/rust"
+    micromamba create -q -y -p "$tools/rust" -c conda-forge --no-deps \
+      "rust=$conda_rust" "rust-std-$host=$conda_rust" "rust-std-wasm32-unknown-unknown=$conda_rust"
+  else
+    if ! have rustup; then
+      say "installing Rust with rustup"
+      need curl curl curl curl
+      curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path
+    fi
+    PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+    if ! rust_is_recent; then
+      say "installing the current stable Rust with rustup"
+      rustup toolchain install stable
+      export RUSTUP_TOOLCHAIN=stable
+    fi
+    say "adding Rust's wasm32 target with rustup"
+    rustup target add wasm32-unknown-unknown
+  fi
+  hash -r
+} >&2 </dev/null
+
+need_browser() {
+  [ -n "${WAYBILL_BROWSER:-}" ] && return
+  local name
+  for name in chromium chromium-browser google-chrome google-chrome-stable microsoft-edge brave-browser \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" /Applications/Chromium.app/Contents/MacOS/Chromium; do
+    have "$name" && return
+  done
+  if grep -qs '^ID=ubuntu' /etc/os-release; then
+    say "Ubuntu's Chromium is a Snap, which cannot start Waybill's host; install Chrome's or Edge's .deb"
+    return 1
+  fi
+  install_package chromium chromium google-chrome
+}
+
+# What checks the code, and the other implementations that tests compare with.
+need_test_tools() {
+  need ssh-keygen openssh-client openssh-clients openssh
+  need zip zip zip zip
+  need unzip unzip unzip unzip
+  need sha256sum coreutils coreutils coreutils
+  need shellcheck shellcheck ShellCheck shellcheck
+  need npm npm npm node
+  need python3 python3 python3 python
+  if [ "$(uname)" = Linux ]; then need Xvfb xvfb xorg-x11-server-Xvfb xvfb; fi
+  if ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+    say "adding clippy and rustfmt with rustup"
+    rustup component add clippy rustfmt
+  fi
+  if ! cmp -s "$root/package-lock.json" "$root/node_modules/.installed"; then
+    say "installing the packages of package.json into node_modules"
+    (cd "$root" && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error)
+    cp "$root/package-lock.json" "$root/node_modules/.installed"
+  fi
+  if ! cmp -s "$root/tests/requirements.txt" "$tools/python/.installed"; then
+    say "installing the packages of tests/requirements.txt into .tools/python"
+    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python3 python
+    python3 -m venv --clear "$tools/python"
+    "$tools/python/bin/pip" install -q -r "$root/tests/requirements.txt"
+    cp "$root/tests/requirements.txt" "$tools/python/.installed"
+  fi
+} >&2

@@ -1,0 +1,139 @@
+//! The tools' inputs. A field's doc comment is the description that an agent reads.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::id::{CaptureId, ClaimId, RunId, TabId};
+use crate::net::WebUrl;
+
+/// The value of `tab` or `run` that asks for a fresh one.
+pub const NEW: &str = "new";
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Open {
+    /// An http or https URL.
+    #[schemars(with = "Option<String>")]
+    pub url: Option<WebUrl>,
+    /// In place of a URL.
+    pub history: Option<History>,
+    /// A tab, or "new". Default: the last one used.
+    pub tab: Option<TabId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum History {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Close {
+    /// Default: the last one used.
+    pub tab: Option<TabId>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Capture {
+    /// Open this first. Default: the page that the tab shows.
+    #[schemars(with = "Option<String>")]
+    pub url: Option<WebUrl>,
+    /// Default: text, html and screenshot. Only a capture with text can be quoted.
+    pub parts: Option<Vec<Part>>,
+    /// A tab, or "new". Default: the last one used.
+    pub tab: Option<TabId>,
+    /// A run, or "new". Default: the current run.
+    pub run: Option<RunId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Text,
+    Html,
+    Screenshot,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Read {
+    /// Default: the current run's latest.
+    pub capture: Option<CaptureId>,
+    /// Return only the passages with these words, in any case.
+    pub find: Option<String>,
+    /// The `next` of an earlier result.
+    pub cursor: Option<String>,
+    /// The name of a text artifact. Default: the page's text.
+    pub artifact: Option<String>,
+    /// List this run's captures and claims.
+    pub run: Option<RunId>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Register {
+    /// The content, if it is text.
+    pub text: Option<String>,
+    /// The content, if it is a file.
+    pub base64: Option<String>,
+    /// Like image/png. Only text and JSON can be quoted.
+    pub media_type: Option<String>,
+    /// Where the content is said to come from. It is not fetched.
+    #[schemars(with = "Option<String>")]
+    pub source_url: Option<WebUrl>,
+    /// A run, or "new". Default: the current run.
+    pub run: Option<RunId>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    /// What you assert, in your own words.
+    pub statement: String,
+    /// One or more quotes, from captures of one run.
+    pub evidence: Vec<Quote>,
+    /// A label of your choice, like "price".
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Quote {
+    pub capture: CaptureId,
+    /// Whole words of the capture's text. "..." marks an omission.
+    pub quote: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Withdraw {
+    /// The id that `waybill_claim` returned.
+    pub claim: ClaimId,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Seal {
+    /// Default: the current run.
+    pub run: Option<RunId>,
+    /// Refuse if a claim has a warning or quotes what the agent supplied.
+    pub strict: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {
+    /// A bundle's ZIP file or folder.
+    pub path: String,
+    /// The OpenSSH public key that must have signed it. Default: the user's own and allowed signers.
+    pub signer: Option<String>,
+}

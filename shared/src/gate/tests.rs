@@ -1,0 +1,184 @@
+use super::*;
+use crate::page::{Mark, MarkKind, PageText};
+
+/// A page whose `{…}` spans carry `kind`.
+fn marked(source: &str, kind: MarkKind) -> Index {
+    let mut page = PageText::default();
+    for (i, piece) in source.split(['{', '}']).enumerate() {
+        let start = page.text.len();
+        page.text.push_str(piece);
+        page.marks.extend((i % 2 == 1).then_some(Mark { kind, start, end: page.text.len() }));
+    }
+    Index::new(page)
+}
+
+fn page(text: &str) -> Index {
+    marked(text, MarkKind::Note)
+}
+
+/// The warnings or the refusal, as their codes.
+fn verdict(index: &Index, quote: &str) -> String {
+    match index.find(quote) {
+        Ok(found) => found.cautions.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+        Err(refusal) => refusal.code.to_string(),
+    }
+}
+
+fn check(expected: &str, rows: &[(&str, &str)]) {
+    for (text, quote) in rows {
+        assert_eq!(verdict(&page(text), quote), expected, "{quote:?} in {text:?}");
+    }
+}
+
+#[test]
+fn typography_is_forgiven() {
+    check(
+        "",
+        &[
+            ("Il a dit\u{a0}: «\u{202f}oui\u{202f}»\u{a0}!", "Il a dit: \"oui\"!"),
+            ("Er sagte „ja“ – leise.", "sagte \"ja\" -- leise"),
+            ("It fell—3 points.", "It fell - 3 points"),
+            ("The margin was −3%.", "margin was -3%"),
+            ("Vie\u{323}\u{302}t Nam", "Vi\u{ea}\u{323}t Nam"),
+            ("他说，好。 然后走了。", "他说, 好.然后"),
+            ("ｶﾞｲﾄﾞを読む", "ガイドを読む"),
+            ("An area of 10⁶ m².", "area of 10^6 m2"),
+            ("Add 1½ cups.", "Add 1 1/2 cups"),
+            ("It is 5 µm wide.", "5 μm wide"),
+            ("Water is H₂O.", "Water is H2O"),
+            ("Founded in 1998.{[1]} It grew.", "1998.[1] It grew"),
+            ("It grew{²} fast.", "It grew"),
+            ("Acme's profit rose.", "Acme"),
+            ("C'est l'homme qui rit.", "homme qui rit"),
+            ("In 1998 it grew.", "It grew"),
+            ("Sales rose sharply in May.", "... rose sharply …"),
+            ("It is not cheap, but it works.", "it works"),
+            ("It was not cheap. Buyers came.", "Buyers came"),
+        ],
+    );
+}
+
+#[test]
+fn meaning_is_not_forgiven() {
+    check(
+        "quote_not_found",
+        &[
+            ("It fell - 3% - in May.", "fell -3%"),
+            ("Output in 2019-2021 rose.", "-2021 rose"),
+            ("Rooms 1, 200 and 5.", "Rooms 1,200"),
+            ("It was. 5 came.", "It was .5"),
+            ("Add 1½ cups.", "Add 11/2 cups"),
+            ("Step ① first.", "Step 1 first"),
+            ("The rapist left.", "Therapist left"),
+            ("It draws 5 mW today.", "MW today"),
+            ("Take 5 mg daily.", "Mg daily"),
+            ("Er hat schon gezahlt.", "hat schön gezahlt"),
+            ("Sizes 12{[1]}500 exist.", "Sizes 12500"),
+            ("Founded in 1998.{[1]} It grew.", "1998.[2] It grew"),
+            ("Alpha grew.\nBeta fell.", "Alpha ... fell"),
+            ("Alpha grew and Beta fell.", "Beta ... grew"),
+        ],
+    );
+}
+
+#[test]
+fn a_quote_may_not_cut_a_token() {
+    check(
+        "quote_splits_token",
+        &[
+            ("A fine of 10\u{a0}000 euros.", "000 euros"),
+            ("A fine of 10\u{a0}000 euros.", "fine of 10"),
+            ("A loss of -$3 million.", "$3 million"),
+            ("A loss of -$3 million.", "3 million"),
+            ("Only .5% failed.", "5% failed"),
+            ("Only <5% failed.", "5% failed"),
+            ("Some 15% left.", "Some 15"),
+            ("From 10–20% of them.", "20% of them"),
+            ("It starts at 12:30 sharp.", "starts at 12"),
+            ("An area of 10⁶ m.", "area of 10"),
+            ("Add 1½ cups.", "Add 1"),
+            ("The paint is non-toxic.", "toxic"),
+            ("We can't pay.", "We can"),
+            ("An inter\u{ad}national deal.", "national deal"),
+            ("Le cafe\u{301} ferme.", "Le cafe"),
+            ("The ﬁnal word.", "inal word"),
+            ("共有三十五人。", "十五人"),
+            ("売上は１２０億円。", "売上は120"),
+            ("It is illegal to sell.", "It is ... legal to sell"),
+        ],
+    );
+}
+
+#[test]
+fn a_negation_beside_the_cut_is_noticed() {
+    check(
+        "negation_cut",
+        &[
+            ("There is no evidence that the drug is safe.", "the drug is safe"),
+            ("It isn’t considered safe.", "considered safe"),
+            ("Das Mittel wirkt nicht.", "Das Mittel wirkt"),
+            ("Il n’est pas sûr pour eux.", "sûr pour eux"),
+            ("这种药不安全。", "安全"),
+            ("この薬は安全ではありません。", "この薬は安全"),
+        ],
+    );
+    check("elided negation_cut", &[("The drug is not safe.", "The drug is [...] safe")]);
+}
+
+#[test]
+fn a_clean_occurrence_wins() {
+    let index =
+        marked("Not safe here.\nIt is unsafe here.\n{safe here}\nAll safe here.", MarkKind::Struck);
+    let found = index.find("safe here").unwrap();
+    assert_eq!((found.parts[0].end + 1, found.cautions), (index.text().len(), vec![]));
+}
+
+#[test]
+fn the_range_holds_the_pages_own_words() {
+    let index = page("Before. He said “the ﬁne{[2]} is 10\u{a0}000 €”. After.");
+    let found = index.find("he said \"the fine is 10 000 €\"").unwrap();
+    assert_eq!(&index.text()[found.parts[0].clone()], "He said “the ﬁne[2] is 10\u{a0}000 €”");
+}
+
+#[test]
+fn styled_case_is_quotable_as_written_or_as_shown_only() {
+    let index = marked("{Große Straße} 5 mW", MarkKind::Uppercase);
+    assert_eq!(verdict(&index, "GROSSE STRASSE 5 mW"), "");
+    assert_eq!(verdict(&index, "Große Straße 5 mW"), "");
+    assert_eq!(verdict(&index, "GROSSE STRASSE 5 MW"), "quote_not_found");
+    assert_eq!(verdict(&marked("{we don't go}", MarkKind::Capitalized), "We Don't Go"), "");
+}
+
+#[test]
+fn preformatted_lines_wrap_until_a_blank_one() {
+    let index = marked("{one line\n  goes on\n\nanother}", MarkKind::Preformatted);
+    assert_eq!(verdict(&index, "line goes on"), "");
+    assert_eq!(verdict(&index, "on another"), "spans_blocks");
+}
+
+#[test]
+fn a_refusal_offers_the_nearest_sentence() {
+    let index = page("Costs fell. Revenue reached $4.7 million last year. Staff left.");
+    let refusal = index.find("Revenue reached $4.9 million").unwrap_err();
+    assert_eq!(refusal.untrusted["nearest"], "Revenue reached $4.7 million last year.");
+    assert!(index.find("Quarks are confined").unwrap_err().untrusted.is_empty());
+}
+
+#[test]
+fn figures_are_compared_by_value() {
+    for (statement, passage, missing) in [
+        ("About 1.2 million staff", "We employ 1,200,000 people", ""),
+        ("A fine of 10,000", "10\u{a0}000 euros", ""),
+        ("Up 4.7%", "um 4,7 Prozent", ""),
+        ("Up 12%", "up by twelve percent", ""),
+        ("Acme has 500", "Acme\t12\t500", ""),
+        ("$4.7M in 2019", "$4.7 million in 2019-2021", ""),
+        ("On 24.12.2026", "am 24.12.2026", ""),
+        ("Revenue was $47 million", "$4.7 million", "47"),
+        ("Revenue was $4.7 billion", "$4.7 million", "4.7"),
+        ("The margin was 3%", "was -3% in May", "3"),
+        ("5% left in 2020", "Some 15% left", "5 2020"),
+    ] {
+        assert_eq!(unsupported_figures(statement, &[passage]).join(" "), missing, "{statement}");
+    }
+}

@@ -1,0 +1,16 @@
+//! Formats and decisions common to Waybill's extension and host.
+//!
+//! Nothing here does I/O: time and randomness are arguments, so the crate builds for native targets
+//! and for wasm32 alike. It is internal to Waybill; the stable interfaces are the commands, the
+//! tools and the bundle format.
+
+pub mod catalogue;
+pub mod digest;
+pub mod gate;
+pub mod id;
+pub mod merkle;
+pub mod net;
+pub mod page;
+pub mod record;
+pub mod refusal;
+pub mod wire;

@@ -1,0 +1,154 @@
+//! Allow-lists, as people write them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use url::Host;
+
+use super::origin::{Origin, carried_as_string};
+
+/// A string that is not an allow-list entry.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "not an origin; write https://example.com, example.com, example.com:8080, *.example.com or public"
+)]
+pub struct BadPattern;
+
+/// One entry of an allow-list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Pattern {
+    /// Every origin whose address is public. It names none.
+    Public,
+    /// Exactly this origin.
+    Origin(Origin),
+    /// A host on either scheme, and on any port unless one is given.
+    Host { host: Host, port: Option<u16> },
+    /// A domain and everything under it. A part that is absent matches anything.
+    Domain { https: Option<bool>, domain: String, port: Option<u16> },
+}
+
+impl Pattern {
+    /// Whether this entry names `origin`.
+    pub fn names(&self, origin: &Origin) -> bool {
+        let on_port = |port: &Option<u16>| port.is_none_or(|port| port == origin.port());
+        match self {
+            Self::Public => false,
+            Self::Origin(own) => own == origin,
+            Self::Host { host, port } => host == origin.host() && on_port(port),
+            Self::Domain { https, domain, port } => {
+                let Host::Domain(name) = origin.host() else { return false };
+                let labels = name.strip_suffix(domain.as_str());
+                labels.is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
+                    && https.is_none_or(|https| https == origin.is_https())
+                    && on_port(port)
+            }
+        }
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = BadPattern;
+
+    fn from_str(text: &str) -> Result<Self, BadPattern> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("public") {
+            return Ok(Self::Public);
+        }
+        let (scheme, rest) = match text.split_once("://") {
+            Some((scheme, rest)) if !scheme.contains('/') => (Some(scheme), rest),
+            _ => (None, text),
+        };
+        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+        let under = authority.strip_prefix("*.");
+        let authority = under.unwrap_or(authority);
+        if authority.contains('*') || (scheme.is_none() && authority.contains('@')) {
+            return Err(BadPattern);
+        }
+        let origin = format!("{}://{authority}", scheme.unwrap_or("http"));
+        let origin: Origin = origin.parse().map_err(|_| BadPattern)?;
+        let has_port =
+            authority.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+        let port = (has_port || scheme.is_some()).then_some(origin.port());
+        match (under, origin.host()) {
+            (None, _) if scheme.is_some() => Ok(Self::Origin(origin)),
+            (None, host) => Ok(Self::Host { host: host.clone(), port }),
+            (Some(_), Host::Domain(domain)) => {
+                let https = scheme.map(|_| origin.is_https());
+                Ok(Self::Domain { https, domain: domain.clone(), port })
+            }
+            (Some(_), _) => Err(BadPattern),
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suffix = |port: &Option<u16>| port.map(|port| format!(":{port}")).unwrap_or_default();
+        match self {
+            Self::Public => f.write_str("public"),
+            Self::Origin(origin) => origin.fmt(f),
+            Self::Host { host, port } => write!(f, "{host}{}", suffix(port)),
+            Self::Domain { https, domain, port } => {
+                let scheme = https.map_or("", |https| if https { "https://" } else { "http://" });
+                write!(f, "{scheme}*.{domain}{}", suffix(port))
+            }
+        }
+    }
+}
+
+carried_as_string!(Pattern);
+
+/// The origins that a session may open.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AllowList(pub Vec<Pattern>);
+
+impl AllowList {
+    /// Whether an entry names `origin`. Only then may it have an address that is not public.
+    pub fn names(&self, origin: &Origin) -> bool {
+        self.0.iter().any(|pattern| pattern.names(origin))
+    }
+
+    /// Whether a tab may show `origin`. Under `public`, the egress proxy still judges its address.
+    pub fn admits(&self, origin: &Origin) -> bool {
+        self.0.contains(&Pattern::Public) || self.names(origin)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_name_what_people_mean() {
+        for (pattern, origin, named) in [
+            ("https://a.example", "https://a.example", true),
+            ("https://a.example", "http://a.example", false),
+            ("https://a.example", "https://a.example:8443", false),
+            ("HTTPS://A.Example/path?x=http://b", "https://a.example", true),
+            ("a.example/", "http://a.example:81", true),
+            ("a.example", "https://www.a.example", false),
+            ("a.example:80", "http://a.example:81", false),
+            ("localhost:3000", "http://localhost:3000", true),
+            ("[::1]", "http://[::1]:3000", true),
+            ("*.a.example", "https://x.y.a.example", true),
+            ("*.a.example", "https://a.example", true),
+            ("*.a.example", "https://nota.example", false),
+            ("*.a.example", "https://a.example.b.example", false),
+            ("https://*.a.example", "http://x.a.example", false),
+            ("public", "https://a.example", false),
+        ] {
+            let parsed: Pattern = pattern.parse().unwrap();
+            assert_eq!(parsed.names(&origin.parse().unwrap()), named, "{pattern} and {origin}");
+            assert_eq!(parsed.to_string().parse(), Ok(parsed));
+        }
+    }
+
+    #[test]
+    fn malformed_entries_are_refused() {
+        for pattern in ["", "*", "a.*.example", "file:///a", "a b", "*.10.0.0.1", "me@a.example"] {
+            assert_eq!(pattern.parse::<Pattern>(), Err(BadPattern), "{pattern}");
+        }
+    }
+}

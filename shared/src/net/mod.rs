@@ -1,0 +1,11 @@
+//! Where a browser may go, and what of a URL may be kept.
+
+mod address;
+mod allow;
+mod origin;
+mod redact;
+
+pub use address::AddressClass;
+pub use allow::{AllowList, BadPattern, Pattern};
+pub use origin::{BadUrl, Origin, WebUrl};
+pub use redact::{is_credential_name, redact};

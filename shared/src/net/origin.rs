@@ -1,0 +1,153 @@
+//! URLs and origins of the web: http and https, nothing else.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use url::{Host, Url};
+
+/// Longest URL that a caller may give, in bytes.
+const MAX_URL: usize = 8192;
+
+/// Why a string is not a URL that Waybill opens.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadUrl {
+    #[error("not a full URL ({0}); write it like https://example.com/page")]
+    Syntax(#[from] url::ParseError),
+    #[error("only http and https URLs are opened, like https://example.com/page")]
+    Scheme,
+    #[error("a URL may have at most {MAX_URL} bytes")]
+    TooLong,
+}
+
+/// An http or https URL.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct WebUrl {
+    url: Url,
+    origin: Origin,
+}
+
+impl WebUrl {
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.url.as_str()
+    }
+}
+
+impl FromStr for WebUrl {
+    type Err = BadUrl;
+
+    fn from_str(text: &str) -> Result<Self, BadUrl> {
+        if text.len() > MAX_URL {
+            return Err(BadUrl::TooLong);
+        }
+        let url = Url::parse(text)?;
+        Ok(Self { origin: Origin::of(&url)?, url })
+    }
+}
+
+/// The scheme, host and port of an http or https URL.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Origin {
+    https: bool,
+    host: Host,
+    port: u16,
+}
+
+impl Origin {
+    pub fn is_https(&self) -> bool {
+        self.https
+    }
+
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    fn of(url: &Url) -> Result<Self, BadUrl> {
+        match (url.scheme(), url.host(), url.port_or_known_default()) {
+            (scheme @ ("http" | "https"), Some(host), Some(port)) => {
+                Ok(Self { https: scheme == "https", host: host.to_owned(), port })
+            }
+            _ => Err(BadUrl::Scheme),
+        }
+    }
+}
+
+/// Takes any http or https URL, and keeps its origin.
+impl FromStr for Origin {
+    type Err = BadUrl;
+
+    fn from_str(text: &str) -> Result<Self, BadUrl> {
+        Self::of(&Url::parse(text)?)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (scheme, usual_port) = if self.https { ("https", 443) } else { ("http", 80) };
+        write!(f, "{scheme}://{}", self.host)?;
+        if self.port == usual_port { Ok(()) } else { write!(f, ":{}", self.port) }
+    }
+}
+
+impl fmt::Display for WebUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.url.fmt(f)
+    }
+}
+
+/// Lets serde carry a type as the string that it parses from and prints as.
+macro_rules! carried_as_string {
+    ($($name:ty),*) => {$(
+        impl TryFrom<String> for $name {
+            type Error = <$name as std::str::FromStr>::Err;
+
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(value: $name) -> Self {
+                value.to_string()
+            }
+        }
+    )*};
+}
+
+pub(super) use carried_as_string;
+
+carried_as_string!(WebUrl, Origin);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_origin_has_one_spelling() {
+        for (given, origin) in [
+            ("HTTPS://Example.COM:443/a?b#c", "https://example.com"),
+            ("http://user:pw@0x7f.1:8080", "http://127.0.0.1:8080"),
+            ("https://bücher.example/", "https://xn--bcher-kva.example"),
+            ("http://[0:0:0:0:0:0:0:1]:81/", "http://[::1]:81"),
+        ] {
+            assert_eq!(given.parse::<Origin>().unwrap().to_string(), origin);
+        }
+    }
+
+    #[test]
+    fn other_schemes_are_refused() {
+        for url in ["file:///a", "javascript:1", "data:,a", "chrome://version", "blob:http://a/b"] {
+            assert_eq!(url.parse::<WebUrl>(), Err(BadUrl::Scheme), "{url}");
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! From the probe's raw facts about a page to what is captured: its text and its HTML.
+
+mod clipping;
+mod compose;
+mod facts;
+mod geometry;
+mod html;
+mod sight;
+mod text;
+mod writer;
+
+pub use compose::compose;
+pub use facts::{Facts, Frame};
+pub use html::{serialize, without_hidden_text};
+pub use sight::Seen;
+pub use text::{Mark, MarkKind, PageText, printable};

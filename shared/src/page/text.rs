@@ -1,0 +1,63 @@
+//! A capture's text: what a person could see, one block a line, cells apart by tabs.
+
+use serde::{Deserialize, Serialize};
+
+/// The quotable text of a capture, with what the gate must know about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PageText {
+    pub text: String,
+    pub marks: Vec<Mark>,
+    /// The blocks that hold hidden words, whole. It explains a refusal, and is never read out.
+    pub hidden: String,
+}
+
+impl PageText {
+    /// Text that an agent supplied, taken as it stands.
+    pub fn supplied(text: &str) -> Self {
+        let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        let all = |kind| Mark { kind, start: 0, end: text.len() };
+        let marks = vec![all(MarkKind::Preformatted), all(MarkKind::Editable)];
+        Self { text, marks, hidden: String::new() }
+    }
+}
+
+/// A byte range of the text that was shown in some special way. Marks of one kind never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// How a marked range was shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MarkKind {
+    Struck,
+    /// A raised footnote mark or a ruby reading, which a quote may leave out.
+    Note,
+    /// Kept as written, but shown in capitals.
+    Uppercase,
+    Lowercase,
+    Capitalized,
+    /// In a field that anyone at the keyboard could have filled.
+    Editable,
+    /// In a frame whose origin is not the page's.
+    ThirdParty,
+    /// A single line break here wraps a line. It takes a blank line to end a block.
+    Preformatted,
+}
+
+/// `text` without what no person sees but a model or a terminal might obey: control characters
+/// other than tab and newline, Unicode tag characters, and direction overrides.
+pub fn printable(text: &str) -> String {
+    text.chars().filter(|&c| is_printable(c)).collect()
+}
+
+pub(super) fn is_printable(c: char) -> bool {
+    match c {
+        '\t' | '\n' => true,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => false,
+        _ => !c.is_control(),
+    }
+}

@@ -1,0 +1,194 @@
+//! The records inside a bundle, as `docs/bundle-format.md` specifies them.
+//!
+//! A record is serialized once, when its run is sealed. Hashes are always of those stored bytes.
+//! Readers ignore fields that they do not know, and codes are plain strings here, so that a later
+//! Waybill can add either without a new format.
+
+mod sentences;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use sentences::{Excerpts, Sentence, SentenceTree, sentence_lengths};
+
+use crate::digest::{Salt, Sha256};
+use crate::gate::Caution;
+use crate::id::{CaptureId, ClaimId, RunId};
+use crate::merkle::Head;
+
+/// The newest bundle format that this version writes and reads.
+pub const FORMAT: u32 = 1;
+
+/// The name of every capture's quotable text.
+pub const TEXT_ARTIFACT: &str = "text.txt";
+
+/// `seal.json`: what the signer committed to when the run was closed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Seal {
+    pub format: u32,
+    pub run: RunId,
+    pub sealed_at: String,
+    pub captures: Head,
+    pub claims: Head,
+    pub root: Sha256,
+}
+
+impl Seal {
+    /// The one hash that stands for a run.
+    pub fn root_of(format: u32, captures: &Head, claims: &Head) -> Sha256 {
+        Sha256::of_parts(&[
+            b"waybill-seal",
+            &format.to_be_bytes(),
+            &captures.size.to_be_bytes(),
+            &captures.root.0,
+            &claims.size.to_be_bytes(),
+            &claims.root.0,
+        ])
+    }
+}
+
+/// How much of a run a bundle shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Disclosure {
+    /// Every capture, whole.
+    Full,
+    /// Only the sentences that claims quote.
+    Cited,
+}
+
+impl fmt::Display for Disclosure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// `index.json`: what ties this bundle's files to the seal's two trees.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BundleIndex {
+    pub disclosure: Disclosure,
+    pub captures: Vec<CaptureEntry>,
+    /// One for each line of `claims.jsonl`.
+    pub claim_salts: Vec<Salt>,
+}
+
+/// Where a capture is in the bundle, and its proof of being in the seal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaptureEntry {
+    pub folder: String,
+    pub index: u64,
+    pub salt: Salt,
+    pub path: Vec<Sha256>,
+}
+
+/// Where and when a capture's text came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Provenance {
+    /// `isolated_browser`, `personal_browser` or `agent`.
+    pub source: String,
+    pub captured_at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub http_status: Option<u16>,
+    pub title: String,
+    pub warnings: Vec<Warning>,
+}
+
+impl Provenance {
+    pub const ISOLATED: &str = "isolated_browser";
+    pub const PERSONAL: &str = "personal_browser";
+    pub const AGENT: &str = "agent";
+}
+
+/// `capture.json`: a leaf of the captures tree. It shows nothing of the page but its address and
+/// title, so it can stand in a cited bundle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaptureRecord {
+    pub id: CaptureId,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    pub sentences: Head,
+    /// The hash of `contents.json`, which its random seed keeps from being guessed.
+    pub contents: Sha256,
+}
+
+/// `contents.json`: a capture's files, and how to rebuild its sentence tree.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Contents {
+    pub seed: Salt,
+    pub artifacts: Vec<Artifact>,
+    pub sentence_lengths: Vec<usize>,
+}
+
+/// One file of a capture.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Artifact {
+    pub name: String,
+    pub media_type: String,
+    pub sha256: Sha256,
+    pub bytes: u64,
+}
+
+/// A line of `claims.jsonl`: a leaf of the claims tree.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ClaimRecord {
+    pub id: ClaimId,
+    pub statement: String,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    pub claimed_at: String,
+    pub evidence: Vec<Evidence>,
+    pub warnings: Vec<Warning>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withdrawn_at: Option<String>,
+}
+
+/// One quote: a passage, or several if the quote left words out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evidence {
+    pub capture: CaptureId,
+    pub passages: Vec<Passage>,
+}
+
+impl Evidence {
+    /// The quote as one string, its omissions marked.
+    pub fn quotation(&self) -> String {
+        self.passages.iter().map(|passage| passage.text.as_str()).collect::<Vec<_>>().join(" … ")
+    }
+}
+
+/// The page's own words, and their byte range in the capture's text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Passage {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+
+impl Passage {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// Something that a reader of a claim or a capture should know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    pub code: String,
+    pub message: String,
+}
+
+impl Warning {
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.to_owned(), message: message.into() }
+    }
+}
+
+impl From<Caution> for Warning {
+    fn from(caution: Caution) -> Self {
+        Self::new(&caution.to_string(), caution.explanation())
+    }
+}

@@ -1,0 +1,74 @@
+//! The one shape in which a call is turned down, and the table of stable error codes.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a call was refused. Programs match on these, so none is ever renamed or removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    InvalidInput,
+    NotFound,
+    TooLarge,
+    OriginNotAllowed,
+    BudgetExhausted,
+    SessionExpired,
+    BrowserUnavailable,
+    NavigationFailed,
+    Timeout,
+    UnsupportedContent,
+    RunSealed,
+    StrictRefused,
+    QuoteNotFound,
+    QuoteSplitsToken,
+    QuoteHidden,
+    StorageFailed,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A refused call: the cause, and what would work instead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: Code,
+    pub message: String,
+    pub hint: String,
+    /// Strings that came from a page. They never go into `message` or `hint`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub untrusted: BTreeMap<String, String>,
+}
+
+impl Refusal {
+    /// Messages repeat the caller's input, so they are cut to keep the result small.
+    pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
+        let message = shorten(message.as_ref(), 2000);
+        Self { code, message, hint: hint.into(), untrusted: BTreeMap::new() }
+    }
+
+    /// Attaches a string that came from a page.
+    #[must_use]
+    pub fn with_untrusted(mut self, key: &str, text: &str) -> Self {
+        self.untrusted.insert(key.to_owned(), shorten(text, 2000));
+        self
+    }
+
+    /// The tool result that carries this refusal.
+    pub fn to_result(&self) -> serde_json::Value {
+        serde_json::json!({ "error": self })
+    }
+}
+
+/// Cuts `text` to about `limit` bytes on a character boundary, marking the cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(limit)])
+}

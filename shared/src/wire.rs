@@ -1,0 +1,164 @@
+//! What the extension and the host say to each other over native messaging.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::catalogue::input::{History, Part};
+use crate::digest::Sha256;
+use crate::net::{AllowList, Origin, WebUrl};
+use crate::page::PageText;
+use crate::record::Warning;
+use crate::refusal::Refusal;
+
+/// The name under which the host is registered with the browser.
+pub const HOST_NAME: &str = "org.waybill.host";
+
+/// Both sides are built together, and talk only if this matches.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// From the host.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToBrowser {
+    Command { id: u64, command: Command },
+}
+
+/// From the extension.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToHost {
+    Hello { version: String },
+    Done { id: u64, outcome: Result<Outcome, Failure> },
+}
+
+/// The browser's own number for a tab.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BrowserTab(pub i32);
+
+/// Something for the extension to do.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Command {
+    NewTab,
+    Navigate { tab: BrowserTab, to: Destination, allow: AllowList },
+    Capture { tab: BrowserTab, parts: Vec<Part>, allow: AllowList },
+    Describe { tab: BrowserTab, allow: AllowList },
+    Close { tab: BrowserTab },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Destination {
+    Url(WebUrl),
+    History(History),
+}
+
+/// What came of a command.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    Tab(BrowserTab),
+    Page(PageInfo),
+    Captured(Box<Captured>),
+    Closed,
+}
+
+/// Why a command failed. The host knows more about the first three, and words their refusals.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Failure {
+    TabGone,
+    NotAllowed(Origin),
+    /// The load ended in the browser's error page, at this hop.
+    Load {
+        origin: Option<Origin>,
+        error: String,
+        http_status: Option<u16>,
+    },
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+/// The page that a tab shows. Its URL is already redacted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PageInfo {
+    pub url: String,
+    pub title: String,
+    pub http_status: Option<u16>,
+}
+
+/// A page as the extension read and hashed it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Captured {
+    pub page: PageInfo,
+    /// The hash is of the visible text.
+    pub text: Option<Hashed<PageText>>,
+    pub html: Option<Hashed<String>>,
+    /// A PNG in base64. The hash is of the PNG.
+    pub screenshot: Option<Hashed<String>>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hashed<T> {
+    pub content: T,
+    pub sha256: Sha256,
+}
+
+/// One native message: a piece of a message's JSON.
+///
+/// The browser closes the port on a message over 1 MiB, so long ones travel in pieces.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Piece {
+    text: String,
+    more: bool,
+}
+
+impl Piece {
+    /// Escaping JSON again at most doubles it.
+    const MAX_BYTES: usize = 400_000;
+
+    pub fn split(message: &impl Serialize) -> serde_json::Result<Vec<Self>> {
+        let json = serde_json::to_string(message)?;
+        let mut pieces = Vec::new();
+        let mut rest = json.as_str();
+        while !rest.is_empty() {
+            let (text, after) = rest.split_at(rest.floor_char_boundary(Self::MAX_BYTES));
+            pieces.push(Self { text: text.to_owned(), more: !after.is_empty() });
+            rest = after;
+        }
+        Ok(pieces)
+    }
+}
+
+/// Puts pieces back together.
+#[derive(Default)]
+pub struct Assembler(String);
+
+impl Assembler {
+    /// The message, if `piece` was its last.
+    pub fn push<T: DeserializeOwned>(&mut self, piece: &Piece) -> serde_json::Result<Option<T>> {
+        self.0.push_str(&piece.text);
+        if piece.more {
+            return Ok(None);
+        }
+        serde_json::from_str(&std::mem::take(&mut self.0)).map(Some)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_message_travels_in_pieces_under_the_browsers_limit() {
+        let message = "\"é\\".repeat(500_000);
+        let mut assembler = Assembler::default();
+        let mut received = None;
+        for piece in Piece::split(&message).unwrap() {
+            assert!(serde_json::to_vec(&piece).unwrap().len() < 1 << 20);
+            assert_eq!(received, None);
+            received = assembler.push::<String>(&piece).unwrap();
+        }
+        assert_eq!(received, Some(message));
+    }
+}

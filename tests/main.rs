@@ -1,0 +1,5 @@
+//! Tests across the crates that need no browser.
+
+#![allow(clippy::unwrap_used)]
+
+mod support;

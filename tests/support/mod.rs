@@ -1,0 +1,32 @@
+//! A short harness, so that a test reads like a story: a user, an agent and some sites.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+mod agent;
+mod site;
+mod user;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+#[allow(unused_imports)]
+pub use self::{agent::*, site::*, user::*};
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// Waits for something that happens by itself. The limit only ends a test that would hang.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = check() {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
