@@ -45,7 +45,7 @@ impl Home {
 
     /// Makes the folder if need be, and closes it to other users.
     pub fn create(&self) -> Result<(), Refusal> {
-        private_folder(&self.0).map_err(|error| failed("create", &self.0, &error))
+        private_folder(self.path()).map_err(|error| failed("create", self.path(), &error))
     }
 }
 
