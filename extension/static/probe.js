@@ -4,7 +4,8 @@
 
 /** @typedef {[number, number, number, number]} Quad A box's four edges, or a colour's channels. */
 /** @typedef {{ index: number, boxed: boolean, clips: boolean, positioned: boolean }} StyleEntry */
-/** @typedef {{ op: "activity" } | { op: "read", nonce: string, parentNonce: string | null }} Question */
+/** @typedef {{ op: "read", nonce: string, parentNonce: string | null, openRootsOnly?: boolean }} Read */
+/** @typedef {{ op: "activity" } | { op: "selection" } | Read} Question */
 
 (() => {
   const INSTALLED = Symbol.for("waybill.probe");
@@ -13,7 +14,10 @@
 
   const MAX_NODES = 600_000;
   const MAX_CHARACTERS = 10_000_000;
+  const MAX_SELECTION = 8000;
   const PICTURES = new Set(["img", "video", "canvas", "svg"]);
+  /** These hold documents that the parent has no handle on, so they are never read. */
+  const SEALED_FRAMES = new Set(["embed", "fencedframe"]);
   const NOT_WALKED = new Set(["script", "noscript", "template", "iframe", "input", "textarea"]);
   const WITHOUT_TEXT = new Set(["hidden", "checkbox", "radio", "file", "image", "range", "color"]);
   const BUTTONS = new Set(["button", "submit", "reset"]);
@@ -33,6 +37,7 @@
   const firstChild = getter(Node.prototype, "firstChild");
   const nextSibling = getter(Node.prototype, "nextSibling");
   const localName = getter(Element.prototype, "localName");
+  const openShadowOf = getter(Element.prototype, "shadowRoot");
   const { getAttribute, getAttributeNames, getBoundingClientRect } = Element.prototype;
 
   /** @type {(element: Element) => ShadowRoot | null} */
@@ -225,6 +230,19 @@
     return SECRET_NAME.test([...names, ...labels].join(" ")) || isCardNumber(field.value) || /disc|circle|square/.test(masked);
   }
 
+  /** @returns {string} What the person has selected, unless it is in a secret field. */
+  function selection() {
+    const selected = getSelection();
+    let focused = document.activeElement;
+    for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+    // A selection inside a field is reported as standing just before the field.
+    const ahead = selected?.isCollapsed ? selected.anchorNode?.childNodes[selected.anchorOffset] : null;
+    const inSecret = [focused, ahead].some(
+      (node) => (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) && isSecret(node),
+    );
+    return inSecret ? "" : String(selected ?? "").slice(0, MAX_SELECTION).toWellFormed();
+  }
+
   // --- The walk ---
 
   /** The children that are rendered in an element's place. @param {Element | ShadowRoot} parent @returns {Node[]} */
@@ -235,8 +253,8 @@
     return children;
   }
 
-  /** @param {string} nonce @returns {string} The facts, as JSON. */
-  function walk(nonce) {
+  /** @param {Read} question @returns {string} The facts, as JSON. */
+  function walk({ nonce, openRootsOnly }) {
     /** @type {unknown[]} */ const nodes = [];
     /** @type {object[]} */ const styles = [];
     /** @type {Map<string, StyleEntry>} */ const known = new Map();
@@ -291,10 +309,11 @@
       const isTyped = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
       const secret = (isTyped || element instanceof HTMLSelectElement) && isSecret(element);
       const value = isTyped && !secret && !WITHOUT_TEXT.has(element.type) ? element.value : null;
-      const isFrame =
+      const canFrame =
         element instanceof HTMLIFrameElement || element instanceof HTMLObjectElement || tag === "frame";
-      const frame = isFrame && /** @type {HTMLIFrameElement} */ (element).contentWindow;
-      const shadow = shadowOf(element);
+      const frame = canFrame ? /** @type {HTMLIFrameElement} */ (element).contentWindow : null;
+      const isFrame = Boolean(frame) || SEALED_FRAMES.has(tag);
+      const shadow = openRootsOnly ? openShadowOf(element) : shadowOf(element);
 
       /** @type {[string, string][]} */ const attrs = [];
       for (const name of getAttributeNames.call(element)) {
@@ -317,8 +336,8 @@
       if (shadow) facts.shadow = true;
       const canEdit = element instanceof HTMLElement && element.isContentEditable === true;
       if (isTyped ? !BUTTONS.has(element.type) : canEdit) facts.editable = true;
-      if (frame) {
-        frame.postMessage({ waybillFrame: { nonce, slot: slots } }, "*");
+      if (isFrame) {
+        frame?.postMessage({ waybillFrame: { nonce, slot: slots } }, "*");
         facts.frame = slots++;
       }
       nodes.push({ o: facts });
@@ -366,8 +385,9 @@
   /** @param {Question} question @returns {Promise<object>} */
   async function answer(question) {
     if (question.op === "activity") return activity();
+    if (question.op === "selection") return { text: selection() };
     const slot = question.parentNonce === null ? null : await slotUnder(question.parentNonce);
-    return { slot, facts: walk(question.nonce) };
+    return { slot, facts: walk(question) };
   }
 
   watch(document);

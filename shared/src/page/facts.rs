@@ -18,6 +18,32 @@ impl Frame {
     pub fn is_truncated(&self) -> bool {
         self.facts.truncated || self.children.values().any(Self::is_truncated)
     }
+
+    /// The width of this document's viewport, in CSS pixels.
+    pub fn viewport_width(&self) -> f32 {
+        self.facts.viewport.width()
+    }
+
+    /// Where in the viewport a document may show that was not read: the left, top, right and
+    /// bottom of each frame that is or holds one, in CSS pixels. A walk that stopped early has not
+    /// met every frame, so it gives the whole viewport.
+    pub fn unread_boxes(&self) -> Vec<[f32; 4]> {
+        let boxes = self.unread_elements().filter_map(|element| element.rect);
+        let unknown = self.facts.truncated.then_some(self.facts.viewport);
+        boxes.chain(unknown).map(|rect| [rect.0, rect.1, rect.2, rect.3]).collect()
+    }
+
+    fn unread_elements(&self) -> impl Iterator<Item = &Element> {
+        self.facts.nodes.iter().filter_map(|node| {
+            let Node::Open(element) = node else { return None };
+            let is_whole = self.children.get(&element.frame?).is_some_and(Self::is_whole);
+            (!is_whole).then_some(&**element)
+        })
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.facts.truncated && self.unread_elements().next().is_none()
+    }
 }
 
 /// One walk over a rendered document, through its shadow roots.
@@ -108,5 +134,32 @@ pub(super) struct Style {
 impl Style {
     pub fn is_out_of_flow(&self) -> bool {
         matches!(self.position.as_str(), "absolute" | "fixed")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// A document with `slots` frames side by side, of which `children` were read.
+    fn page<const N: usize>(slots: u32, children: [(u32, Frame); N]) -> Frame {
+        let frame = |slot| json!({ "o": { "frame": slot, "rect": [slot, 0, slot + 1, 9] } });
+        let nodes: Vec<_> = (0..slots).flat_map(|slot| [frame(slot), json!("c")]).collect();
+        let facts = json!({
+            "origin": "https://a.example", "truncated": false, "dark": false,
+            "viewport": [0, 0, 800, 600], "reach": [0, 0, 800, 600], "styles": [], "nodes": nodes,
+        });
+        Frame { facts: serde_json::from_value(facts).unwrap(), children: children.into() }
+    }
+
+    #[test]
+    fn a_frame_is_unread_if_any_document_in_it_is() {
+        let mut top = page(3, [(0, page(1, [(0, page(0, []))])), (2, page(1, []))]);
+        assert_eq!(top.viewport_width(), 800.0);
+        assert_eq!(top.unread_boxes(), [[1.0, 0.0, 2.0, 9.0], [2.0, 0.0, 3.0, 9.0]]);
+        top.facts.truncated = true;
+        assert!(top.unread_boxes().contains(&[0.0, 0.0, 800.0, 600.0]));
     }
 }
