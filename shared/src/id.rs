@@ -84,6 +84,11 @@ id!(
     TabId, "tab"
 );
 
+id!(
+    /// Something that the person was asked to approve.
+    RequestId, "req"
+);
+
 fn spell(bytes: [u8; 10]) -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()

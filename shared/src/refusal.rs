@@ -5,6 +5,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::RequestId;
+use crate::page::printable;
+
+/// What a call comes to.
+pub type Answer = Result<serde_json::Value, Refusal>;
+
 /// Why a call was refused. Programs match on these, so none is ever renamed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -12,7 +18,9 @@ pub enum Code {
     InvalidInput,
     NotFound,
     TooLarge,
+    RateLimited,
     OriginNotAllowed,
+    AccessDenied,
     BudgetExhausted,
     SessionExpired,
     BrowserUnavailable,
@@ -24,7 +32,9 @@ pub enum Code {
     QuoteNotFound,
     QuoteSplitsToken,
     QuoteHidden,
+    NotGranted,
     StorageFailed,
+    InvalidConfig,
 }
 
 impl fmt::Display for Code {
@@ -40,6 +50,9 @@ pub struct Refusal {
     pub code: Code,
     pub message: String,
     pub hint: String,
+    /// Present when the person has been asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<RequestId>,
     /// Strings that came from a page. They never go into `message` or `hint`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub untrusted: BTreeMap<String, String>,
@@ -49,13 +62,13 @@ impl Refusal {
     /// Messages repeat the caller's input, so they are cut to keep the result small.
     pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
         let message = shorten(message.as_ref(), 2000);
-        Self { code, message, hint: hint.into(), untrusted: BTreeMap::new() }
+        Self { code, message, hint: hint.into(), request: None, untrusted: BTreeMap::new() }
     }
 
     /// Attaches a string that came from a page.
     #[must_use]
     pub fn with_untrusted(mut self, key: &str, text: &str) -> Self {
-        self.untrusted.insert(key.to_owned(), shorten(text, 2000));
+        self.untrusted.insert(key.to_owned(), shorten(&printable(text), 2000));
         self
     }
 

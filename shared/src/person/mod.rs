@@ -1,0 +1,193 @@
+//! What the person sees and does, in the popup and the library. No tool reaches any of it.
+
+mod library;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
+use crate::catalogue::{Access, Surface};
+use crate::digest::Sha256;
+use crate::id::{CaptureId, ClaimId, RequestId, RunId, SessionId};
+use crate::net::{AllowList, Origin, Pattern};
+use crate::record::{Disclosure, Warning};
+use crate::request::{Choice, Request};
+use crate::session::{Budget, Workspace};
+use crate::wire::BrowserTab;
+
+/// The state of one personal browser. The host sends it whenever it changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// What `--profile` calls this browser profile.
+    pub profile: String,
+    pub sites: Vec<Site>,
+    pub sessions: Vec<SessionView>,
+    /// Those that wait for an answer, and grants that wait to be used. Oldest first.
+    pub requests: Vec<Request>,
+    pub evictions: Vec<Eviction>,
+    /// Why nothing is allowed just now, such as a mistake in `config.toml`.
+    pub problem: Option<String>,
+    pub has_been_called: bool,
+    pub has_captured: bool,
+}
+
+impl Overview {
+    pub fn allowed(&self) -> AllowList {
+        AllowList(self.sites.iter().map(|site| site.pattern.clone()).collect())
+    }
+
+    /// Whether the desk's session, or a page's, holds a grant to export.
+    pub fn may_export(&self, workspace: &Workspace) -> bool {
+        self.sessions.iter().any(|session| session.may_export && session.workspace == *workspace)
+    }
+}
+
+/// An entry of the person's standing list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Site {
+    pub pattern: Pattern,
+    pub access: Access,
+    /// It may be a proof's audience.
+    pub wallet: bool,
+    /// It is listed in `config.toml`, and can be removed only there.
+    #[serde(default)]
+    pub in_config: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionView {
+    pub id: SessionId,
+    pub surface: Surface,
+    pub workspace: Workspace,
+    pub access: Access,
+    pub calls_left: u32,
+    pub navigations_left: u32,
+    /// Seconds since 1970.
+    pub expires_at: i64,
+    /// What a renewal would give it.
+    pub budget: Budget,
+    pub stopped: bool,
+    pub may_export: bool,
+    pub tabs: Vec<TabView>,
+    pub run: Option<RunId>,
+    /// Its latest calls, newest first.
+    pub recent: Vec<LogLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TabView {
+    pub number: BrowserTab,
+    pub url: String,
+    pub title: String,
+    /// The person's own tab, which they gave to the session.
+    pub shared: bool,
+}
+
+/// A page took the name of one of Waybill's page tools.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Eviction {
+    pub origin: Origin,
+    pub tool: String,
+}
+
+/// Something that the person does. Unless its comment names an answer, that is `null`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Action {
+    /// Adds a site, or changes it.
+    Allow {
+        pattern: Pattern,
+        access: Access,
+        wallet: bool,
+    },
+    Disallow {
+        pattern: Pattern,
+    },
+    Approve {
+        request: RequestId,
+        digest: Sha256,
+        choice: Choice,
+    },
+    /// Turns a request down, or revokes its grant.
+    Deny {
+        request: RequestId,
+    },
+    /// Gives a session a tab, and with it the origin that the person sees in it.
+    Share {
+        session: SessionId,
+        tab: BrowserTab,
+        origin: Origin,
+    },
+    Unshare {
+        tab: BrowserTab,
+    },
+    Stop {
+        session: SessionId,
+    },
+    Renew {
+        session: SessionId,
+    },
+    /// Captures a tab, and claims the quote if there is one. Answers [`Cited`].
+    Cite {
+        tab: BrowserTab,
+        origin: Origin,
+        quote: Option<String>,
+        statement: Option<String>,
+    },
+    RenameProfile {
+        name: String,
+    },
+    DismissEvictions,
+    /// Answers some [`RunSummary`]s, newest first.
+    Runs {
+        skip: u32,
+    },
+    /// Answers [`RunDetail`].
+    Run {
+        run: RunId,
+    },
+    /// Answers a PNG in base64.
+    Screenshot {
+        capture: CaptureId,
+    },
+    /// Answers some [`LogLine`]s, newest first.
+    Log {
+        refused: bool,
+        before: Option<i64>,
+    },
+    /// Seals the run if need be, and writes its bundle. Answers [`Saved`].
+    Save {
+        run: RunId,
+        disclosure: Disclosure,
+    },
+    Delete {
+        run: RunId,
+    },
+    /// Copies runs into a new one, whose id is the answer.
+    Join {
+        runs: Vec<RunId>,
+    },
+}
+
+impl Action {
+    /// The only page from which it is taken.
+    pub fn surface(&self) -> Surface {
+        match self {
+            Self::Runs { .. }
+            | Self::Run { .. }
+            | Self::Screenshot { .. }
+            | Self::Log { .. }
+            | Self::Save { .. }
+            | Self::Delete { .. }
+            | Self::Join { .. } => Surface::Library,
+            _ => Surface::Popup,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cited {
+    pub run: RunId,
+    pub capture: CaptureId,
+    pub claim: Option<ClaimId>,
+    pub warnings: Vec<Warning>,
+}

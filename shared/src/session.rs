@@ -1,0 +1,81 @@
+//! The terms on which a caller works.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalogue::{Access, Surface};
+use crate::net::{AllowList, Origin};
+
+/// Who owns a run. It outlives sessions.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Workspace(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a workspace's name has 1 to 64 letters, digits, '.', '_' or '-'")]
+pub struct BadWorkspace;
+
+// No name that can be typed has '@' or ':', so no agent can choose one of these for itself.
+impl Workspace {
+    pub fn desk() -> Self {
+        Self("@desk".to_owned())
+    }
+
+    /// What the person captures or joins by hand.
+    pub fn person() -> Self {
+        Self("@you".to_owned())
+    }
+
+    pub fn of_page(origin: &Origin) -> Self {
+        Self(origin.to_string())
+    }
+}
+
+impl Workspace {
+    /// One that was checked before it was stored.
+    pub fn stored(name: String) -> Self {
+        Self(name)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Workspace {
+    type Err = BadWorkspace;
+
+    fn from_str(name: &str) -> Result<Self, BadWorkspace> {
+        let plain = name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+        if plain && (1..=64).contains(&name.chars().count()) {
+            Ok(Self(name.to_owned()))
+        } else {
+            Err(BadWorkspace)
+        }
+    }
+}
+
+impl fmt::Display for Workspace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// What a session asks for at its start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub surface: Surface,
+    pub workspace: Workspace,
+    /// On the personal browser, this and `allow` only narrow what the person allowed.
+    pub access: Access,
+    pub allow: AllowList,
+}
+
+/// Caps on a session, or what is left of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Budget {
+    pub calls: u32,
+    pub navigations: u32,
+    pub seconds: u32,
+}
