@@ -1,29 +1,59 @@
 //! Compares the figures of a statement with those of its quotes.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::fold::{MINUS, fold_plain};
+use super::letters::{ascii_digit, is_currency, is_word};
 
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
 const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
+const SCALES: [(f64, &str); 7] = [
+    (1e2, "hundred"),
+    (1e3, "thousand tausend тыс тысяч тысячи"),
+    (1e5, "lakh"),
+    (
+        1e6,
+        "million millions millionen mio mn millones millón milhões milhão milioni milione miljoen млн",
+    ),
+    (1e7, "crore"),
+    (
+        1e9,
+        "billion milliard milliards milliarde milliarden mrd bn miliardi miliardo miljard bilhões млрд",
+    ),
+    (1e12, "trillion tn"),
+];
 
 /// The figures in `statement` that no passage has, however either spells them.
 pub fn unsupported_figures(statement: &str, passages: &[&str]) -> Vec<String> {
     let mut supported = Vec::new();
-    for passage in passages.iter().map(|passage| fold_plain(passage)) {
+    for passage in passages.iter().map(|passage| in_ascii_digits(passage)) {
         for figure in figures(&passage) {
             let scaled = figure.values.iter().map(|value| value * figure.scale);
             supported.extend(scaled.chain(figure.values.iter().copied()).chain(figure.pieces()));
         }
-        supported.extend(passage.split(|c: char| !c.is_alphabetic()).filter_map(number_word));
+        supported.extend(spelled_numbers(&passage));
     }
     let is_supported =
         |value: f64| supported.iter().any(|known| (known - value).abs() <= value.abs() * 1e-14);
-    let statement = fold_plain(statement);
+    let statement = in_ascii_digits(statement);
     figures(&statement)
         .filter(|figure| !figure.values.iter().any(|value| is_supported(value * figure.scale)))
         .filter(|figure| !figure.values.is_empty() || !figure.pieces().all(is_supported))
         .map(|figure| figure.spelling.to_owned())
         .collect()
+}
+
+/// The factor of a word such as "million" at the start of `text`.
+pub(super) fn scale_word(text: &str) -> Option<f64> {
+    let word: String = text.nfc().take_while(|&c| is_word(c) && !c.is_numeric()).collect();
+    let word = word.to_lowercase();
+    let has = |list: &str| list.split(' ').any(|listed| listed == word);
+    SCALES.iter().find(|(_, words)| has(words)).map(|(factor, _)| *factor)
+}
+
+fn in_ascii_digits(text: &str) -> String {
+    fold_plain(text).chars().map(ascii_digit).collect()
 }
 
 struct Figure<'a> {
@@ -55,8 +85,7 @@ fn figures(folded: &str) -> impl Iterator<Item = Figure<'_>> {
         {
             start -= 1;
         }
-        let negative =
-            folded[..start].trim_end_matches(super::letters::is_currency).ends_with(MINUS);
+        let negative = folded[..start].trim_end_matches(is_currency).ends_with(MINUS);
         let spelling = &folded[start..at];
         let signed = |value: f64| if negative { -value } else { value };
         let values =
@@ -96,18 +125,30 @@ fn value(spelling: &str, (decimal, thousands): (char, char)) -> Option<f64> {
 }
 
 fn scale(after: &str) -> f64 {
-    let word: String = after.trim_start().chars().take_while(char::is_ascii_alphabetic).collect();
-    match (word.to_lowercase().as_str(), after.chars().next()) {
-        ("hundred", _) => 1e2,
-        ("thousand", _) | ("k", Some('k' | 'K')) | (_, Some('千')) => 1e3,
-        (_, Some('万' | '萬')) => 1e4,
-        ("million" | "millions" | "millionen" | "mio" | "mn", _) | ("m", Some('m' | 'M')) => 1e6,
-        (_, Some('億' | '亿')) => 1e8,
-        ("billion" | "milliard" | "milliards" | "milliarden" | "mrd" | "bn", _)
-        | ("b", Some('b' | 'B')) => 1e9,
-        ("trillion" | "tn", _) | (_, Some('兆')) => 1e12,
-        _ => 1.0,
+    let mut next = after.chars();
+    match (next.next(), next.next().is_some_and(|c| c.is_ascii_alphabetic())) {
+        (Some('k' | 'K'), false) | (Some('千'), _) => 1e3,
+        (Some('万' | '萬'), _) => 1e4,
+        (Some('m' | 'M'), false) => 1e6,
+        (Some('億' | '亿'), _) => 1e8,
+        (Some('b' | 'B'), false) => 1e9,
+        (Some('兆'), _) => 1e12,
+        _ => scale_word(after.trim_start()).unwrap_or(1.0),
     }
+}
+
+/// English numbers below a hundred, like "twenty-five", each also times its scale word.
+fn spelled_numbers(text: &str) -> Vec<f64> {
+    let mut words = text.split(|c: char| !c.is_alphabetic()).peekable();
+    let mut numbers = Vec::new();
+    while let Some(word) = words.next() {
+        let Some(mut number) = number_word(word) else { continue };
+        let is_units = |word: &&str| number >= 20.0 && number_word(word).is_some_and(|n| n < 10.0);
+        number += words.next_if(is_units).and_then(number_word).unwrap_or(0.0);
+        let scale = words.peek().and_then(|word| scale_word(word)).unwrap_or(1.0);
+        numbers.extend([number, number * scale]);
+    }
+    numbers
 }
 
 fn number_word(word: &str) -> Option<f64> {

@@ -86,6 +86,13 @@ impl Index {
         marks.get(next).is_some_and(|mark| mark.start < range.end)
     }
 
+    /// Whether one mark of this kind covers the whole text.
+    pub(super) fn is_all(&self, kind: MarkKind) -> bool {
+        self.marked(kind)
+            .first()
+            .is_some_and(|mark| (mark.start, mark.end) == (0, self.text().len()))
+    }
+
     /// Whether a note starts or ends exactly at `at`.
     pub(super) fn is_note_edge(&self, at: usize) -> bool {
         let notes = self.marked(MarkKind::Note);

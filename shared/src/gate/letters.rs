@@ -2,10 +2,11 @@
 
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
-/// Characters that take no room: soft hyphens, joiners, direction marks, variation selectors.
+/// Characters that only shape others: soft hyphens, joiners, direction marks, variation selectors,
+/// and the stroke that stretches an Arabic word.
 pub(super) fn is_invisible(c: char) -> bool {
     matches!(c,
-        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{640}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
         | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
         | '\u{e0000}'..='\u{e01ef}')
 }
@@ -30,6 +31,12 @@ pub(super) fn is_currency(c: char) -> bool {
     matches!(c, '$' | '¢'..='¥' | '\u{20a0}'..='\u{20c0}')
 }
 
+/// `c`, or the ASCII digit for one of Arabic, Persian, Devanagari, Bengali or Thai.
+pub(super) fn ascii_digit(c: char) -> char {
+    let digit = |zero: char| char::from_digit(u32::from(c).checked_sub(zero.into())?, 10);
+    ['٠', '۰', '०', '০', '๐'].into_iter().find_map(digit).unwrap_or(c)
+}
+
 /// `^` for a raised digit or sign, `_` for a lowered one.
 pub(super) fn shift_sign(c: char) -> Option<char> {
     match c {
@@ -47,15 +54,19 @@ pub(super) fn plain(c: char, emit: &mut impl FnMut(char)) {
         _ if c.is_whitespace() => emit(' '),
         _ if c.is_ascii() => emit(c),
         _ if is_invisible(c) => {}
-        '‘' | '’' | '‚' | '‛' | '‹' | '›' | '′' | '´' | 'ʼ' | '『' | '』' => {
+        '‘' | '’' | '‚' | '‛' | '‹' | '›' | '′' | '´' | 'ʼ' | 'ʻ' | '׳' | '『' | '』' => {
             emit('\'')
         }
-        '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '「' | '」' | '〝' | '〞' => {
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '״' | '「' | '」' | '〝' | '〞' => {
             emit('"')
         }
-        '\u{2010}'..='\u{2015}' | '−' | '⁻' | '₋' | '﹘' | '﹣' | '⸺' => emit('-'),
-        '。' => emit('.'),
-        '、' => emit(','),
+        '\u{2010}'..='\u{2015}' | '−' | '⁻' | '₋' | '﹘' | '﹣' | '⸺' | '־' => emit('-'),
+        '。' | '٫' => emit('.'),
+        '、' | '،' | '٬' => emit(','),
+        '؛' => emit(';'),
+        '؟' => emit('?'),
+        '٪' => emit('%'),
+        '〜' => emit('~'),
         '⁄' => emit('/'),
         '⋯' => "...".chars().for_each(emit),
         // The space keeps 1½ from reading as 11/2.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::fold::{Folded, ends_with_digit};
+use super::fold::{Folded, ends_with_digit, starts_with_digit};
 use super::index::Index;
 use super::{Caution, Found, negation, token};
 use crate::page::MarkKind;
@@ -67,6 +67,8 @@ fn pieces(quote: &str) -> Vec<&str> {
 fn search_pieces(index: &Index, pieces: &[&str]) -> Outcome {
     let later: Vec<_> = pieces[1..].iter().map(Finder::new).collect();
     let recased = with_first_letter_recased(pieces[0]);
+    let unavoidable =
+        usize::from(!later.is_empty()) + usize::from(index.is_all(MarkKind::Editable));
     let mut best = Outcome::Absent;
     for reading in index.readings() {
         for first in [Some(pieces[0]), recased.as_deref()].into_iter().flatten() {
@@ -77,7 +79,7 @@ fn search_pieces(index: &Index, pieces: &[&str]) -> Outcome {
                 }
                 best =
                     std::cmp::min_by_key(best, weigh(index, reading, hit, &later), Outcome::rank);
-                if best.rank() == usize::from(!later.is_empty()) {
+                if best.rank() == unavoidable {
                     return best;
                 }
             }
@@ -105,7 +107,12 @@ fn weigh(index: &Index, reading: &Folded, first: Range<usize>, later: &[Finder])
     let splits = |hit: &Range<usize>| {
         let source = reading.source_of(hit.clone());
         let cuts = |at| !index.is_note_edge(at) && token::is_inside_token(index.text(), at);
-        reading.is_inside_character(hit.start)
+        // Folding drops the space in "left. 5%", which does not make that .5%.
+        let fakes_fraction =
+            reading.text[hit.clone()].strip_prefix('.').is_some_and(starts_with_digit)
+                && index.text()[source.clone()].chars().nth(1).is_some_and(char::is_whitespace);
+        fakes_fraction
+            || reading.is_inside_character(hit.start)
             || reading.is_inside_character(hit.end)
             || cuts(source.start)
             || cuts(source.end)

@@ -2,11 +2,12 @@
 
 use unicode_normalization::char::is_combining_mark;
 
+use super::figures::scale_word;
 use super::fold::{ends_with_digit, is_sign, starts_with_digit};
 use super::letters::{is_currency, is_invisible, is_word, plain};
 
 /// Characters looked at on each side of a cut.
-const REACH: usize = 6;
+const REACH: usize = 14;
 
 /// Whether the characters on the two sides of `at` belong together.
 pub(super) fn is_inside_token(text: &str, at: usize) -> bool {
@@ -16,33 +17,44 @@ pub(super) fn is_inside_token(text: &str, at: usize) -> bool {
     before.reverse();
     let after = text[at..].chars().filter(shown).take(REACH).map(simplify);
     let (before, after): (String, String) = (before.into_iter().collect(), after.collect());
-    in_word(&before, &after) || in_compound(&before, &after) || in_number(&before, &after)
+    [in_word, in_compound, in_number, cuts_sign, cuts_measure]
+        .iter()
+        .any(|test| test(&before, &after))
 }
 
 /// One plain character for `c`, keeping apart cells, lines, and the dashes that part words.
 fn simplify(c: char) -> char {
     let mut first = None;
     match c {
-        '\t' | '\n' | '—' | '―' | '，' | '、' | '。' => return c,
+        '\t' | '\n' | '—' | '―' | '−' | '，' | '、' | '。' => return c,
         '¼'..='¾' | '⅐'..='⅞' => return '1',
+        _ if c.is_lowercase() => return c,
         _ => plain(c, &mut |c| first = first.or(Some(c))),
     }
     first.unwrap_or(c)
 }
 
 fn in_word(before: &str, after: &str) -> bool {
-    let is_numeral =
-        |c: char| c.is_numeric() || "零一二三四五六七八九十百千万萬億亿兆两".contains(c);
     after.starts_with(is_combining_mark)
         || (before.ends_with(is_word) && after.starts_with(is_word))
         || (before.ends_with(is_numeral) && after.starts_with(is_numeral))
+        || joined_by(&['点'], before, after).is_some_and(|(left, right)| {
+            left.ends_with(is_numeral) && right.starts_with(is_numeral)
+        })
 }
 
-/// "non-toxic", "10-20", "can't". A possessive and an elided article are words of their own.
+fn is_numeral(c: char) -> bool {
+    c.is_numeric() || "零一二三四五六七八九十百千万萬億亿兆两".contains(c)
+}
+
+/// "non-toxic", "10-20", "R&D", "C++", "can't". A possessive and an elided article are words of their own.
 fn in_compound(before: &str, after: &str) -> bool {
     let letters = |text: &mut dyn Iterator<Item = char>| text.take_while(|&c| is_word(c)).count();
-    joined_by(&['-'], before, after)
+    joined_by(&['-', '−', '&'], before, after)
         .is_some_and(|(left, right)| left.ends_with(is_word) && right.starts_with(is_word))
+        || (before.trim_end_matches('+').ends_with(|c: char| c.is_ascii_uppercase())
+            && after.starts_with(['+', '#'])
+            && !after.trim_start_matches(['+', '#']).starts_with(is_word))
         || joined_by(&['\''], before, after).is_some_and(|(left, right)| {
             let (left_length, right_length) =
                 (letters(&mut left.chars().rev()), letters(&mut right.chars()));
@@ -63,19 +75,42 @@ fn in_number(before: &str, after: &str) -> bool {
             && starts_with_digit(right)
             && (digits(&mut right.chars()) == 3 || is_fraction)
     };
+    let is_power = |(left, right): (&str, &str)| {
+        left.ends_with(|c| is_word(c) || c == ')')
+            && right.trim_start_matches(['-', '−', '+']).starts_with(is_word)
+    };
     let bare_fraction =
         before.strip_suffix('.').is_some_and(|left| !left.ends_with(|c| is_word(c) || c == '.'));
-    joined_by(&['.', ',', ':', '/', '\'', '^', '×'], before, after).is_some_and(between_digits)
+    joined_by(&['.', ',', ':', '/', '\'', '×', '·', '~'], before, after).is_some_and(between_digits)
+        || joined_by(&['^'], before, after).is_some_and(is_power)
         || joined_by(&[' '], before, after).is_some_and(is_group)
         || (bare_fraction && starts_with_digit(after) && !before.ends_with(")."))
-        || (ends_with_digit(before) && after.starts_with(['%', '‰']))
-        || cuts_sign(before, after)
 }
 
 /// -3, -$3, <5 and ±2 all say something else without their first character.
 fn cuts_sign(before: &str, after: &str) -> bool {
     let signed = before.strip_suffix(is_currency).unwrap_or(before);
-    signed.strip_suffix(['-', '±', '<', '>', '≤', '≥']).is_some_and(|left| is_sign(left, after))
+    // Japanese accounts mark a loss with a triangle.
+    let symbol = signed.strip_suffix(['-', '−', '±', '<', '>', '≤', '≥', '~', '≈', '▲', '△']);
+    // Unlike a dash, these are signs even with a space after them.
+    let spelled = ["−", "minus", "负", "零下", "マイナス"]
+        .iter()
+        .find_map(|sign| signed.trim_end_matches(' ').strip_suffix(sign))
+        .filter(|left| !ends_with_digit(left.trim_end_matches(' ')));
+    symbol.or(spelled).is_some_and(|left| is_sign(left, after))
+}
+
+/// 15 %, 4.7 million, HK$5 and 5 mg/kg are each another amount without one of their parts.
+fn cuts_measure(before: &str, after: &str) -> bool {
+    let next = after.strip_prefix(' ').unwrap_or(after);
+    let number = before.trim_end_matches(char::is_alphabetic);
+    let has_unit = (1..=3).contains(&before[number.len()..].chars().count())
+        && ends_with_digit(number.trim_end_matches(' '));
+    (ends_with_digit(before) && (next.starts_with(['%', '‰']) || scale_word(next).is_some()))
+        || (before.ends_with(|c: char| c.is_ascii_uppercase())
+            && after.strip_prefix('$').is_some_and(starts_with_digit))
+        || (has_unit
+            && after.strip_prefix('/').is_some_and(|per| per.starts_with(char::is_alphabetic)))
 }
 
 /// The texts on the two sides of a joining character that touches the cut.
