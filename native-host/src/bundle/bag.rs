@@ -7,9 +7,13 @@ use serde::de::DeserializeOwned;
 use waybill_shared::digest::Sha256;
 
 use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
+use super::listing::MAX_ENTRIES;
 use super::source::{Source, hash};
 use super::verdict::{Cause, Problem, shown};
 use crate::keys::{self, Namespace, Signer};
+
+/// The largest file that is held in memory: a manifest, a record or a capture's text.
+const MAX_HELD_BYTES: u64 = 64 << 20;
 
 pub(super) struct Bag {
     source: Source,
@@ -29,6 +33,13 @@ impl Bag {
 
     /// A file's bytes. Every `None` of this type has been reported as a problem.
     pub fn bytes(&mut self, name: &str) -> Option<Vec<u8>> {
+        if self.source.size(name).is_some_and(|size| size > MAX_HELD_BYTES) {
+            if self.digests.insert(name.to_owned(), None) != Some(None) {
+                let limit = "passes the size limit of 64 MiB for a manifest, record or text";
+                self.report(Cause::TooLarge, format!("{} {limit}", shown(name)));
+            }
+            return None;
+        }
         let mut bytes = Vec::new();
         let read = self.source.read(name, |file| file.read_to_end(&mut bytes));
         let digest = read.map(|read| read.map(|length| (Sha256::of(&bytes), length as u64)));
@@ -122,6 +133,10 @@ impl Bag {
     fn listing(&mut self, manifest: &str, bytes: &[u8]) -> BTreeMap<String, Sha256> {
         let mut listed = BTreeMap::new();
         for (number, line) in (1..).zip(String::from_utf8_lossy(bytes).lines()) {
+            if number > MAX_ENTRIES {
+                self.report(Cause::TooLarge, format!("{manifest} lists over {MAX_ENTRIES} files"));
+                break;
+            }
             let entry = line
                 .split_once([' ', '\t'])
                 .and_then(|(digest, name)| Some((name.trim_start(), digest.parse().ok()?)));

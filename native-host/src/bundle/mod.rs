@@ -1,6 +1,7 @@
 //! Bundles: a signed BagIt bag in a ZIP. `docs/bundle-format.md` is the specification.
 
 mod bag;
+mod listing;
 mod packer;
 mod report;
 mod source;

@@ -133,17 +133,19 @@ fn highlighted(evidence: &Evidence, text: &Excerpts) -> Markup {
     let located: Vec<_> =
         evidence.passages.iter().filter_map(|passage| text.locate(passage)).collect();
     html! {
-        @for run in located.chunk_by(|(a, left), (b, right)| std::ptr::eq(*a, *b) && right.start <= left.end + 2 * CONTEXT) {
+        @for (number, run) in located.chunk_by(|(a, left), (b, right)| std::ptr::eq(*a, *b) && right.start <= left.end + 2 * CONTEXT).enumerate() {
             @let (text, first) = &run[0];
             @let last = &run[run.len() - 1].1;
             @let around = block_around(text, first.start..last.end, CONTEXT);
-            @if around.start > 0 && !text[..around.start].ends_with('\n') { "… " }
+            // Two cited sentences must not read as if they were neighbours.
+            @if number > 0 || (around.start > 0 && !text[..around.start].ends_with('\n')) { "… " }
             @for (i, (_, range)) in run.iter().enumerate() {
                 (text[i.checked_sub(1).map_or(around.start, |previous| run[previous].1.end.min(range.start))..range.start])
                 mark { (text[range.clone()]) }
             }
             (text[last.end..around.end])
-            @if around.end < text.len() && !text[around.end..].starts_with('\n') { " … " }
+            @if around.end < text.len() && !text[around.end..].starts_with('\n') { " …" }
+            " "
         }
     }
 }
@@ -181,10 +183,11 @@ fn how_to_check(seal: &Seal, signer: &Signer) -> Markup {
         p { "Ask the sender for their public key, by a way that you trust, and save it as " code { "sender.pub" }
             ". This checks the files, the signature and every quote, offline:" }
         pre { "waybill verify BUNDLE.zip --signer sender.pub" }
-        p { "Without Waybill, unzip the bundle and run this in its folder. It checks the files and the signature:" }
+        p { "Without Waybill, unzip the bundle beside " code { "sender.pub" } " and run this in its folder. \
+            It checks the listed files and the signature:" }
         pre {
-            "sha256sum -c " (TAG_MANIFEST) " " (MANIFEST) "\n"
-            "echo \"sender $(cat ../sender.pub)\" > ../signers\n"
+            "sha256sum -c " (TAG_MANIFEST) " " (MANIFEST) " &&\n"
+            "echo \"sender $(cat ../sender.pub)\" > ../signers &&\n"
             "ssh-keygen -Y verify -f ../signers -I sender -n " (Namespace::Bundle.as_str()) " \\\n"
             "  -s " (SIGNATURE) " < " (TAG_MANIFEST)
         }

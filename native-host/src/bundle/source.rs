@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 use sha2::Digest;
 use waybill_shared::digest::Sha256;
 use zip::ZipArchive;
 
 use super::layout::{DECLARATION, TAG_MANIFEST};
+use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
 use super::verdict::{Cause, MAX_IGNORED, Problem, shown};
 
-const MAX_ENTRIES: usize = 200_000;
-const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_TOTAL_BYTES: u64 = 16 << 30;
 
 pub(super) struct Source {
@@ -23,17 +22,6 @@ pub(super) struct Source {
     /// The names of files that are not under the bag's folder.
     pub outside: Vec<String>,
     pub ignored: Vec<String>,
-}
-
-struct Entry {
-    name: String,
-    size: u64,
-    place: Place,
-}
-
-enum Place {
-    Archive(usize),
-    Disk(PathBuf),
 }
 
 impl Source {
@@ -61,6 +49,10 @@ impl Source {
         };
         source.sort(entries)?;
         Ok(source)
+    }
+
+    pub fn size(&self, name: &str) -> Option<u64> {
+        self.files.get(name).map(|entry| entry.size)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -96,12 +88,7 @@ impl Source {
             // Windows PowerShell writes backslashes, and some archivers start with "./".
             entry.name = entry.name.replace('\\', "/").trim_start_matches("./").to_owned();
             let name = &entry.name;
-            let is_unsafe = |part: &str| {
-                matches!(part, "" | "." | "..")
-                    || part.contains(|c: char| c == ':' || c.is_control())
-            };
-            if !name.is_empty() && name.strip_suffix('/').unwrap_or(name).split('/').any(is_unsafe)
-            {
+            if is_unsafe(name) {
                 return Err(Cause::UnsafeName.because(format!(
                     "the name {} could lead outside the bundle's folder",
                     shown(name)
@@ -171,80 +158,18 @@ pub(super) fn hash(mut reader: impl Read) -> io::Result<(Sha256, u64)> {
     }
 }
 
+/// Some archivers write an entry for the root itself, with no name or as "/".
+fn is_unsafe(name: &str) -> bool {
+    let path = name.strip_suffix('/').unwrap_or(name);
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    has_drive
+        || path.contains(char::is_control)
+        || (!path.is_empty() && path.split('/').any(|part| matches!(part, "" | "." | "..")))
+}
+
 fn is_litter(name: &str) -> bool {
     let file = name.rsplit('/').next().unwrap_or(name);
     name.split('/').any(|part| part == "__MACOSX")
         || file.starts_with("._")
         || [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&file)
-}
-
-fn open_archive(mut file: File) -> Result<ZipArchive<BufReader<File>>, Problem> {
-    let mut magic = [0; 2];
-    if file.read_exact(&mut magic).and_then(|()| file.rewind()).is_err() || magic != *b"PK" {
-        return Err(Cause::NotABundle
-            .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
-    }
-    ZipArchive::new(BufReader::new(file)).map_err(|_| {
-        Cause::Truncated
-            .because("the ZIP is cut off, or damaged at its end; get the whole file again")
-    })
-}
-
-fn list_archive(archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<Entry>, Problem> {
-    let damaged = |error| {
-        Cause::DamagedArchive.because(format!("the ZIP is damaged: {}", shown(&format!("{error}"))))
-    };
-    if archive.has_duplicate_names() {
-        return Err(Cause::DuplicateName
-            .because("the ZIP has a duplicate name, so unpacking it could give either file"));
-    }
-    if archive.len() > MAX_ENTRIES {
-        return Err(too_many());
-    }
-    let mut entries = Vec::new();
-    for index in 0..archive.len() {
-        let file = archive.by_index_data(index).map_err(damaged)?;
-        let name = String::from_utf8_lossy(file.name_raw()).into_owned();
-        if file.is_symlink() {
-            return Err(link(&name));
-        }
-        // An absurd size is reported as such, not as a mismatch of headers.
-        let size = file.size();
-        entries.push(Entry { name, size, place: Place::Archive(index) });
-        if size > MAX_FILE_BYTES {
-            return Ok(entries);
-        }
-    }
-    // A program that reads the ZIP from its start must find the same files as one that reads its index.
-    archive.validate_header_consistency().map_err(damaged)?;
-    Ok(entries)
-}
-
-fn list_folder(root: &Path) -> Result<Vec<Entry>, Problem> {
-    let unreadable = |error: walkdir::Error| Cause::Unreadable.because(shown(&error.to_string()));
-    let mut entries = Vec::new();
-    for (count, found) in
-        walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().enumerate()
-    {
-        let found = found.map_err(unreadable)?;
-        let name =
-            found.path().strip_prefix(root).unwrap_or(found.path()).to_string_lossy().into_owned();
-        if count >= MAX_ENTRIES {
-            return Err(too_many());
-        } else if found.file_type().is_file() {
-            let size = found.metadata().map_err(unreadable)?.len();
-            entries.push(Entry { name, size, place: Place::Disk(found.into_path()) });
-        } else if !found.file_type().is_dir() {
-            return Err(link(&name));
-        }
-    }
-    Ok(entries)
-}
-
-fn too_many() -> Problem {
-    Cause::TooLarge.because(format!("there are more entries than the limit of {MAX_ENTRIES}"))
-}
-
-fn link(name: &str) -> Problem {
-    Cause::UnsafeName.because(format!("{} is a link or a device, not a file", shown(name)))
 }

@@ -6,7 +6,7 @@ use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::shorten;
 
 /// With these, a verdict always fits into a tool's result.
-const MAX_PROBLEMS: usize = 30;
+const MAX_PROBLEMS: usize = 20;
 pub(super) const MAX_IGNORED: usize = 12;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.

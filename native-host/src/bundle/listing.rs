@@ -1,0 +1,106 @@
+//! Lists the entries of a ZIP or a folder, refusing one that programs could read in two ways.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use zip::{CompressionMethod, ZipArchive};
+
+use super::verdict::{Cause, Problem, shown};
+
+pub(super) const MAX_ENTRIES: usize = 200_000;
+pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub(super) struct Entry {
+    pub name: String,
+    pub size: u64,
+    pub place: Place,
+}
+
+pub(super) enum Place {
+    Archive(usize),
+    Disk(PathBuf),
+}
+
+pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<BufReader<File>>, Problem> {
+    let mut magic = [0; 2];
+    if file.read_exact(&mut magic).and_then(|()| file.rewind()).is_err() || magic != *b"PK" {
+        return Err(Cause::NotABundle
+            .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
+    }
+    ZipArchive::new(BufReader::new(file)).map_err(|_| {
+        Cause::Truncated
+            .because("the ZIP is cut off, or damaged at its end; get the whole file again")
+    })
+}
+
+pub(super) fn list_archive(
+    archive: &mut ZipArchive<BufReader<File>>,
+) -> Result<Vec<Entry>, Problem> {
+    let damaged = |error| {
+        Cause::DamagedArchive.because(format!("the ZIP is damaged: {}", shown(&format!("{error}"))))
+    };
+    if archive.has_duplicate_names() {
+        return Err(Cause::DuplicateName
+            .because("the ZIP has a duplicate name, so unpacking it could give either file"));
+    }
+    if archive.len() > MAX_ENTRIES {
+        return Err(too_many());
+    }
+    let (mut entries, mut is_readable) = (Vec::new(), true);
+    for index in 0..archive.len() {
+        let file = archive.by_index_data(index).map_err(damaged)?;
+        let name = String::from_utf8_lossy(file.name_raw()).into_owned();
+        if file.is_symlink() {
+            return Err(link(&name));
+        }
+        is_readable &= !file.encrypted()
+            && matches!(
+                file.compression(),
+                CompressionMethod::Stored | CompressionMethod::Deflated
+            );
+        // An absurd size is reported as such, not as a mismatch of headers.
+        let size = file.size();
+        entries.push(Entry { name, size, place: Place::Archive(index) });
+        if size > MAX_FILE_BYTES {
+            return Ok(entries);
+        }
+    }
+    // A program that reads the ZIP from its start must find the same files as one that reads its index.
+    archive.validate_header_consistency().map_err(damaged)?;
+    if !is_readable {
+        return Err(Cause::Unreadable.because(
+            "the ZIP has a password, or another compression than deflate; unzip it and verify the folder",
+        ));
+    }
+    Ok(entries)
+}
+
+pub(super) fn list_folder(root: &Path) -> Result<Vec<Entry>, Problem> {
+    let unreadable = |error: walkdir::Error| Cause::Unreadable.because(shown(&error.to_string()));
+    let mut entries = Vec::new();
+    for (count, found) in
+        walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().enumerate()
+    {
+        let found = found.map_err(unreadable)?;
+        let name =
+            found.path().strip_prefix(root).unwrap_or(found.path()).to_string_lossy().into_owned();
+        if count >= MAX_ENTRIES {
+            return Err(too_many());
+        } else if found.file_type().is_file() {
+            let size = found.metadata().map_err(unreadable)?.len();
+            entries.push(Entry { name, size, place: Place::Disk(found.into_path()) });
+        } else if !found.file_type().is_dir() {
+            return Err(link(&name));
+        }
+    }
+    Ok(entries)
+}
+
+fn too_many() -> Problem {
+    Cause::TooLarge.because(format!("there are more entries than the limit of {MAX_ENTRIES}"))
+}
+
+fn link(name: &str) -> Problem {
+    Cause::UnsafeName.because(format!("{} is a link or a device, not a file", shown(name)))
+}
