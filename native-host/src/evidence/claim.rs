@@ -13,6 +13,8 @@ use crate::{clock, random};
 
 const MAX_STATEMENT: usize = 8000;
 const MAX_QUOTES: usize = 20;
+/// White space and notes can make a passage far longer than the quote that found it.
+const MAX_PASSAGE: usize = 64_000;
 const MAX_TYPE: usize = 64;
 
 /// Checks what needs no ledger.
@@ -53,6 +55,10 @@ pub fn add(tx: &Tx, texts: &Texts, run: &Run, claim: Claim) -> Result<ClaimRecor
             message: format!("evidence[{position}]: {}", refusal.message),
             ..refusal
         })?;
+        if found.parts.iter().map(|part| part.len()).sum::<usize>() > MAX_PASSAGE {
+            let message = format!("evidence[{position}]: the passage has over {MAX_PASSAGE} bytes");
+            return Err(Refusal::new(Code::TooLarge, message, "Quote its parts one by one."));
+        }
         for warning in found.cautions.into_iter().map(Warning::from) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);

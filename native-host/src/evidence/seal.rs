@@ -22,7 +22,7 @@ use crate::{clock, random};
 pub fn seal(tx: &Tx, key: &SigningKey, run: Run, strict: bool) -> Result<Sealed, Refusal> {
     let claims = tx.claims(&run.id)?;
     if strict {
-        refuse_warnings(claims.iter().map(|row| &row.claim))?;
+        refuse_warnings(&run, claims.iter().map(|row| &row.claim))?;
     }
     if let Some(sealed) = run.sealed {
         return Ok(sealed);
@@ -94,7 +94,10 @@ fn leaf(tx: &Tx, capture: CaptureRow, passages: &[&Passage]) -> Result<Leaf, Ref
     Ok(Leaf { salt: random::salt(), record, contents })
 }
 
-fn refuse_warnings<'a>(claims: impl Iterator<Item = &'a ClaimRecord>) -> Result<(), Refusal> {
+fn refuse_warnings<'a>(
+    run: &Run,
+    claims: impl Iterator<Item = &'a ClaimRecord>,
+) -> Result<(), Refusal> {
     let name = |claim: &ClaimRecord| {
         let codes: Vec<_> = claim.warnings.iter().map(|warning| warning.code.as_str()).collect();
         format!("{} ({})", claim.id, codes.join(", "))
@@ -111,9 +114,9 @@ fn refuse_warnings<'a>(claims: impl Iterator<Item = &'a ClaimRecord>) -> Result<
         warned.len(),
         warned.join(", ")
     );
-    Err(Refusal::new(
-        Code::StrictRefused,
-        message,
-        "Withdraw those claims, or seal without strict.",
-    ))
+    let hint = match run.sealed {
+        None => "Withdraw those claims, or seal without strict.",
+        Some(_) => "The run was sealed with them. Make a new run, or seal without strict.",
+    };
+    Err(Refusal::new(Code::StrictRefused, message, hint))
 }

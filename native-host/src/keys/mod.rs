@@ -103,23 +103,20 @@ impl SigningKey {
             Ok(key) if key.is_encrypted() => {
                 Err(unusable("has a passphrase, which Waybill cannot ask for"))
             }
-            Ok(key) if key.algorithm() != Algorithm::Ed25519 => {
-                Err(unusable("is not an Ed25519 key"))
-            }
-            Ok(key) => Ok(Self(key)),
-            Err(_) => Err(unusable("is not an OpenSSH private key")),
+            Ok(key) if key.algorithm() == Algorithm::Ed25519 => Ok(Self(key)),
+            _ => Err(unusable("is not an Ed25519 private key in OpenSSH's format")),
         }
     }
 }
 
 /// The text of a key file. PowerShell's `>` writes UTF-16, and editors add byte order marks.
 pub fn text_of(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
     match bytes {
-        [0xff, 0xfe, rest @ ..] => {
-            let units: Vec<_> =
-                rest.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-            String::from_utf16_lossy(&units)
-        }
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned(),
     }
 }
