@@ -2,4 +2,10 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod bundle;
+mod gate;
+mod keys;
+mod ledger;
+mod other;
+mod sample;
 mod support;
