@@ -3,7 +3,8 @@
 // shared/src/page/facts.rs reads what it writes.
 
 /** @typedef {[number, number, number, number]} Quad A box's four edges, or a colour's channels. */
-/** @typedef {{ index: number, boxed: boolean, clips: boolean, positioned: boolean }} StyleEntry */
+/** @typedef {{ index: number, boxed: boolean, clips: boolean, cutsLines: boolean, position: string }} StyleEntry */
+/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number }} Level An open element. */
 /** @typedef {{ op: "read", nonce: string, parentNonce: string | null, openRootsOnly?: boolean }} Read */
 /** @typedef {{ op: "activity" } | { op: "selection" } | Read} Question */
 
@@ -19,6 +20,8 @@
   /** These hold documents that the parent has no handle on, so they are never read. */
   const SEALED_FRAMES = new Set(["embed", "fencedframe"]);
   const NOT_WALKED = new Set(["script", "noscript", "template", "iframe", "input", "textarea"]);
+  /** SVG lays out what is in these, but paints none of it in place. */
+  const DEFINITIONS = new Set(["defs", "symbol", "clipPath", "mask", "pattern", "marker"]);
   const WITHOUT_TEXT = new Set(["hidden", "checkbox", "radio", "file", "image", "range", "color"]);
   const BUTTONS = new Set(["button", "submit", "reset"]);
   const SECRET_NAME =
@@ -52,6 +55,9 @@
     Math.round(box.bottom),
   ];
 
+  const ownLoad = () =>
+    /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+
   // --- Activity ---
 
   let changedAt = performance.now();
@@ -77,16 +83,16 @@
     }
   }
 
-  /** @returns {object} Whatever says that the document may still change. */
-  function activity() {
+  /** @returns {Promise<object>} Whatever says that the document may still change. */
+  async function activity() {
     watch(document);
+    // On a busy machine the page's timers run late, which is not quiet. This lets them go first.
+    if (sawScript && !document.hidden) await new Promise((resolve) => setTimeout(resolve));
     const remaining = document.getAnimations().map((animation) => {
       const { endTime, localTime } = animation.effect?.getComputedTiming() ?? {};
       return animation.playState === "running" ? Number(endTime) - Number(localTime) : 0;
     });
-    const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
-      performance.getEntriesByType("navigation")
-    );
+    const navigation = ownLoad();
     return {
       loading: document.readyState !== "complete",
       scripted: sawScript,
@@ -142,30 +148,81 @@
     return [red, green, blue, alpha / 255];
   }
 
+  /** @param {string} image @returns {string | null} The colour of a gradient that has only one. */
+  function flatColour(image) {
+    if (!image.includes("gradient(") || image.includes("url(")) return null;
+    const stops = new Set(image.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g));
+    return stops.size === 1 ? [...stops][0] : null;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} css @returns {boolean} */
+  function facesAway(element, css) {
+    let away = new DOMMatrix(css.transform).m33 < 0;
+    for (let outer = element.parentElement; outer; outer = outer.parentElement) {
+      const { transform, transformStyle } = getComputedStyle(outer);
+      if (transformStyle !== "preserve-3d") break;
+      if (new DOMMatrix(transform).m33 < 0) away = !away;
+    }
+    return away;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} css @returns {number} Whatever property sets it. */
+  function opacityOf(element, css) {
+    if (css.backfaceVisibility === "hidden" && facesAway(element, css)) return 0;
+    const mask = flatColour(css.maskImage);
+    return Number(css.opacity) * (mask ? colour(mask)[3] : 1);
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} css @returns {[string, string | null]} Its letters' fill and outline. */
+  function inkOf(element, css) {
+    const { textShadow } = css;
+    const shadow = textShadow === "none" ? null : textShadow;
+    if (element instanceof SVGElement) {
+      const filled = css.fill !== "none" && Number(css.fillOpacity) > 0.05;
+      return [filled ? css.fill : "rgba(0, 0, 0, 0)", css.stroke === "none" ? shadow : css.stroke];
+    }
+    const stroked = css.webkitTextStrokeWidth !== "0px";
+    return [css.webkitTextFillColor, stroked ? css.webkitTextStrokeColor : shadow];
+  }
+
+  /**
+   * A transformed or contained box holds the positioned boxes inside it, as a relative one would.
+   * @param {Element} element @param {CSSStyleDeclaration} css @param {boolean} clips @returns {string}
+   */
+  function positionOf(element, css, clips) {
+    const { position } = css;
+    if (position === "fixed" && element instanceof HTMLElement && element.offsetParent) return "absolute";
+    const holds = position === "static" && clips && (css.transform !== "none" || css.contain !== "none");
+    return holds ? "relative" : position;
+  }
+
   /** @param {Element} element @param {CSSStyleDeclaration} css @param {string} display */
   function computed(element, css, display) {
-    const { position, textShadow } = css;
-    const backgroundImage = css.backgroundImage !== "none";
-    const [overflowX, overflowY = overflowX] = css.overflow.split(" ");
-    const fill = element instanceof SVGElement ? css.fill : css.webkitTextFillColor;
-    const stroke = fill.startsWith("rgba") && css.webkitTextStrokeWidth !== "0px";
+    const { backgroundImage: image, overflow } = css;
+    const flat = image !== "none" && css.backgroundSize === "auto" ? flatColour(image) : null;
+    const fills = flat !== null && colour(flat)[3] === 1;
+    const contained = overflow === "visible" && /paint|strict|content/.test(css.contain);
+    const [overflowX, overflowY = overflowX] = contained ? ["clip"] : overflow.split(" ");
+    const position = positionOf(element, css, contained || overflow !== "visible");
+    const [ink, outline] = inkOf(element, css);
     return {
       display,
       position,
       overflowX,
       overflowY,
-      backgroundImage,
-      visibility: css.visibility,
+      ink,
+      outline,
+      backgroundImage: image !== "none" && !fills,
+      background: fills ? flat : css.backgroundColor,
+      backgroundClip: css.backgroundClip,
+      zIndex: parseInt(css.zIndex) || 0,
+      visibility: isMasked(css) ? "hidden" : css.visibility,
       contentVisibility: css.contentVisibility,
-      opacity: Number(css.opacity),
+      opacity: opacityOf(element, css),
       filter: css.filter,
       float: css.float,
       clip: position === "static" ? "auto" : css.clip,
       clipPath: css.clipPath,
-      ink: fill,
-      outline: stroke ? css.webkitTextStrokeColor : textShadow === "none" ? null : textShadow,
-      background: css.backgroundColor,
-      backgroundClip: backgroundImage ? css.backgroundClip : "border-box",
       fontSize: parseFloat(css.fontSize) || 0,
       whiteSpaceCollapse: css.whiteSpaceCollapse,
       textTransform: css.textTransform,
@@ -174,13 +231,24 @@
     };
   }
 
-  /** @param {Element} element @returns {boolean} */
+  /** Whether its letters are shown as dots. @param {CSSStyleDeclaration} css @returns {boolean} */
+  const isMasked = (css) => /disc|circle|square/.test(css.getPropertyValue("-webkit-text-security"));
+
+  /** Icons and underlines are too small to be behind its text. @param {Element} element @returns {boolean} */
   const isDecorated = (element) =>
     ["::before", "::after"].some((pseudo) => {
       const css = getComputedStyle(element, pseudo);
-      if (css.content === "none" || css.position !== "absolute") return false;
-      return css.backgroundImage !== "none" || colour(css.backgroundColor)[3] > 0;
+      if (css.content === "none") return false;
+      const paints = css.backgroundImage !== "none" || colour(css.backgroundColor)[3] > 0;
+      return paints && parseFloat(css.height) >= 8 && parseFloat(css.width) >= element.clientWidth / 4;
     });
+
+  /** Whether its background fills its bounding box, unblended. @param {CSSStyleDeclaration} css @returns {boolean} */
+  const isSolid = (css) =>
+    [css.transform, css.rotate, css.maskImage, css.clipPath, css.filter].every((value) => value === "none") &&
+    css.borderRadius === "0px" &&
+    css.backgroundClip === "border-box" &&
+    css.mixBlendMode === "normal";
 
   /**
    * Everything that scrolling can bring into `box`. Some layouts scroll towards their start.
@@ -225,9 +293,9 @@
     if (BUTTONS.has(field.type)) return false;
     const attributes = ["type", "autocomplete", "name", "id", "aria-label", "placeholder"];
     const names = attributes.map((name) => field.getAttribute(name));
-    const labels = Array.from(field.labels ?? [], (label) => label.textContent);
-    const masked = getComputedStyle(field).getPropertyValue("-webkit-text-security");
-    return SECRET_NAME.test([...names, ...labels].join(" ")) || isCardNumber(field.value) || /disc|circle|square/.test(masked);
+    const labels = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])];
+    const words = [...names, ...labels.map((label) => label.textContent)].join(" ");
+    return SECRET_NAME.test(words) || isCardNumber(field.value) || isMasked(getComputedStyle(field));
   }
 
   /** @returns {string} What the person has selected, unless it is in a secret field. */
@@ -253,6 +321,16 @@
     return children;
   }
 
+  /** The host's own children that no slot shows. @param {ShadowRoot} shadow @returns {Node[]} */
+  function unslotted(shadow) {
+    const own = childrenOf(shadow.host).filter(
+      (node) => !(node instanceof HTMLStyleElement) && (node instanceof Element || node.nodeValue?.trim()),
+    );
+    if (own.length === 0) return own;
+    const slotted = new Set([...shadow.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes?.() ?? []));
+    return own.filter((node) => !slotted.has(node));
+  }
+
   /** @param {Read} question @returns {string} The facts, as JSON. */
   function walk({ nonce, openRootsOnly }) {
     /** @type {unknown[]} */ const nodes = [];
@@ -274,7 +352,8 @@
         const clips = style.overflowX !== "visible" || style.overflowY !== "visible";
         const cut = style.clip !== "auto" || style.clipPath !== "none";
         const boxed = clips || cut || style.backgroundImage || background[3] > 0;
-        entry = { index: styles.length, boxed, clips, positioned: style.position !== "static" };
+        const cutsLines = style.overflowY === "hidden" || style.overflowY === "clip";
+        entry = { index: styles.length, boxed, clips, cutsLines, position: style.position };
         styles.push({ ...style, ink: colour(style.ink), outline, background });
         known.set(key, entry);
       }
@@ -301,14 +380,40 @@
       return box.width > 0 || box.height > 0 ? edges(box) : null;
     }
 
-    /** @param {Element} element @param {boolean} laidOut @returns {[Node[], boolean]} Its children, and whether they are. */
-    function open(element, laidOut) {
+    /**
+     * Lines that run on below the edge of a box that cuts them off are reported apart.
+     * @param {Text} node @param {Level} level
+     */
+    function addLines(node, { laidOut, floor }) {
+      const box = laidOut ? boxOf(node) : null;
+      if (!box || box[1] >= floor || box[3] <= floor) return addText(node.data, box);
+      /** @type {(start: number, end: number) => Quad} */
+      const part = (start, end) => {
+        range.setStart(node, start);
+        range.setEnd(node, end);
+        return edges(range.getBoundingClientRect());
+      };
+      const end = node.data.trimEnd().length;
+      const starts = [...node.data.matchAll(/\S{1,40}/gu)].map((word) => word.index);
+      let [low, high] = [1, starts.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (part(starts[middle], end)[1] >= floor) high = middle;
+        else low = middle + 1;
+      }
+      if (low >= starts.length) return addText(node.data, box);
+      addText(node.data.slice(0, starts[low]), part(0, starts[low]));
+      addText(node.data.slice(starts[low]), part(starts[low], end));
+    }
+
+    /** @param {Element} element @param {Level} outer @returns {Level} */
+    function open(element, { laidOut, floor }) {
       const tag = localName(element).toWellFormed();
       const css = getComputedStyle(element);
-      const style = laidOut ? intern(element, css) : null;
+      const style = laidOut && !DEFINITIONS.has(tag) ? intern(element, css) : null;
       const isTyped = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
       const secret = (isTyped || element instanceof HTMLSelectElement) && isSecret(element);
-      const value = isTyped && !secret && !WITHOUT_TEXT.has(element.type) ? element.value : null;
+      const value = isTyped && style && !secret && !WITHOUT_TEXT.has(element.type) ? element.value : null;
       const canFrame =
         element instanceof HTMLIFrameElement || element instanceof HTMLObjectElement || tag === "frame";
       const frame = canFrame ? /** @type {HTMLIFrameElement} */ (element).contentWindow : null;
@@ -327,10 +432,13 @@
       /** @type {Quad | null} */ let box = null;
       if (style) {
         facts.style = style.index;
-        if (style.positioned && isDecorated(element)) facts.decorated = true;
+        if (style.position !== "static" && isDecorated(element)) facts.decorated = true;
         if (style.boxed || facts.decorated || isTyped || isFrame || PICTURES.has(tag)) {
           facts.rect = box = edges(getBoundingClientRect.call(element));
           if (style.clips) facts.reach = reach(element, box, css);
+          if (style.position === "absolute" && !shadow && !firstChild(element) && isSolid(css)) facts.patch = true;
+          // A line of which only the very top shows is cut off too.
+          if (style.cutsLines && tag !== "html" && tag !== "body") floor = Math.min(floor, box[3] - 3);
         }
       }
       if (shadow) facts.shadow = true;
@@ -347,14 +455,15 @@
         const sheet = element.textContent ?? "";
         if (sheet.length <= markupLeft) nodes.push({ t: [sheet.toWellFormed(), null] });
         markupLeft -= Math.min(sheet.length, markupLeft);
-        return [[], false];
       }
-      return [secret || NOT_WALKED.has(tag) ? [] : childrenOf(shadow ?? element), style !== null];
+      const isLeaf = secret || tag === "style" || NOT_WALKED.has(tag);
+      const children = isLeaf ? [] : shadow ? childrenOf(shadow).concat(unslotted(shadow)) : childrenOf(element);
+      return { children, next: 0, laidOut: style !== null, floor };
     }
 
     const root = document.documentElement;
-    /** @type {{ children: Node[], next: number, laidOut: boolean }[]} */
-    const stack = root ? [{ children: [root], next: 0, laidOut: true }] : [];
+    /** @type {Level[]} */
+    const stack = root ? [{ children: [root], next: 0, laidOut: true, floor: Infinity }] : [];
     while (stack.length > 0 && nodes.length < MAX_NODES && textLeft > 0) {
       const level = stack[stack.length - 1];
       const node = level.children[level.next++];
@@ -362,16 +471,17 @@
         stack.pop();
         if (stack.length > 0) nodes.push("c");
       } else if (node instanceof Text) {
-        addText(node.data, level.laidOut ? boxOf(node) : null);
+        addLines(node, level);
       } else if (node instanceof Element) {
-        const [children, laidOut] = open(node, level.laidOut);
-        stack.push({ children, next: 0, laidOut });
+        stack.push(open(node, level));
       }
     }
 
     /** @type {Quad} */ const viewport = [0, 0, innerWidth, innerHeight];
     const scroller = document.scrollingElement ?? root;
+    const load = ownLoad();
     return JSON.stringify({
+      failed: load !== undefined && load.responseStatus >= 400 && load.decodedBodySize === 0,
       origin: location.protocol.startsWith("http") ? location.origin : self.origin,
       truncated: stack.length > 0,
       dark: Boolean(root) && isDark(root),

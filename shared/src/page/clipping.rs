@@ -5,6 +5,8 @@ use super::geometry::Rect;
 
 /// Text lower than this, in pixels, cannot be read.
 pub(super) const MIN_HEIGHT: f32 = 4.0;
+/// Nothing is read by scrolling a box that is smaller than this on either side.
+pub(super) const MIN_WINDOW: f32 = 10.0;
 
 /// What remains on one axis of the span `outer`, inside a box with this `overflow` value.
 pub(super) fn overflow(
@@ -16,7 +18,8 @@ pub(super) fn overflow(
     let window = (outer.0.max(own.0), outer.1.min(own.1));
     match value {
         "visible" => outer,
-        "auto" | "scroll" if window.1 - window.0 >= MIN_HEIGHT => reach,
+        "auto" | "scroll" if window.1 - window.0 >= MIN_WINDOW => reach,
+        "auto" | "scroll" => (window.0, window.0),
         _ => window,
     }
 }
@@ -56,9 +59,10 @@ pub(super) fn cut_out(style: &Style, rect: Rect) -> Option<Rect> {
     }
 }
 
-pub(super) fn filter_opacity(filter: &str) -> f32 {
-    let amount = filter.split_once("opacity(").and_then(|(_, rest)| rest.split(')').next());
-    amount.and_then(|amount| amount.parse().ok()).unwrap_or(1.0)
+/// The number given to the function `name` in a `filter`.
+pub(super) fn filter_amount(filter: &str, name: &str) -> Option<f32> {
+    let (_, argument) = filter.split(' ').map(function).find(|(own, _)| *own == name)?;
+    argument.trim_end_matches("px").parse().ok()
 }
 
 /// Splits `name(arguments)`.

@@ -52,6 +52,9 @@ impl Frame {
 pub struct Facts {
     pub origin: String,
     truncated: bool,
+    /// It is an HTTP error without a body, which is also how the egress proxy refuses.
+    #[serde(default)]
+    pub(super) failed: bool,
     pub(super) dark: bool,
     pub(super) viewport: Rect,
     /// Everything that scrolling the page can reach.
@@ -93,6 +96,8 @@ pub(super) struct Element {
     pub editable: bool,
     /// Its `::before` or `::after` paints a background.
     pub decorated: bool,
+    /// It is absolutely positioned and empty, and its background fills its box.
+    pub patch: bool,
     /// The slot under which its document is reported.
     pub frame: Option<u32>,
 }
@@ -113,6 +118,8 @@ pub(super) struct Style {
     pub opacity: f32,
     pub filter: String,
     pub position: String,
+    /// 0 for `auto`.
+    pub z_index: f64,
     pub float: String,
     pub overflow_x: String,
     pub overflow_y: String,

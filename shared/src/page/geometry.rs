@@ -22,6 +22,12 @@ impl Rect {
         Self(self.0.max(other.0), self.1.max(other.1), self.2.min(other.2), self.3.min(other.3))
     }
 
+    /// Whether `other` lies inside, give or take rounding.
+    pub fn holds(self, other: Self) -> bool {
+        let common = self.within(other);
+        common.width() >= other.width() - 2.0 && common.height() >= other.height() - 2.0
+    }
+
     pub fn holds_centre_of(self, other: Self) -> bool {
         (self.0..=self.2).contains(&other.0.midpoint(other.2))
             && (self.1..=self.3).contains(&other.1.midpoint(other.3))

@@ -100,8 +100,8 @@ fn start_tag(out: &mut String, tag: &str, element: &Element, page: &Seen) {
         let is_link = matches!(tag, "a" | "area") || value.starts_with('#');
         match lower.as_str() {
             "srcdoc" | "sandbox" | "ping" | "nonce" => {}
-            _ if lower.starts_with("on")
-                || (lower.starts_with("data-") && is_credential_name(name)) => {}
+            _ if lower.starts_with("on") || is_credential_name(name) => {}
+            _ if has_credential_member(value) => {}
             "value" if element.style.is_none() => {}
             "src" if is_picture => attribute(out, "", name, value),
             "href" | "xlink:href" if is_link && is_plain_link(value) => {
@@ -111,8 +111,8 @@ fn start_tag(out: &mut String, tag: &str, element: &Element, page: &Seen) {
             | "action" | "formaction" | "manifest" => {
                 attribute(out, "data-was-", name, &redact(value))
             }
-            "content" => attribute(out, "", name, &redact(value)),
-            _ => attribute(out, "", name, value),
+            "style" => attribute(out, "", name, value),
+            _ => attribute(out, "", name, &redact(value)),
         }
     }
     if let Some(child) = element.frame.and_then(|slot| page.children.get(&slot)) {
@@ -127,6 +127,13 @@ fn attribute(out: &mut String, prefix: &str, name: &str, value: &str) {
     out.extend([" ", prefix, name, "=\""]);
     escape(out, value);
     out.push('"');
+}
+
+/// Frameworks keep their state, tokens included, as JSON in an attribute.
+fn has_credential_member(value: &str) -> bool {
+    let names = value.split("\":").filter_map(|before| before.rsplit_once('"'));
+    value.trim_start().starts_with(['{', '['])
+        && names.map(|(_, name)| name).any(is_credential_name)
 }
 
 /// Relative, or in a scheme that only navigates.

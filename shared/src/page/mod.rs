@@ -1,10 +1,14 @@
 //! From the probe's raw facts about a page to what is captured: its text and its HTML.
 
+mod backdrop;
 mod clipping;
 mod compose;
+mod cover;
 mod facts;
 mod geometry;
 mod html;
+mod reach;
+mod scope;
 mod sight;
 mod text;
 mod writer;
