@@ -147,12 +147,11 @@ async fn resolve(origin: &Origin) -> Vec<SocketAddr> {
     let addresses: Vec<IpAddr> = match origin.host() {
         Host::Ipv4(address) => vec![(*address).into()],
         Host::Ipv6(address) => vec![(*address).into()],
-        // RFC 6761: these are this machine, whatever a name server says.
-        Host::Domain(name)
-            if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
-        {
+        // RFC 6761 settles these two, whatever a name server says.
+        Host::Domain(name) if last_label(name) == "localhost" => {
             vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
         }
+        Host::Domain(name) if last_label(name) == "invalid" => Vec::new(),
         Host::Domain(name) => lookup_host((name.as_str(), 0))
             .await
             .into_iter()
@@ -161,6 +160,10 @@ async fn resolve(origin: &Origin) -> Vec<SocketAddr> {
             .collect(),
     };
     addresses.into_iter().map(|address| SocketAddr::new(address, origin.port())).collect()
+}
+
+fn last_label(name: &str) -> &str {
+    name.trim_end_matches('.').rsplit('.').next().unwrap_or_default()
 }
 
 async fn connect_upstream(upstream: &Intercept) -> Result<TcpStream, Obstacle> {
