@@ -1,3 +1,14 @@
 //! The throw-away browser.
 
+mod command;
+mod documents;
+mod frames;
 mod gate;
+mod inert;
+mod lifetime;
+mod navigation;
+mod network;
+mod secrets;
+mod settling;
+mod sight;
+mod viewer;

@@ -1,0 +1,56 @@
+//! Redirects, statuses and tabs.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_final_url_and_its_status_are_recorded() {
+    let (user, site) = (User::new(), Site::start());
+    let end = site.page("/end", "<title>The end</title><p>Arrived.");
+    site.reply("/middle", Reply::redirect("/end?from=middle"));
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for start in [
+        Reply::redirect("/middle"),
+        Reply::html("<meta http-equiv=refresh content='0; url=/middle'>"),
+    ] {
+        let capture = agent.call("capture", json!({ "url": site.reply("/", start) }));
+        let page =
+            json!({ "url": format!("{end}?from=middle"), "title": "The end", "text": "Arrived." });
+        assert_eq!((&capture["untrusted"], &capture["http_status"]), (&page, &json!(200)));
+    }
+
+    let sorry = |status| Reply { status, ..Reply::html("<p>Sorry.") };
+    for status in [404, 503] {
+        let capture = agent.call("capture", json!({ "url": site.reply("/", sorry(status)) }));
+        assert_eq!((text(&capture), &capture["http_status"]), ("Sorry.", &json!(status)));
+        assert_eq!(codes(&capture["warnings"]), ["http_error"]);
+    }
+    let login = site.reply("/", sorry(401).with("WWW-Authenticate", "Basic realm=staff"));
+    let refusal = agent.refused("capture", json!({ "url": login }), "navigation_failed");
+    assert!(string(&refusal["message"]).contains("HTTP status 401"), "{refusal}");
+}
+
+#[test]
+fn each_tab_keeps_its_page_until_it_is_closed() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    agent.refused("capture", json!({}), "not_found");
+    let one = agent.call("open", json!({ "url": site.page("/1", "<p>One.") }))["tab"].take();
+    let two = agent.call("open", json!({ "url": site.page("/2", "<p>Two."), "tab": "new" }))["tab"]
+        .take();
+    assert_eq!(agent.call("status", json!({}))["tabs"].as_array().unwrap().len(), 2);
+    assert_eq!(text(&agent.call("capture", json!({}))), "Two.");
+
+    let behind = agent.call("capture", json!({ "tab": one }));
+    assert_eq!((text(&behind), &behind["status"]), ("One.", &json!("ok")));
+    assert_eq!(agent.call("close", json!({}))["closed"], one);
+    agent.refused("capture", json!({ "tab": one }), "not_found");
+    assert_eq!(text(&agent.call("capture", json!({}))), "Two.");
+
+    agent.call("close", json!({ "tab": two }));
+    assert_eq!(
+        text(&agent.call("capture", json!({ "url": site.page("/3", "<p>Three.") }))),
+        "Three."
+    );
+}
