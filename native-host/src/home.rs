@@ -12,15 +12,26 @@ use waybill_shared::refusal::{Code, Refusal};
 pub struct Home(PathBuf);
 
 impl Home {
+    /// A browser or an agent starts the installed binary without the environment that installed it,
+    /// so that binary knows its home by where it lies.
     pub fn find() -> Result<Self, Refusal> {
         let path = match variable("WAYBILL_HOME") {
             Some(path) => std::path::absolute(path).ok(),
-            None => dirs::data_local_dir().map(|data| data.join("waybill")),
+            None => {
+                Self::installed_into().or_else(|| Some(dirs::data_local_dir()?.join("waybill")))
+            }
         };
         let homeless = || {
             Refusal::new(Code::StorageFailed, "this user has no home folder", "Set WAYBILL_HOME.")
         };
         path.map(Self).ok_or_else(homeless)
+    }
+
+    fn installed_into() -> Option<PathBuf> {
+        let binary = resolved(&std::env::current_exe().ok()?);
+        let bin = binary.parent().filter(|folder| folder.ends_with("bin"))?;
+        let home = Self(bin.parent()?.to_owned());
+        home.install_record().is_file().then_some(home.0)
     }
 
     pub fn path(&self) -> &Path {
@@ -43,6 +54,21 @@ impl Home {
         self.0.join("bundles")
     }
 
+    /// The copy of the binary that browsers and agents start.
+    pub fn binary(&self) -> PathBuf {
+        self.0.join("bin").join(format!("waybill{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    /// The unpacked extension that the personal browser loads.
+    pub fn extension(&self) -> PathBuf {
+        self.0.join("extension")
+    }
+
+    /// What `waybill install` did. It also marks a folder as the home of the binary in it.
+    pub fn install_record(&self) -> PathBuf {
+        self.0.join("waybill-install.json")
+    }
+
     /// Makes the folder if need be, and closes it to other users.
     pub fn create(&self) -> Result<(), Refusal> {
         private_folder(self.path()).map_err(|error| failed("create", self.path(), &error))
@@ -52,6 +78,12 @@ impl Home {
 /// An environment variable that names a path. An empty one counts as unset.
 pub fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The path without its links, if it exists. Windows keeps it as given, since other programs
+/// stumble over its canonical `\\?\` form.
+pub fn resolved(path: &Path) -> PathBuf {
+    fs::canonicalize(path).ok().filter(|_| cfg!(unix)).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn private_folder(path: &Path) -> io::Result<()> {

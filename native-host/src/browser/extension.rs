@@ -1,52 +1,126 @@
 //! The built extension, which this binary carries.
 
-use std::path::Path;
-use std::{fs, io};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use serde_json::json;
-use waybill_shared::wire::HOST_NAME;
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+use waybill_shared::digest::Sha256;
+use waybill_shared::wire::{HOST_NAME, VERSION};
+
+use crate::home::{Draft, Home};
 
 /// Fixed by the `key` in the extension's manifest.
 pub const ID: &str = "jhfafjdacakfjpeenoalalcehmcoeehb";
+const MANIFEST: &str = "manifest.json";
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
 
+/// Names the build of the extension that this binary carries, like `0.1.0+3fa85f645717`. Unpacked,
+/// it is the manifest's `version_name`.
+pub fn stamp() -> &'static str {
+    static STAMP: LazyLock<String> = LazyLock::new(|| stamp_of(FILES));
+    &STAMP
+}
+
+/// The stamp of the extension that is unpacked in `home`, if one is.
+pub fn installed_stamp(home: &Home) -> Option<String> {
+    let installed = fs::read(home.extension().join(MANIFEST)).ok()?;
+    let installed: Value = serde_json::from_slice(&installed).ok()?;
+    let stamp = installed["version_name"].as_str()?;
+    (installed["key"] == manifest()["key"]).then(|| stamp.to_owned())
+}
+
+/// Makes `folder` hold the extension and nothing else. A browser may be reading it, so each file
+/// is replaced whole, and the new stamp appears only after the files that it stands for.
 pub fn unpack(folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    FILES.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content))
+    for (name, content) in FILES.iter().filter(|(name, _)| *name != MANIFEST) {
+        put(&folder.join(name), content)?;
+    }
+    let mut manifest = manifest();
+    manifest["version_name"] = stamp().into();
+    put(&folder.join(MANIFEST), format!("{manifest:#}\n").as_bytes())?;
+
+    for entry in WalkDir::new(folder).min_depth(1).contents_first(true) {
+        let entry = entry?;
+        if !FILES.iter().any(|(name, _)| folder.join(name).starts_with(entry.path())) {
+            let remove = if entry.file_type().is_dir() { fs::remove_dir } else { fs::remove_file };
+            remove(entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 /// Tells the browser whose data is in `user_data` that this extension may start `binary`.
 pub fn register_host(user_data: &Path, binary: &Path) -> io::Result<()> {
-    let manifest = json!({
+    put(&host_manifest_path(user_data), format!("{:#}\n", host_manifest(binary)).as_bytes())
+}
+
+pub fn host_manifest_path(user_data: &Path) -> PathBuf {
+    user_data.join("NativeMessagingHosts").join(format!("{HOST_NAME}.json"))
+}
+
+pub fn host_manifest(binary: &Path) -> Value {
+    json!({
         "name": HOST_NAME,
         "description": "Waybill",
         "path": binary.to_string_lossy(),
         "type": "stdio",
         "allowed_origins": [format!("chrome-extension://{ID}/")],
-    });
-    let folder = user_data.join("NativeMessagingHosts");
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join(format!("{HOST_NAME}.json")), format!("{manifest:#}\n"))
+    })
+}
+
+fn manifest() -> Value {
+    let file = FILES.iter().find(|(name, _)| *name == MANIFEST);
+    file.and_then(|(_, content)| serde_json::from_slice(content).ok())
+        .expect("the extension is built with a manifest")
+}
+
+fn stamp_of(files: &[(&str, &[u8])]) -> String {
+    let mut lines: Vec<_> =
+        files.iter().map(|(name, content)| format!("{} {name}\n", Sha256::of(content))).collect();
+    lines.sort();
+    format!("{VERSION}+{}", &Sha256::of(lines.concat()).to_string()[..12])
+}
+
+/// Does not wait for the disk: every isolated browser's start comes through here, and these files
+/// can be written again.
+fn put(path: &Path, content: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|present| present == content) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = Draft::new(path)?.file;
+    file.write_all(content)?;
+    file.persist(path)?;
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use base64::prelude::*;
-    use waybill_shared::digest::Sha256;
 
     use super::*;
 
     #[test]
     fn the_manifest_has_this_id_and_version() {
-        let (_, manifest) = FILES.iter().find(|(name, _)| *name == "manifest.json").unwrap();
-        let manifest: serde_json::Value = serde_json::from_slice(manifest).unwrap();
+        let manifest = manifest();
         let digest = Sha256::of(BASE64_STANDARD.decode(manifest["key"].as_str().unwrap()).unwrap());
         let letters = digest.0[..16]
             .iter()
             .flat_map(|byte| [byte >> 4, byte & 15])
             .map(|half| char::from(b'a' + half));
         assert_eq!(letters.collect::<String>(), ID);
-        assert_eq!(manifest["version"], waybill_shared::wire::VERSION);
+        assert_eq!(manifest["version"], VERSION);
+    }
+
+    #[test]
+    fn the_stamp_follows_names_and_contents_but_not_their_order() {
+        let stamp = stamp_of(&[("a.js", b"1"), ("b.js", b"2")]);
+        assert_eq!(stamp, stamp_of(&[("b.js", b"2"), ("a.js", b"1")]));
+        assert_ne!(stamp, stamp_of(&[("a.js", b"2"), ("b.js", b"1")]));
+        assert_ne!(stamp, stamp_of(&[("a.js", b"1"), ("c.js", b"2")]));
     }
 }
