@@ -1,0 +1,137 @@
+//! A coding agent's user-level settings: Waybill's MCP server, and a skill on how to use it.
+
+mod dotfile;
+mod json;
+mod toml;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use serde::{Deserialize, Serialize};
+use waybill_shared::digest::Sha256;
+use waybill_shared::refusal::Refusal;
+
+use super::machine::Machine;
+use crate::home;
+
+/// The name of the server's entry, and of the skill.
+const NAME: &str = "waybill";
+const SUBCOMMAND: &str = "mcp";
+const SKILL: &str = include_str!("SKILL.md");
+const REMOTE: &str = "its `waybill` server has a `url`, so it is not one that `install` made";
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Claude,
+    Codex,
+    Cursor,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Agent {
+    pub kind: Kind,
+    pub config: PathBuf,
+    pub skill: PathBuf,
+    /// Of the skill as last written, to tell an older version from the person's edits.
+    skill_sha256: Option<Sha256>,
+}
+
+/// A configuration's syntax. An error says what is wrong with the text, and where.
+trait Format {
+    /// The program that Waybill's entry starts, if there is one.
+    fn command(&self, text: &str) -> Result<Option<String>, String>;
+    fn add(&self, text: &str, command: &str) -> Result<String, String>;
+    fn remove(&self, text: &str) -> Result<String, String>;
+}
+
+impl Agent {
+    /// The places are the same on every platform.
+    pub fn locate(kind: Kind, machine: &Machine) -> Self {
+        let user = &machine.user;
+        let moved = |name| machine.variable(name).and_then(|path| std::path::absolute(path).ok());
+        let (config, skills_in) = match kind {
+            Kind::Claude => match moved("CLAUDE_CONFIG_DIR") {
+                Some(folder) => (folder.join(".claude.json"), folder),
+                None => (user.join(".claude.json"), user.join(".claude")),
+            },
+            // Codex has deprecated the `skills` folder in CODEX_HOME.
+            Kind::Codex => {
+                let folder = moved("CODEX_HOME").unwrap_or_else(|| user.join(".codex"));
+                (folder.join("config.toml"), user.join(".agents"))
+            }
+            Kind::Cursor => (user.join(".cursor").join("mcp.json"), user.join(".cursor")),
+        };
+        let skill = skills_in.join("skills").join(NAME).join("SKILL.md");
+        Self { kind, config, skill, skill_sha256: None }
+    }
+
+    /// Returns the backup, if a file was there and has changed.
+    pub fn add_server(&self, binary: &Path) -> Result<Option<PathBuf>, Refusal> {
+        dotfile::edit(&self.config, |text| self.format().add(text, &binary.to_string_lossy()))
+    }
+
+    pub fn remove_server(&self) -> Result<Option<PathBuf>, Refusal> {
+        dotfile::edit(&self.config, |text| self.format().remove(text))
+    }
+
+    pub fn server_command(&self) -> Result<Option<PathBuf>, Refusal> {
+        // Faults in a file that never mentions Waybill are none of its business.
+        let bytes = fs::read(&self.config).unwrap_or_default();
+        if !String::from_utf8_lossy(&bytes).contains(NAME) {
+            return Ok(None);
+        }
+        let command = dotfile::parse(&self.config, &bytes, |text| self.format().command(text))?;
+        Ok(command.map(PathBuf::from))
+    }
+
+    /// False if the person's own version is there, which stays.
+    pub fn write_skill(&mut self) -> Result<bool, Refusal> {
+        if self.skill_is_edited() {
+            return Ok(false);
+        }
+        if !fs::read(&self.skill).is_ok_and(|present| present == SKILL.as_bytes()) {
+            dotfile::write(&self.skill, SKILL.as_bytes())
+                .map_err(|error| home::failed("write", &self.skill, &error))?;
+        }
+        self.skill_sha256 = Some(Sha256::of(SKILL));
+        Ok(true)
+    }
+
+    pub fn skill_is_edited(&self) -> bool {
+        fs::read(&self.skill).is_ok_and(|present| {
+            present != SKILL.as_bytes() && Some(Sha256::of(present)) != self.skill_sha256
+        })
+    }
+
+    pub fn remove_skill(&self) -> io::Result<()> {
+        fs::remove_file(&self.skill)?;
+        // The folder stays if anything else is in it.
+        let _ = self.skill.parent().map(fs::remove_dir);
+        Ok(())
+    }
+
+    fn format(&self) -> &'static dyn Format {
+        match self.kind {
+            Kind::Claude => &json::Json { comments: false },
+            Kind::Codex => &toml::Toml,
+            Kind::Cursor => &json::Json { comments: true },
+        }
+    }
+}
+
+/// How many of an existing entry's arguments were for the program that it used to start, as in
+/// `cargo run -- mcp --isolated`. The rest are the person's flags for Waybill.
+fn launcher_arguments(arguments: &[Option<String>]) -> usize {
+    let subcommand = arguments.iter().position(|argument| argument.as_deref() == Some(SUBCOMMAND));
+    let only_flags = matches!(arguments.first(), Some(Some(first)) if first.starts_with("--"));
+    subcommand.unwrap_or(if only_flags { 0 } else { arguments.len() })
+}
