@@ -8,4 +8,5 @@ mod keys;
 mod ledger;
 mod other;
 mod sample;
+mod setup;
 mod support;

@@ -13,6 +13,7 @@ mod keys;
 mod ledger;
 mod mcp;
 mod random;
+mod setup;
 mod sync;
 
 pub use cli::main;

@@ -104,7 +104,7 @@ fn usual_places() -> Vec<PathBuf> {
 }
 
 /// "Snap" or "Flatpak", by where the program is, or by what its launcher script starts.
-fn sandbox_of(path: &Path) -> Option<&'static str> {
+pub fn sandbox_of(path: &Path) -> Option<&'static str> {
     let mut start = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(16_384).read_to_end(&mut start));
     let script = if start.starts_with(b"#!") { String::from_utf8_lossy(&start) } else { "".into() };

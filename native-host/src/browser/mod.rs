@@ -1,7 +1,7 @@
 //! The browser as the host sees it: finding and launching one, and talking to its extension.
 
 mod devtools;
-mod extension;
+pub mod extension;
 mod find;
 mod isolated;
 mod link;
@@ -10,6 +10,7 @@ pub mod scratch;
 
 use waybill_shared::refusal::{Code, Refusal};
 
+pub use find::sandbox_of;
 pub use isolated::{Isolated, Options};
 pub use link::Link;
 

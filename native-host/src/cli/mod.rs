@@ -2,6 +2,7 @@
 
 mod browser_flags;
 mod capture;
+mod install;
 mod key;
 mod mcp;
 mod runs;
@@ -43,6 +44,10 @@ enum Command {
     Mcp(mcp::Args),
     Runs(runs::ListArgs),
     Export(runs::ExportArgs),
+    /// Set Waybill up in your own browsers, or upgrade it there
+    Install(install::Args),
+    /// Remove what `install` set up, or only the part named; the ledger and keys stay
+    Uninstall(install::Args),
 }
 
 /// What a command ends with: an exit code, or a refusal to print.
@@ -66,6 +71,8 @@ fn run() -> Exit {
         Command::Mcp(args) => mcp::run(args),
         Command::Runs(args) => runs::list(args),
         Command::Export(args) => runs::export(&args),
+        Command::Install(args) => install::install(args),
+        Command::Uninstall(args) => install::uninstall(args),
     }
 }
 
