@@ -1,6 +1,9 @@
 //! Waybill's browser extension. The loaders in `static/` call the entry points here.
 
+#[allow(dead_code)]
 mod chrome;
+#[allow(dead_code)]
+mod message;
 mod time;
 mod worker;
 
@@ -8,9 +11,23 @@ use wasm_bindgen::prelude::*;
 
 /// Starts the service worker.
 #[wasm_bindgen]
-pub fn start_worker() {
+pub async fn start_worker() {
     report_panics();
-    worker::start();
+    worker::start().await;
+}
+
+/// Answers a message from one of the extension's pages, or from the bridge.
+#[wasm_bindgen]
+pub async fn worker_message(message: JsValue, sender: JsValue) -> String {
+    let message = message.as_string().unwrap_or_default();
+    let answer = worker::receive(&message, chrome::runtime::Sender::read(sender)).await;
+    serde_json::to_string(&answer).unwrap_or_default()
+}
+
+/// The browser has started, or the worker's alarm has rung.
+#[wasm_bindgen]
+pub fn worker_woken() {
+    worker::connect();
 }
 
 /// Without a hook, a panic shows in the console only as "unreachable".

@@ -503,6 +503,7 @@
   watch(document);
   if (window.parent !== window) addEventListener("message", receiveSlot, true);
   chrome.runtime.onMessage.addListener((question, _sender, respond) => {
+    if (question.op === "offer") return false; // That is for the bridge.
     answer(question).then(
       (value) => respond({ Ok: value }),
       (error) => respond({ Err: String(error) }),

@@ -1,3 +1,5 @@
 // What wasm-bindgen generates from extension/src/lib.rs when the host is built.
 export default function init(): Promise<unknown>;
-export function start_worker(): void;
+export function start_worker(): Promise<void>;
+export function worker_message(message: unknown, sender: unknown): Promise<string>;
+export function worker_woken(): void;

@@ -9,7 +9,12 @@ pub fn seconds() -> i64 {
 
 /// Like 2026-03-01T12:00:00Z.
 pub fn rfc3339() -> String {
-    format!("{:.0}", Timestamp::now())
+    at(seconds())
+}
+
+/// Seconds since 1970, in RFC 3339.
+pub fn at(seconds: i64) -> String {
+    Timestamp::from_second(seconds.max(0)).unwrap_or(Timestamp::MAX).to_string()
 }
 
 /// An RFC 3339 time as people read it. Anything else comes back unchanged.

@@ -1,17 +1,23 @@
 //! Waybill's native host: the dispatcher, the ledger, keys, bundles and the browser launcher, behind
 //! thin transports. Its interface is the `waybill` command.
 
+mod audit;
 mod browser;
 mod bundle;
 mod cli;
 mod clock;
+mod config;
+mod consent;
 mod dispatch;
+mod doctor;
 mod egress;
 mod evidence;
 mod home;
 mod keys;
 mod ledger;
 mod mcp;
+mod personal;
+mod presence;
 mod random;
 mod setup;
 mod sync;

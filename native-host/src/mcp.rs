@@ -10,9 +10,8 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use waybill_shared::catalogue::{Effect, Surface, Tool};
+use waybill_shared::refusal::Answer;
 use waybill_shared::wire::VERSION;
-
-use crate::dispatch::Answer;
 
 const INSTRUCTIONS: &str = "Waybill turns what you read on the web into evidence that others can verify. \
     Capture a page, make each claim with a word-for-word quote from the capture's text, then seal the run. \

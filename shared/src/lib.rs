@@ -16,4 +16,5 @@ pub mod record;
 pub mod refusal;
 pub mod request;
 pub mod session;
+pub mod steering;
 pub mod wire;

@@ -35,6 +35,8 @@ pub enum Code {
     NotGranted,
     StorageFailed,
     InvalidConfig,
+    /// Only in the log: a page replaced one of Waybill's tools.
+    ToolEvicted,
 }
 
 impl fmt::Display for Code {

@@ -22,6 +22,27 @@ pub enum Ask {
     },
 }
 
+impl Ask {
+    pub fn origin_to_open(&self) -> Option<&Origin> {
+        match self {
+            Self::Origin { origin, .. } => Some(origin),
+        }
+    }
+
+    /// Whether an answer to one is an answer to the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self == other
+            || self.origin_to_open().is_some_and(|own| other.origin_to_open() == Some(own))
+    }
+
+    /// One sentence with none of the requester's words, fit for a locked screen.
+    pub fn gist(&self) -> &'static str {
+        match self {
+            Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
+        }
+    }
+}
+
 /// The person's part of an approval.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

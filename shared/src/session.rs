@@ -30,9 +30,7 @@ impl Workspace {
     pub fn of_page(origin: &Origin) -> Self {
         Self(origin.to_string())
     }
-}
 
-impl Workspace {
     /// One that was checked before it was stored.
     pub fn stored(name: String) -> Self {
         Self(name)

@@ -7,8 +7,9 @@ use crate::catalogue::input::{History, Part};
 use crate::digest::Sha256;
 use crate::net::{AllowList, Origin, WebUrl};
 use crate::page::PageText;
+use crate::person::{Action, Eviction, Overview};
 use crate::record::Warning;
-use crate::refusal::Refusal;
+use crate::refusal::{Answer, Refusal};
 
 /// The name under which the host is registered with the browser.
 pub const HOST_NAME: &str = "org.waybill.host";
@@ -16,18 +17,78 @@ pub const HOST_NAME: &str = "org.waybill.host";
 /// Both sides are built together, and talk only if this matches.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// From the host.
+/// From the host. The first two keep their shape in every version.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToBrowser {
-    Command { id: u64, command: Command },
+    /// The host is of this other version, and will do nothing.
+    Mismatch {
+        version: String,
+    },
+    /// The extension's files have been replaced with those of this build.
+    Reload {
+        stamp: String,
+    },
+    /// This browser is a throw-away one. It takes commands, and makes no calls.
+    Isolated,
+    Command {
+        id: u64,
+        command: Command,
+    },
+    Answer {
+        id: u64,
+        answer: Answer,
+    },
+    Overview(Box<Overview>),
 }
 
 /// From the extension.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToHost {
-    Hello { version: String },
+    Hello(Hello),
     Done { id: u64, outcome: Result<Outcome, Failure> },
+    Ask { id: u64, question: Question },
 }
+
+/// The extension's first message. Every version can read every other's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hello {
+    pub version: String,
+    /// The build that is running, if `waybill install` unpacked it.
+    pub stamp: Option<String>,
+    /// Random, and kept by the browser profile.
+    pub profile: String,
+    /// Random, and kept until the browser ends. Tab numbers mean nothing in another run.
+    pub run: String,
+    /// Like "Microsoft Edge".
+    pub brand: String,
+}
+
+/// What the extension brings to the host, having checked who sent it.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Question {
+    /// From a page, or else from the desk. The input is JSON text, as yet unread.
+    Call {
+        page: Option<CallingPage>,
+        tool: String,
+        input: String,
+    },
+    Evicted(Eviction),
+    Act(Action),
+    /// A session's tab has been closed.
+    Closed(BrowserTab),
+}
+
+/// The top document of a tab, as the browser reported it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallingPage {
+    pub origin: Origin,
+    pub tab: BrowserTab,
+    pub document: String,
+}
+
+/// The most bytes of JSON that a page may send with a call.
+pub const MAX_PAGE_INPUT: usize = 200_000;
 
 /// The browser's own number for a tab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,10 +98,47 @@ pub struct BrowserTab(pub i32);
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Command {
     NewTab,
-    Navigate { tab: BrowserTab, to: Destination, allow: AllowList },
-    Capture { tab: BrowserTab, parts: Vec<Part>, allow: AllowList },
-    Describe { tab: BrowserTab, allow: AllowList },
+    Navigate { reach: Reach, to: Destination },
+    Capture { reach: Reach, parts: Vec<Part> },
+    Describe { reach: Reach },
     Close { tab: BrowserTab },
+}
+
+/// A tab, and how far a command may go in it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reach {
+    pub tab: BrowserTab,
+    pub allow: AllowList,
+    pub tenure: Tenure,
+}
+
+impl Reach {
+    /// Whether a frame at this URL or origin may be read, if its parent may.
+    pub fn reads_frame(&self, address: &str) -> bool {
+        match self.tenure {
+            Tenure::Isolated => true,
+            Tenure::Page { .. } => false,
+            Tenure::Opened | Tenure::Shared => match address.parse() {
+                Ok(origin) => self.allow.admits(&origin),
+                Err(_) => {
+                    ["about:", "data:", "null"].iter().any(|start| address.starts_with(start))
+                }
+            },
+        }
+    }
+}
+
+/// Whose tab it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tenure {
+    /// A session's, in a browser that holds nothing private. Every frame is read.
+    Isolated,
+    /// A session's, in the person's browser. Frames of origins not allowed are left out.
+    Opened,
+    /// The person's. Waybill lets go of it after each command.
+    Shared,
+    /// The person's, and this document in it is the caller. Only what it can see itself is read.
+    Page { document: String },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -40,7 +40,7 @@ fn an_export_is_repeatable_and_a_failed_one_leaves_nothing() {
 }
 
 #[test]
-fn a_deleted_run_leaves_no_trace_and_spares_the_others() {
+fn a_deleted_run_leaves_none_of_its_content_and_spares_the_others() {
     let Sample { user, run, .. } = &Sample::new();
     let mut agent = user.isolated_agent(&[]);
     let kept = agent.call("register", json!({ "text": "Another run" }));
@@ -48,7 +48,7 @@ fn a_deleted_run_leaves_no_trace_and_spares_the_others() {
         let home = user.path("waybill");
         files(&home).iter().any(|name| holds(&fs::read(home.join(name)).unwrap(), words))
     };
-    let traces = ["xylophone", "Revenue reached", "marmoset", "clinic.example"];
+    let traces = ["xylophone", "Revenue reached", "marmoset", "narcolepsy"];
     assert!(traces.into_iter().all(is_on_disk));
     user.run(&["runs", "rm", run]).exits(0);
     assert!(!traces.into_iter().any(is_on_disk));

@@ -17,6 +17,10 @@ pub async fn attach(tab: BrowserTab) -> Result<()> {
     call("debugger.attach", &[json!({ "tabId": tab }), json!("1.3")]).await
 }
 
+pub async fn detach(tab: BrowserTab) -> Result<()> {
+    call("debugger.detach", &[json!({ "tabId": tab })]).await
+}
+
 pub async fn send<T: DeserializeOwned>(
     tab: BrowserTab,
     method: &str,

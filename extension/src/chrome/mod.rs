@@ -1,8 +1,13 @@
 //! Typed bindings for the parts of `chrome.*` that Waybill uses.
 
+pub mod attention;
+pub mod canvas;
 pub mod debugger;
+pub mod downloads;
 pub mod navigation;
+pub mod rules;
 pub mod runtime;
+pub mod storage;
 pub mod tabs;
 
 use std::fmt;
@@ -18,6 +23,9 @@ use wasm_bindgen_futures::JsFuture;
 extern "C" {
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     pub fn log_error(text: &str);
+
+    #[wasm_bindgen(js_namespace = crypto, js_name = randomUUID)]
+    pub fn random_token() -> String;
 }
 
 /// What the browser said when a call failed. It can hold a page's URL.

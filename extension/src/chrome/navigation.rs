@@ -21,6 +21,11 @@ pub async fn frames(tab: BrowserTab) -> Result<Vec<FrameInfo>> {
     Ok(frames.unwrap_or_default())
 }
 
+pub async fn top_frame(tab: BrowserTab) -> Result<FrameInfo> {
+    let top = frames(tab).await?.into_iter().find(|frame| frame.frame_id == 0);
+    top.ok_or_else(|| super::Error("the tab shows no page".to_owned()))
+}
+
 /// A step in a frame's navigation.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

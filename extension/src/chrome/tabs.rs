@@ -12,11 +12,28 @@ use super::{Listener, Result, call};
 pub struct TabInfo {
     pub id: BrowserTab,
     pub status: Option<String>,
+    pub active: bool,
 }
 
 /// Opens an empty tab behind the one in front.
 pub async fn create() -> Result<TabInfo> {
-    call("tabs.create", &[json!({ "url": "about:blank", "active": false })]).await
+    #[derive(Deserialize)]
+    struct Window {
+        tabs: (TabInfo,),
+    }
+
+    match call("tabs.create", &[json!({ "url": "about:blank", "active": false })]).await {
+        Ok(tab) => Ok(tab),
+        // On macOS a browser runs on with no window.
+        Err(_) => call("windows.create", &[json!({ "url": "about:blank", "focused": false })])
+            .await
+            .map(|window: Window| window.tabs.0),
+    }
+}
+
+/// Those that show a web page.
+pub async fn on_the_web() -> Result<Vec<TabInfo>> {
+    call("tabs.query", &[json!({ "url": ["http://*/*", "https://*/*"] })]).await
 }
 
 pub async fn get(tab: BrowserTab) -> Result<TabInfo> {
@@ -58,4 +75,8 @@ pub async fn ask<T: DeserializeOwned>(
 
 pub fn on_removed(handler: impl Fn(BrowserTab) + 'static) -> Listener {
     Listener::on("tabs.onRemoved", &[], handler)
+}
+
+pub fn on_activated(handler: impl Fn() + 'static) -> Listener {
+    Listener::on("tabs.onActivated", &[], move |_: IgnoredAny| handler())
 }

@@ -4,29 +4,32 @@ use base64::prelude::*;
 use futures::future::{OptionFuture, join};
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::digest::Sha256;
-use waybill_shared::net::AllowList;
 use waybill_shared::page::{Frame, Seen, compose, serialize};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Captured, Failure, Hashed};
+use waybill_shared::wire::{Captured, Failure, Hashed, Reach, Tenure};
 
 use super::load::{self, Page};
 use super::tab::Tab;
 use super::{devtools, probe};
-use crate::chrome::{self, navigation};
+use crate::chrome::{self, canvas, navigation};
 
 /// How often to start over when the page moves on in the middle of a capture.
 const ATTEMPTS: usize = 3;
 
-pub async fn capture(tab: &Tab, parts: &[Part], allow: &AllowList) -> Result<Captured, Failure> {
+pub async fn capture(tab: &Tab, parts: &[Part], reach: &Reach) -> Result<Captured, Failure> {
     let wants = |part| parts.contains(&part);
     for _ in 0..ATTEMPTS {
-        let page = load::settle(tab, allow).await?;
+        let page = load::settle(tab, reach).await?;
+        let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
+        let read = || load::answered(probe::read(reach, &page.top, &page.frames));
         let screenshot = wants(Part::Screenshot).then(|| screenshot(tab));
-        let tree = (wants(Part::Text) || wants(Part::Html))
-            .then(|| load::answered(probe::read(tab.id, &page.top, &page.frames)));
-        let (screenshot, tree) =
+        let tree = (wants(Part::Text) || wants(Part::Html) || masks).then(read);
+        let (mut screenshot, tree) =
             join(OptionFuture::from(screenshot), OptionFuture::from(tree)).await;
+        if masks && let (Some(Ok(png)), Some(Ok(before))) = (&screenshot, &tree) {
+            screenshot = Some(masked(png, before, read()).await);
+        }
         // All parts must be of the one document whose origin was checked.
         let frames = navigation::frames(tab.id).await.map_err(|_| Failure::TabGone)?;
         if frames.iter().any(|frame| frame.document_id == page.top.document_id) {
@@ -45,7 +48,7 @@ fn assemble(
     page: Page,
     parts: &[Part],
     tree: Option<&Frame>,
-    screenshot: Option<chrome::Result<Hashed<String>>>,
+    screenshot: Option<chrome::Result<Vec<u8>>>,
 ) -> Result<Captured, Refusal> {
     let mut warnings = Vec::new();
     let mut warn = |code, message: &str| warnings.push(Warning::new(code, message));
@@ -56,8 +59,10 @@ fn assemble(
         warn("not_settled", "The page was still loading or changing when it was captured.");
     }
     let screenshot = match screenshot.transpose() {
-        Ok(screenshot) => screenshot,
-        Err(error) if tree.is_none() => {
+        Ok(png) => {
+            png.map(|png| Hashed { content: BASE64_STANDARD.encode(&png), sha256: Sha256::of(png) })
+        }
+        Err(error) if parts.iter().all(|part| *part == Part::Screenshot) => {
             let refusal = Refusal::new(
                 Code::BrowserUnavailable,
                 "the screenshot failed",
@@ -79,7 +84,12 @@ fn assemble(
         .map(serialize)
         .map(|content| Hashed { sha256: Sha256::of(&content), content });
     if let Some(count @ 1..) = seen.as_ref().map(Seen::unread_frames) {
-        warn("frames_unread", &format!("{count} of the page's frames could not be read."));
+        if page.withheld > 0 {
+            warn("frames_withheld", "Frames of origins that are not allowed were left out.");
+        }
+        if count > page.withheld {
+            warn("frames_unread", "Some of the page's frames could not be read.");
+        }
     }
     if tree.is_some_and(Frame::is_truncated) {
         warn("truncated", "The page is too large to read whole; its end is missing.");
@@ -90,8 +100,21 @@ fn assemble(
     Ok(Captured { page: page.info, text, html, screenshot, warnings })
 }
 
-async fn screenshot(tab: &Tab) -> chrome::Result<Hashed<String>> {
-    let content = devtools::screenshot(tab).await?;
-    let png = BASE64_STANDARD.decode(&content).map_err(|error| chrome::Error(error.to_string()))?;
-    Ok(Hashed { content, sha256: Sha256::of(png) })
+async fn screenshot(tab: &Tab) -> chrome::Result<Vec<u8>> {
+    let encoded = devtools::screenshot(tab).await?;
+    BASE64_STANDARD.decode(encoded).map_err(|error| chrome::Error(error.to_string()))
+}
+
+/// The screenshot with every unread frame painted over, where it was before and where it is after.
+async fn masked(
+    png: &[u8],
+    before: &Frame,
+    after: impl Future<Output = Result<Frame, Refusal>>,
+) -> chrome::Result<Vec<u8>> {
+    let mut boxes = before.unread_boxes();
+    if boxes.is_empty() {
+        return Ok(png.to_vec());
+    }
+    boxes.extend(after.await.map_err(|refusal| chrome::Error(refusal.message))?.unread_boxes());
+    canvas::paint_over(png, &boxes, before.viewport_width()).await
 }

@@ -38,7 +38,11 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
     if tab.debugger_attached.get() {
         return Ok(());
     }
-    debugger::attach(tab.id).await?;
+    if debugger::attach(tab.id).await.is_err() {
+        // An earlier worker may have left it attached.
+        let _ = debugger::detach(tab.id).await;
+        debugger::attach(tab.id).await?;
+    }
     tab.debugger_attached.set(true);
     // A background tab stalls its timers and never paints, unless it seems focused and watched.
     let screencast = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000 });
@@ -48,6 +52,12 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
         debugger::tell(tab.id, "Page.startScreencast", screencast),
     );
     patiently(prepared).await.map(drop)
+}
+
+pub async fn detach(tab: &Tab) {
+    if tab.debugger_attached.replace(false) {
+        let _ = debugger::detach(tab.id).await;
+    }
 }
 
 /// The viewport as a PNG, in base64.

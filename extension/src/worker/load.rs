@@ -1,10 +1,10 @@
 //! Navigates a tab, and waits until its page has settled.
 
 use futures::future::join_all;
-use waybill_shared::net::{AllowList, Origin, redact};
+use waybill_shared::net::{Origin, redact};
 use waybill_shared::page::printable;
 use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::wire::{Destination, Failure, PageInfo};
+use waybill_shared::wire::{Destination, Failure, PageInfo, Reach, Tenure};
 
 use super::devtools;
 use super::probe::{self, Activity};
@@ -33,12 +33,15 @@ const POLL: f64 = 10.0;
 pub struct Page {
     pub info: PageInfo,
     pub top: FrameInfo,
+    /// Those that may be read.
     pub frames: Vec<FrameInfo>,
+    /// How many others there are.
+    pub withheld: usize,
     pub settled: bool,
     activity: Activity,
 }
 
-pub async fn navigate(tab: &Tab, to: &Destination, allow: &AllowList) -> Result<Page, Failure> {
+pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page, Failure> {
     {
         let mut state = tab.state.borrow_mut();
         (state.phase, state.error, state.hop) = (Phase::Requested, None, Hop::default());
@@ -49,11 +52,11 @@ pub async fn navigate(tab: &Tab, to: &Destination, allow: &AllowList) -> Result<
             Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
         return Err(refusal.with_untrusted("detail", &error.0).into());
     }
-    settle(tab, allow).await
+    settle(tab, reach).await
 }
 
 /// Waits until requests are done and the DOM is quiet. A settled page costs no wait.
-pub async fn settle(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
+pub async fn settle(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let load_deadline = now() + LOAD_LIMIT;
     let mut parsed_at = None;
     loop {
@@ -66,7 +69,7 @@ pub async fn settle(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
             tab.changed(time_left).await;
             continue;
         }
-        let page = describe(tab, allow).await;
+        let page = describe(tab, reach).await;
         let wait = match &page {
             Ok(page) => wait_needed(tab, page).await,
             Err(_) => 0.0,
@@ -84,13 +87,19 @@ pub async fn settle(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
 }
 
 /// The page as it is now.
-pub async fn describe(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
-    let frames = frames(tab.id).await.map_err(|_| Failure::TabGone)?;
+pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
+    let mut frames = frames(tab.id).await.map_err(|_| Failure::TabGone)?;
     let top = frames.iter().find(|frame| frame.frame_id == 0).cloned().ok_or_else(no_page)?;
     let origin: Origin = top.url.parse().map_err(|_| no_page())?;
-    if !allow.admits(&origin) {
+    if matches!(&reach.tenure, Tenure::Page { document } if *document != top.document_id) {
+        return Err(Failure::TabGone);
+    }
+    if !reach.allow.admits(&origin) {
         return Err(Failure::NotAllowed(origin));
     }
+    let all_frames = frames.len();
+    keep_readable(&mut frames, reach);
+    let withheld = all_frames - frames.len();
     let activity = answered(probe::activity(tab.id, &top.document_id)).await;
     let served_as = tab.state.borrow().hop.media_type.clone();
     let media_type = activity
@@ -109,7 +118,22 @@ pub async fn describe(tab: &Tab, allow: &AllowList) -> Result<Page, Failure> {
         title: shorten(&printable(&activity.title), 500),
         http_status: activity.http_status,
     };
-    Ok(Page { info, top, frames, settled: false, activity })
+    Ok(Page { info, top, frames, withheld, settled: false, activity })
+}
+
+/// Drops the frames that are out of reach, and those inside them.
+fn keep_readable(frames: &mut Vec<FrameInfo>, reach: &Reach) {
+    frames.retain(|frame| {
+        // A document with no address of its own is checked again by its origin, once read.
+        frame.frame_id == 0 || reach.reads_frame(frame.url.trim_start_matches("blob:"))
+    });
+    let is_orphan = |frame: &FrameInfo, frames: &[FrameInfo]| {
+        let parent = frame.parent_document_id.as_ref();
+        parent.is_some_and(|parent| frames.iter().all(|other| other.document_id != *parent))
+    };
+    while let Some(orphan) = frames.iter().position(|frame| is_orphan(frame, frames)) {
+        frames.swap_remove(orphan);
+    }
 }
 
 /// What the top document's probe answers, or why it does not.

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use waybill_shared::page::{Facts, Frame};
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::wire::{BrowserTab, Reach, Tenure};
 
-use crate::chrome::navigation::FrameInfo;
+use crate::chrome::navigation::{FrameInfo, top_frame};
 use crate::chrome::{self, tabs};
 use crate::time::within;
 
@@ -43,12 +43,24 @@ pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activit
 }
 
 /// Walks `top`, and those of `frames` that are inside it. A frame that fails is left out.
-pub async fn read(tab: BrowserTab, top: &FrameInfo, frames: &[FrameInfo]) -> chrome::Result<Frame> {
-    read_frame(tab, top, None, frames, 0).await.map(|(_, frame)| frame)
+pub async fn read(reach: &Reach, top: &FrameInfo, frames: &[FrameInfo]) -> chrome::Result<Frame> {
+    read_frame(reach, top, None, frames, 0).await.map(|(_, frame)| frame)
+}
+
+/// What the person has selected in the top document. Empty if that cannot be had.
+pub async fn selection(tab: BrowserTab) -> String {
+    #[derive(Deserialize)]
+    struct Selection {
+        text: String,
+    }
+
+    let Ok(top) = top_frame(tab).await else { return String::new() };
+    let selection = ask(tab, &top.document_id, &json!({ "op": "selection" })).await;
+    selection.map(|Selection { text }| text).unwrap_or_default()
 }
 
 async fn read_frame(
-    tab: BrowserTab,
+    reach: &Reach,
     frame: &FrameInfo,
     parent_nonce: Option<&str>,
     frames: &[FrameInfo],
@@ -61,6 +73,7 @@ async fn read_frame(
         facts: String,
     }
 
+    let tab = reach.tab;
     let is_child =
         |other: &&FrameInfo| other.parent_document_id.as_ref() == Some(&frame.document_id);
     let inner: Vec<_> =
@@ -72,16 +85,19 @@ async fn read_frame(
     .await;
 
     let nonce = js_sys::Math::random().to_string();
-    let question = json!({ "op": "read", "nonce": nonce, "parentNonce": parent_nonce });
+    // Other extensions keep their own content from a page in closed shadow roots.
+    let open_roots_only = matches!(reach.tenure, Tenure::Page { .. });
+    let question = json!({ "op": "read", "nonce": nonce, "parentNonce": parent_nonce, "openRootsOnly": open_roots_only });
     let answer: Answer = ask(tab, &frame.document_id, &question).await?;
     let facts: Facts = serde_json::from_str(&answer.facts)?;
 
     let ready =
         inner.iter().zip(installed).filter(|(_, installed)| matches!(installed, Some(Ok(()))));
     let reads = ready.map(|(child, _)| {
-        within(FRAME_PATIENCE, Box::pin(read_frame(tab, child, Some(&nonce), frames, depth + 1)))
+        within(FRAME_PATIENCE, Box::pin(read_frame(reach, child, Some(&nonce), frames, depth + 1)))
     });
     let read = join_all(reads).await.into_iter().flatten().flatten();
+    let read = read.filter(|(_, child)| reach.reads_frame(&child.facts.origin));
     let children: BTreeMap<_, _> = read.filter_map(|(slot, child)| Some((slot?, child))).collect();
     Ok((answer.slot, Frame { facts, children }))
 }

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use futures::channel::oneshot;
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::net::AllowList;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{BrowserTab, Failure};
+use waybill_shared::wire::{BrowserTab, Failure, Tenure};
 
-use super::{devtools, probe};
+use super::probe;
 use crate::chrome::navigation::{Request, Step, on_request, on_step};
 use crate::chrome::{Listener, tabs};
 use crate::time::{now, sleep, within};
@@ -22,6 +23,10 @@ pub struct Tab {
     pub id: BrowserTab,
     pub state: RefCell<State>,
     pub debugger_attached: Cell<bool>,
+    /// How many commands are using it.
+    pub leases: Cell<u32>,
+    /// If a session opened it: on which terms it was last used.
+    pub owner: RefCell<Option<(Tenure, AllowList)>>,
     waiters: RefCell<Vec<oneshot::Sender<()>>>,
     _requests: [Listener; 4],
 }
@@ -59,7 +64,7 @@ pub struct Hop {
 }
 
 impl Tab {
-    pub async fn create() -> Result<Rc<Self>, Failure> {
+    pub async fn create() -> Result<BrowserTab, Failure> {
         let mut info = tabs::create().await.map_err(|error| {
             let message = format!("the browser could not open a tab: {error}");
             Refusal::new(
@@ -73,15 +78,17 @@ impl Tab {
             sleep(2.0).await;
             info = tabs::get(info.id).await.map_err(|_| Failure::TabGone)?;
         }
-        Self::get(info.id).await
+        Ok(info.id)
     }
 
     /// The tab, which is watched from now on.
     pub async fn get(id: BrowserTab) -> Result<Rc<Self>, Failure> {
+        if Self::watched(id).is_none() {
+            tabs::get(id).await.map_err(|_| Failure::TabGone)?;
+        }
         if let Some(tab) = Self::watched(id) {
             return Ok(tab);
         }
-        tabs::get(id).await.map_err(|_| Failure::TabGone)?;
         let listen = |event, update: fn(&mut State, Request)| {
             on_request(event, id, move |request| Self::update(id, |state| update(state, request)))
         };
@@ -89,6 +96,8 @@ impl Tab {
             id,
             state: RefCell::default(),
             debugger_attached: Cell::new(false),
+            leases: Cell::new(0),
+            owner: RefCell::default(),
             waiters: RefCell::default(),
             _requests: [
                 listen("onBeforeRequest", State::request_started),
@@ -98,13 +107,19 @@ impl Tab {
             ],
         });
         TABS.with_borrow_mut(|tabs| tabs.insert(id, Rc::clone(&tab)));
-        // Only the screenshot needs it, and that reports its own failure.
-        let _ = devtools::attach(&tab).await;
         Ok(tab)
     }
 
     pub fn watched(id: BrowserTab) -> Option<Rc<Self>> {
         TABS.with_borrow(|tabs| tabs.get(&id).cloned())
+    }
+
+    pub fn all() -> Vec<BrowserTab> {
+        TABS.with_borrow(|tabs| tabs.keys().copied().collect())
+    }
+
+    pub fn forget(id: BrowserTab) {
+        TABS.with_borrow_mut(|tabs| tabs.remove(&id));
     }
 
     /// Waits until the state changes, or for this many milliseconds.
@@ -144,19 +159,31 @@ pub fn watch_all() {
 
     // The earlier the probe arrives, the sooner it knows that a document has been quiet.
     on_step("onCommitted", |step| {
-        if let (Some(_), Some(document)) = (Tab::watched(step.tab_id), step.document_id) {
+        let is_welcome = |tab: Rc<Tab>| match &*tab.owner.borrow() {
+            Some((Tenure::Isolated, _)) => true,
+            Some((_, allow)) => step.url.parse().is_ok_and(|origin| allow.admits(&origin)),
+            None => false,
+        };
+        if Tab::watched(step.tab_id).is_some_and(is_welcome)
+            && let Some(document) = step.document_id
+        {
             spawn_local(async move { drop(probe::install(step.tab_id, &document).await) });
         }
     })
     .forever();
     tabs::on_removed(|id| {
         Tab::update(id, |state| state.closed = true);
-        TABS.with_borrow_mut(|tabs| tabs.remove(&id));
+        Tab::forget(id);
     })
     .forever();
 }
 
 impl State {
+    /// Whether `url` is that of the latest request for the top document.
+    pub fn asked_for(&self, url: &str) -> bool {
+        same_resource(&self.hop.url, url)
+    }
+
     fn started(&mut self, step: Step) {
         (self.phase, self.error) = (Phase::Started, None);
         // Chrome may report the request before the navigation that made it.

@@ -9,9 +9,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use waybill_shared::net::Origin;
+use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::page::printable;
 use waybill_shared::refusal::{Refusal, shorten};
+use waybill_shared::wire::ToBrowser;
 
 use super::devtools::DevTools;
 use super::relay::{self, Rendezvous};
@@ -67,11 +68,18 @@ impl Isolated {
         Self { options, running: Mutex::default() }
     }
 
-    pub fn link(&self) -> Result<Arc<Link>, Refusal> {
+    /// Its proxy keeps to `allow` from now on.
+    pub fn link(&self, allow: &AllowList) -> Result<Arc<Link>, Refusal> {
         let mut running = lock(&self.running);
         let alive = running.take().filter(|running| running.link.is_open());
         let browser = alive.map_or_else(|| launch(&self.options), Ok)?;
+        browser.proxy.set_allowed(allow);
         Ok(Arc::clone(&running.insert(browser).link))
+    }
+
+    /// Whether nothing but `--allow` may name an origin.
+    pub fn is_strict(&self) -> bool {
+        self.options.rules.strict
     }
 
     /// Why the proxy did not connect to `origin`, if it did not.
@@ -182,5 +190,7 @@ fn start(
         START_LIMIT,
     )?;
     let stream = rendezvous.accept(START_LIMIT)?;
-    Ok((process, Link::open(stream.try_clone()?, stream)?))
+    let (link, _) = Link::open(stream.try_clone()?, stream)?;
+    link.send(&ToBrowser::Isolated)?;
+    Ok((process, link))
 }

@@ -1,30 +1,28 @@
-//! The conversation with one running extension, in native messaging's frames.
+//! The conversation with one running extension.
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{
-    Assembler, Command, Failure, Outcome, Piece, ToBrowser, ToHost, VERSION,
-};
+use waybill_shared::wire::{Command, Failure, Hello, Outcome, Question, ToBrowser, ToHost};
 
-use super::unavailable;
-use crate::random;
+use super::{frames, unavailable};
 use crate::sync::lock;
 
 /// Longer than all of the extension's own limits on one command together.
 const COMMAND_LIMIT: Duration = Duration::from_secs(120);
-const MAX_FRAME: u32 = 64 << 20;
+
+/// What the extension asks, each with the id for its answer. It ends when the extension goes.
+pub type Questions = Receiver<(u64, Question)>;
 
 type Waiting = HashMap<u64, Sender<Result<Outcome, Failure>>>;
 
 pub struct Link {
-    /// Names this run of the browser. Tab numbers mean nothing in another.
-    pub browser: String,
+    pub hello: Hello,
     writer: Mutex<Box<dyn Write + Send>>,
     /// None once the extension has gone.
     waiting: Mutex<Option<Waiting>>,
@@ -36,27 +34,31 @@ impl Link {
     pub fn open(
         mut reader: impl Read + Send + 'static,
         writer: impl Write + Send + 'static,
-    ) -> io::Result<Arc<Self>> {
-        match receive(&mut reader)? {
-            ToHost::Hello { version } if version == VERSION => {}
-            _ => return Err(io::Error::other("the extension is of another version")),
-        }
+    ) -> io::Result<(Arc<Self>, Questions)> {
+        let ToHost::Hello(hello) = frames::read(&mut reader)? else {
+            return Err(io::Error::other("the extension did not begin with its greeting"));
+        };
         let link = Arc::new(Self {
-            browser: random::token(),
+            hello,
             writer: Mutex::new(Box::new(writer)),
             waiting: Mutex::new(Some(HashMap::new())),
             next_id: AtomicU64::new(0),
         });
-        let listening = Arc::clone(&link);
+        let (listening, (asked, questions)) = (Arc::clone(&link), mpsc::channel());
         std::thread::spawn(move || {
-            while let Ok(ToHost::Done { id, outcome }) = receive(&mut reader) {
-                if let Some(caller) = listening.stop_waiting(id) {
-                    let _ = caller.send(outcome);
+            loop {
+                // Whoever waited for a message may have gone.
+                match frames::read(&mut reader) {
+                    Ok(ToHost::Done { id, outcome }) => {
+                        listening.stop_waiting(id).map(|caller| caller.send(outcome));
+                    }
+                    Ok(ToHost::Ask { id, question }) => drop(asked.send((id, question))),
+                    Ok(ToHost::Hello(_)) | Err(_) => break,
                 }
             }
             lock(&listening.waiting).take();
         });
-        Ok(link)
+        Ok((link, questions))
     }
 
     pub fn is_open(&self) -> bool {
@@ -84,30 +86,19 @@ impl Link {
         })
     }
 
+    /// Like [`Link::ask`], without waiting for what comes of it.
+    pub fn tell(&self, command: Command) {
+        let _ = self.send(&ToBrowser::Command {
+            id: self.next_id.fetch_add(1, Ordering::Relaxed),
+            command,
+        });
+    }
+
     fn stop_waiting(&self, id: u64) -> Option<Sender<Result<Outcome, Failure>>> {
         lock(&self.waiting).as_mut()?.remove(&id)
     }
 
-    fn send(&self, message: &ToBrowser) -> io::Result<()> {
-        let mut writer = lock(&self.writer);
-        for piece in Piece::split(message)? {
-            let json = serde_json::to_vec(&piece)?;
-            writer.write_all(&[&(json.len() as u32).to_ne_bytes()[..], &json].concat())?;
-        }
-        writer.flush()
-    }
-}
-
-fn receive(reader: &mut impl Read) -> io::Result<ToHost> {
-    let mut assembler = Assembler::default();
-    loop {
-        let mut length = [0; 4];
-        reader.read_exact(&mut length)?;
-        let length = Some(u32::from_ne_bytes(length)).filter(|length| *length <= MAX_FRAME);
-        let mut frame = vec![0; length.ok_or(io::ErrorKind::InvalidData)? as usize];
-        reader.read_exact(&mut frame)?;
-        if let Some(message) = assembler.push(&serde_json::from_slice(&frame)?)? {
-            return Ok(message);
-        }
+    pub fn send(&self, message: &ToBrowser) -> io::Result<()> {
+        frames::write(&mut *lock(&self.writer), message)
     }
 }

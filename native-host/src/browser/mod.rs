@@ -3,17 +3,52 @@
 mod devtools;
 pub mod extension;
 mod find;
+pub mod frames;
 mod isolated;
 mod link;
 pub mod relay;
 pub mod scratch;
 
+use std::sync::Arc;
+
+use waybill_shared::net::AllowList;
 use waybill_shared::refusal::{Code, Refusal};
 
 pub use find::sandbox_of;
 pub use isolated::{Isolated, Options};
-pub use link::Link;
+pub use link::{Link, Questions};
 
-fn unavailable(message: impl AsRef<str>, hint: &str) -> Refusal {
+/// The browser that a dispatcher owns.
+pub enum Browser {
+    Isolated(Box<Isolated>),
+    /// The person's own, which started this process.
+    Personal(Arc<Link>),
+}
+
+impl Browser {
+    pub fn link(&self, allow: &AllowList) -> Result<Arc<Link>, Refusal> {
+        match self {
+            Self::Isolated(isolated) => isolated.link(allow),
+            Self::Personal(link) => Ok(Arc::clone(link)),
+        }
+    }
+
+    /// The personal browser's profile.
+    pub fn profile(&self) -> Option<&str> {
+        match self {
+            Self::Isolated(_) => None,
+            Self::Personal(link) => Some(&link.hello.profile),
+        }
+    }
+
+    pub fn isolated(&self) -> Option<&Isolated> {
+        match self {
+            Self::Isolated(isolated) => Some(isolated),
+            Self::Personal(_) => None,
+        }
+    }
+}
+
+pub fn unavailable(message: impl AsRef<str>, hint: &str) -> Refusal {
     Refusal::new(Code::BrowserUnavailable, message, hint)
 }

@@ -11,7 +11,7 @@ mod write;
 
 pub use verdict::Verdict;
 pub use verify::verify;
-pub use write::write;
+pub use write::{Written, write};
 
 /// The names of a bag's files.
 mod layout {

@@ -2,12 +2,12 @@
 
 use waybill_shared::net::{AllowList, Pattern};
 
-use crate::browser::{Isolated, Options};
+use crate::browser::{Browser, Isolated, Options};
 use crate::egress::Rules;
 
 #[derive(clap::Args)]
 pub struct BrowserFlags {
-    /// Allow an origin, a host, *.host, or `public` [default: public]
+    /// Allow an origin, a host, *.host, or `public` [default: public if isolated, else your standing list]
     #[arg(long, value_name = "ORIGIN")]
     allow: Vec<Pattern>,
     /// Refuse every connection to an origin that is not named, before any lookup
@@ -19,12 +19,26 @@ pub struct BrowserFlags {
 }
 
 impl BrowserFlags {
+    /// What `--allow` names, or else everything that the browser's own rules let through.
+    pub fn allowed(&self) -> AllowList {
+        AllowList(if self.allow.is_empty() { vec![Pattern::Public] } else { self.allow.clone() })
+    }
+
     /// The browser and its allow-list, which also names `more`.
-    pub fn isolated(self, more: impl IntoIterator<Item = Pattern>) -> (Isolated, AllowList) {
-        let mut allow =
-            AllowList(if self.allow.is_empty() { vec![Pattern::Public] } else { self.allow });
+    pub fn isolated(self, more: impl IntoIterator<Item = Pattern>) -> (Browser, AllowList) {
+        let mut allow = self.allowed();
         allow.0.extend(more);
         let rules = Rules { allow: allow.clone(), strict: self.strict_network };
-        (Isolated::new(Options { headed: self.headed, rules }), allow)
+        (Browser::Isolated(Box::new(Isolated::new(Options { headed: self.headed, rules }))), allow)
+    }
+
+    /// A flag that was given and means something only to an isolated browser.
+    pub fn only_for_isolated(&self) -> Option<&'static str> {
+        let given = [
+            (self.strict_network, "--strict-network"),
+            (self.headed, "--headed"),
+            (self.allow.contains(&Pattern::Public), "--allow public"),
+        ];
+        given.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
     }
 }

@@ -9,6 +9,7 @@ use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::net::{BadUrl, Pattern, WebUrl, redact};
 use waybill_shared::record::{Disclosure, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::session::{Terms, Workspace};
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
@@ -17,7 +18,7 @@ use super::terminal::note;
 use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
 use crate::keys::SigningKey;
-use crate::ledger::{Budget, Terms, Workspace};
+use crate::presence::Presence;
 
 /// Capture pages in a fresh browser, claim each quote, and write a signed bundle
 #[derive(clap::Args)]
@@ -55,14 +56,13 @@ pub fn run(args: Args) -> Exit {
         args.browser.isolated(args.urls.iter().map(|url| Pattern::Origin(url.origin().clone())));
     let dispatcher = Dispatcher::new(home, browser)?;
     SigningKey::load(&dispatcher.home)?;
-    let budget = Budget { calls: u32::MAX, navigations: u32::MAX, seconds: u32::MAX };
     let caller = Caller::new(Terms {
         surface: Surface::Cli,
         workspace: args.workspace,
         access: Access::Read,
         allow,
-        budget,
     });
+    let _presence = Presence::hold(&dispatcher.home, &caller.holder)?;
 
     let run = gather(&dispatcher, &caller, &args.urls, &args.quotes);
     dispatcher.end(&caller);

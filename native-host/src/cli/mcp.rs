@@ -4,22 +4,30 @@ use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waybill_shared::catalogue::{Access, Surface};
+use waybill_shared::net::Pattern;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::{Terms, Workspace};
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
+use crate::config::Config;
 use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
-use crate::ledger::{Budget, Terms, Workspace};
+use crate::mcp;
+use crate::personal::Client;
+use crate::presence::Presence;
 
 /// Serve the tools to an agent, over MCP on standard input and output
 #[derive(clap::Args)]
 pub struct Args {
-    /// Use a throw-away browser with no logins
-    #[arg(long, required = true)]
+    /// Use a throw-away browser with no logins, in place of your own
+    #[arg(long)]
     isolated: bool,
-    /// What the agent may do on a page
-    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = access())]
+    /// Which browser profile to use, if Waybill runs in several; the popup shows its name
+    #[arg(long, value_name = "NAME", conflicts_with = "isolated")]
+    profile: Option<String>,
+    /// What the agent may do on a page; in your own browser, at most what you allowed for the site
+    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = access(&["read", "act", "submit"]))]
     access: Access,
     /// Who owns the runs; an agent reads only its own workspace
     #[arg(long, value_name = "NAME", default_value = "default")]
@@ -29,28 +37,58 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Exit {
-    let (browser, allow) = args.browser.isolated([]);
-    let dispatcher = Arc::new(Dispatcher::new(Home::find()?, browser)?);
+    args.check()?;
+    let home = Home::find()?;
+    Config::load(&home)?;
     let terms = Terms {
         surface: Surface::Mcp,
         workspace: args.workspace,
         access: args.access,
-        allow,
-        budget: Budget::default(),
+        allow: args.browser.allowed(),
     };
     let caller = Caller::new(terms);
-    let served = crate::mcp::serve({
-        let (dispatcher, caller) = (Arc::clone(&dispatcher), caller.clone());
-        move |tool, input| dispatcher.call(&caller, tool, input)
-    });
-    dispatcher.end(&caller);
+    let _presence = Presence::hold(&home, &caller.holder)?;
+    let served = if args.isolated {
+        let dispatcher = Arc::new(Dispatcher::new(home, args.browser.isolated([]).0)?);
+        let (serving, calling) = (Arc::clone(&dispatcher), caller.clone());
+        let served = mcp::serve(move |tool, input| serving.call(&calling, tool, input));
+        dispatcher.end(&caller);
+        served
+    } else {
+        let client = Arc::new(Client::new(home, caller, args.profile));
+        let greeter = Arc::clone(&client);
+        // With no browser running, the first call says so.
+        std::thread::spawn(move || greeter.greet());
+        mcp::serve(move |tool, input| client.call(tool, input))
+    };
     let hint = "This command is for an MCP client to start; see the README.";
     served
         .map(|()| 0)
         .map_err(|error| Refusal::new(Code::InvalidInput, format!("MCP failed: {error}"), hint))
 }
 
-fn access() -> impl TypedValueParser<Value = Access> {
-    PossibleValuesParser::new(["read", "act", "submit"])
-        .try_map(|name| serde_json::from_value(name.into()))
+impl Args {
+    fn check(&self) -> Result<(), Refusal> {
+        let names_one = self
+            .browser
+            .allowed()
+            .0
+            .iter()
+            .any(|pattern| matches!(pattern, Pattern::Origin(_) | Pattern::Host { .. }));
+        let (message, hint) = match self.browser.only_for_isolated() {
+            Some(flag) if !self.isolated => {
+                (format!("{flag} is for an isolated browser"), "Add --isolated, or leave it out.")
+            }
+            _ if self.isolated && self.access == Access::Submit && !names_one => (
+                "--access submit is only for origins named one by one".to_owned(),
+                "Name each with --allow.",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Code::InvalidInput, message, hint))
+    }
+}
+
+pub fn access(levels: &'static [&'static str]) -> impl TypedValueParser<Value = Access> {
+    PossibleValuesParser::new(levels).try_map(|name| serde_json::from_value(name.into()))
 }

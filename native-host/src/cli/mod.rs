@@ -1,11 +1,16 @@
 //! The `waybill` command.
 
+mod allow;
+mod approve;
 mod browser_flags;
 mod capture;
+mod doctor;
 mod install;
 mod key;
+mod log;
 mod mcp;
 mod runs;
+mod sessions;
 mod terminal;
 mod verify;
 
@@ -42,12 +47,18 @@ enum Command {
     Verify(verify::Args),
     Key(key::Args),
     Mcp(mcp::Args),
+    Allow(allow::Args),
+    Approve(approve::Args),
+    Sessions(sessions::Args),
     Runs(runs::ListArgs),
     Export(runs::ExportArgs),
     /// Set Waybill up in your own browsers, or upgrade it there
     Install(install::Args),
     /// Remove what `install` set up, or only the part named; the ledger and keys stay
     Uninstall(install::Args),
+    Doctor(doctor::Args),
+    Log(log::Args),
+    Prune(log::PruneArgs),
 }
 
 /// What a command ends with: an exit code, or a refusal to print.
@@ -59,7 +70,11 @@ pub fn main() -> ExitCode {
         note(format_args!("waybill: {} [{}]", refusal.message, refusal.code));
         refusal.untrusted.iter().for_each(|(key, text)| note(format_args!("  {key}: {text}")));
         note(format_args!("  {}", refusal.hint));
-        if matches!(refusal.code, Code::InvalidInput | Code::NotFound) { 2 } else { 1 }
+        if matches!(refusal.code, Code::InvalidInput | Code::InvalidConfig | Code::NotFound) {
+            2
+        } else {
+            1
+        }
     }))
 }
 
@@ -69,6 +84,12 @@ fn run() -> Exit {
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),
+        Command::Allow(args) => allow::run(args),
+        Command::Approve(args) => approve::run(&args),
+        Command::Sessions(args) => sessions::run(args),
+        Command::Log(args) => log::run(&args),
+        Command::Prune(args) => log::prune(&args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Runs(args) => runs::list(args),
         Command::Export(args) => runs::export(&args),
         Command::Install(args) => install::install(args),
@@ -84,7 +105,8 @@ fn started_by_machine() -> Option<Exit> {
         scratch::sweep(Path::new(&arguments.next()?));
         return Some(Ok(0));
     }
-    let ticket =
-        std::env::var(relay::VARIABLE).ok().filter(|_| first.starts_with("chrome-extension://"))?;
-    Some(Ok(u8::from(relay::pipe(&ticket).is_err())))
+    first.starts_with("chrome-extension://").then(|| match std::env::var(relay::VARIABLE) {
+        Ok(ticket) => Ok(u8::from(relay::pipe(&ticket).is_err())),
+        Err(_) => crate::personal::run().map(|()| 0),
+    })
 }

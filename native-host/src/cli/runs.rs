@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
+use waybill_shared::catalogue::Surface;
 use waybill_shared::id::RunId;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal, shorten};
 
 use super::Exit;
 use super::terminal::{note, say};
+use crate::evidence::{self, Exported};
 use crate::home::{self, Draft, Home};
-use crate::keys::SigningKey;
 use crate::ledger::Ledger;
-use crate::{bundle, evidence};
+use crate::{audit, personal};
 
-/// List the runs, newest first, or delete some
+/// List the runs, newest first, or delete or join some
 #[derive(clap::Args)]
 pub struct ListArgs {
     /// Print JSON Lines
@@ -30,6 +31,11 @@ enum Action {
     /// Delete runs with their captures and claims
     Rm {
         #[arg(required = true, value_name = "RUN")]
+        runs: Vec<RunId>,
+    },
+    /// Copy runs into a new one, and print its id
+    Join {
+        #[arg(required = true, num_args = 2.., value_name = "RUN")]
         runs: Vec<RunId>,
     },
 }
@@ -49,39 +55,41 @@ pub struct ExportArgs {
 pub fn list(args: ListArgs) -> Exit {
     let home = Home::find()?;
     let ledger = Ledger::open(&home)?;
-    if let Some(Action::Rm { runs }) = args.action {
-        for run in runs {
-            evidence::delete(&home, &ledger, &run)?;
-            note(format_args!("Deleted {run}"));
+    match args.action {
+        None => return print(&ledger, args.json),
+        Some(Action::Rm { runs }) => {
+            for run in runs {
+                let line = audit::line(Surface::Cli, "delete", &json!({ "run": run }));
+                audit::announce(&ledger, line, || evidence::delete(&home, &ledger, &run))?;
+                note(format_args!("Deleted {run}"));
+            }
         }
-        return Ok(0);
+        Some(Action::Join { runs }) => {
+            let line = audit::line(Surface::Cli, "join", &json!({ "runs": runs }));
+            say(audit::act(&ledger, line, |tx| evidence::join(tx, &runs))?);
+        }
     }
-    let runs = ledger.read(|tx| Ok(tx.runs()?))?;
+    Ok(0)
+}
+
+fn print(ledger: &Ledger, as_json: bool) -> Exit {
+    let runs = ledger.read(|tx| personal::summaries(tx, 0, u32::MAX))?;
     if runs.is_empty() {
         note("No runs yet. `waybill capture` makes one.");
-    } else if !args.json {
+    } else if !as_json {
         say(
             "RUN             STARTED               STATE   CAPTURES  CLAIMS  WORKSPACE  FIRST PAGE",
         );
     }
     for run in runs {
-        let first = ledger
-            .read(|tx| Ok(tx.captures(&run.id)?))?
-            .into_iter()
-            .next()
-            .and_then(|capture| capture.provenance.url);
-        let (root, state) =
-            run.sealed.map_or((None, "open"), |sealed| (Some(sealed.seal.root), "sealed"));
-        if args.json {
-            say(json!({
-                "run": run.id, "created_at": run.created_at, "workspace": run.workspace,
-                "captures": run.captures, "claims": run.claims, "root": root, "url": first,
-            }));
+        if as_json {
+            say(json!(run));
         } else {
-            let first = shorten(&first.unwrap_or_default(), 60);
+            let state = if run.root.is_some() { "sealed" } else { "open" };
+            let first = shorten(&run.url.unwrap_or_default(), 60);
             say(format_args!(
                 "{}  {}  {state:<6}  {:>8}  {:>6}  {:<9}  {first}",
-                run.id, run.created_at, run.captures, run.claims, run.workspace
+                run.run, run.created_at, run.captures, run.claims, run.workspace
             ));
         }
     }
@@ -102,19 +110,15 @@ pub fn save(
     disclose: Option<Disclosure>,
     output: &Path,
 ) -> Exit {
-    let (draft, key) = (draft(output)?, SigningKey::load(home)?);
-    let (personal, sealed) = ledger.write(|tx| {
-        let run = evidence::find_run(tx, run)?;
-        Ok((run.personal, evidence::seal::seal(tx, &key, run, strict)?))
+    let draft = draft(output)?;
+    let line = audit::line(Surface::Cli, "save", &json!({ "run": run, "disclosure": disclose }));
+    let Exported { root, disclosure, written } = audit::announce(ledger, line, || {
+        evidence::export(home, ledger, run, strict, disclose, draft)
     })?;
-    let disclosure =
-        disclose.unwrap_or(if personal { Disclosure::Cited } else { Disclosure::Full });
-    let written = bundle::write(ledger, &key, &sealed, disclosure, draft)?;
     say(format_args!(
-        "Wrote {} ({disclosure}, {} bytes): {run}, root {}",
+        "Wrote {} ({disclosure}, {} bytes): {run}, root {root}",
         output.display(),
-        written.bytes,
-        sealed.seal.root
+        written.bytes
     ));
     Ok(0)
 }

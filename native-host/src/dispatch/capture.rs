@@ -6,13 +6,14 @@ use waybill_shared::catalogue::input::{Capture, Part, Register};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::record::Provenance;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::steering;
 use waybill_shared::wire::{Captured, Command, Destination, Outcome};
 
 use super::paging::{Cursor, Subject, abridge, fill};
 use super::tabs::unexpected;
-use super::{Answer, Dispatcher, Finish, scope};
-use crate::ledger::{File, NewCapture, Session, Tx};
+use super::{Dispatcher, Finish, Session, flood, scope};
+use crate::ledger::{File, NewCapture, Tx};
 use crate::{clock, evidence};
 
 impl Dispatcher {
@@ -31,15 +32,17 @@ impl Dispatcher {
             Some(url) => self.go(session, input.tab.as_ref(), &Destination::Url(url))?.0,
             None => self.hold(session, input.tab.as_ref(), false)?,
         };
-        let command =
-            Command::Capture { tab: tab.number, parts, allow: session.terms.allow.clone() };
-        let Outcome::Captured(captured) = self.ask(&tab, command)? else {
+        let command = Command::Capture { reach: tab.reach.clone(), parts };
+        let Outcome::Captured(captured) = self.ask(session, &tab, command)? else {
             return Err(unexpected());
         };
         let (id, page) = (tab.id, captured.page.clone());
-        let capture = received(*captured)?;
+        let source =
+            if session.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED };
+        let capture = received(*captured, source)?;
         Ok(Box::new(move |tx, session| {
-            tx.used_tab(&id, &page)?;
+            id.iter().try_for_each(|id| tx.used_tab(id, &page))?;
+            session.touch(&page.url);
             store(tx, session, input.run.as_ref(), &capture)
         }))
     }
@@ -51,7 +54,7 @@ pub(super) fn register(tx: &Tx, session: &Session, input: Register) -> Answer {
 }
 
 /// Hashes each artifact again, and refuses any that is not what the extension hashed.
-fn received(captured: Captured) -> Result<NewCapture, Refusal> {
+fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal> {
     let mut files = Vec::new();
     let mut take = |file: File, expected: Sha256| {
         if file.artifact.sha256 != expected {
@@ -71,8 +74,12 @@ fn received(captured: Captured) -> Result<NewCapture, Refusal> {
         let png = BASE64_STANDARD.decode(screenshot.content).unwrap_or_default();
         take(File::new("screenshot.png", "image/png", png), screenshot.sha256)?;
     }
+    let text = captured.text.as_ref().map_or("", |text| &text.content.text);
+    if [text, &captured.page.title].iter().any(|text| !steering::passages(text).is_empty()) {
+        captured.warnings.push(steering::warning());
+    }
     let provenance = Provenance {
-        source: Provenance::ISOLATED.to_owned(),
+        source: source.to_owned(),
         captured_at: clock::rfc3339(),
         url: Some(captured.page.url),
         http_status: captured.page.http_status,
@@ -92,8 +99,13 @@ fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) 
         None => tx.new_run(&session.terms.workspace)?,
     };
     let id = evidence::add_capture(tx, &run, capture)?;
+    flood::check_room(tx, session)?;
     tx.set_current_run(&session.id, &run.id)?;
     let Provenance { url, title, http_status, warnings, .. } = &capture.provenance;
+    if session.is_page() {
+        let result = json!({ "run": run.id, "capture": id });
+        return fill(result, &capture.page.text, Cursor(Subject::Text(id), 0));
+    }
     let result = json!({
         "run": run.id,
         "capture": id,
@@ -125,7 +137,7 @@ mod tests {
             screenshot: None,
             warnings: Vec::new(),
         };
-        assert!(received(arriving("<p>sent")).is_ok());
-        assert!(received(arriving("<p>other")).is_err());
+        assert!(received(arriving("<p>sent"), Provenance::ISOLATED).is_ok());
+        assert!(received(arriving("<p>other"), Provenance::ISOLATED).is_err());
     }
 }

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 use waybill_shared::catalogue::input::{Claim, Withdraw};
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::abridge;
-use super::{Answer, Dispatcher, scope};
+use super::{Dispatcher, Session, flood, scope};
 use crate::evidence::claim;
-use crate::ledger::{Session, Tx};
+use crate::ledger::Tx;
 
 /// Bytes of a result for the passages, which are stored whole even when shown cut.
 const PASSAGE_ROOM: usize = 13_000;
@@ -30,6 +30,7 @@ impl Dispatcher {
             }
         }
         let claim = claim::add(tx, &self.texts, &run, input)?;
+        flood::check_room(tx, session)?;
         let room = PASSAGE_ROOM / claim.evidence.len();
         let passages: Vec<_> =
             claim.evidence.iter().map(|evidence| abridge(&evidence.quotation(), room)).collect();

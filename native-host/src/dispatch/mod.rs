@@ -1,7 +1,10 @@
-//! The one way for every call: parse, admit, do, and commit before answering.
+//! The one way for every call: parse, admit, record, do, and record the outcome before answering.
 
+mod admit;
+mod ask;
 mod capture;
 mod claim;
+mod flood;
 mod paging;
 mod read;
 mod scope;
@@ -9,20 +12,22 @@ mod seal;
 mod status;
 mod tabs;
 
+use std::time::Instant;
+
 use serde_json::Value;
 use waybill_shared::catalogue::{Call, Tool};
-use waybill_shared::id::SessionId;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::person::LogLine;
+use waybill_shared::refusal::{Answer, Refusal};
 
-use crate::browser::Isolated;
+pub use self::admit::{Caller, Spot};
+use self::admit::{Cost, Session};
+use self::flood::Floodgate;
+use crate::audit;
+use crate::browser::Browser;
 use crate::evidence::texts::Texts;
 use crate::home::Home;
-use crate::ledger::{Ledger, Session, Terms, Tx};
-use crate::random;
+use crate::ledger::{Ledger, Tx};
 use crate::sync::Turns;
-
-/// A tool's result.
-pub type Answer = Result<Value, Refusal>;
 
 /// The part of a call that touches only the ledger. It runs in the transaction that ends the call.
 type Finish<'a> = Box<dyn FnOnce(&Tx, &Session) -> Answer + 'a>;
@@ -30,96 +35,131 @@ type Finish<'a> = Box<dyn FnOnce(&Tx, &Session) -> Answer + 'a>;
 /// The part of a call that waits for a browser or a file. No transaction is open meanwhile.
 type Work<'a> = Box<dyn FnOnce(&Session) -> Result<Finish<'a>, Refusal> + 'a>;
 
-/// Who is calling. The transport vouches for it; nothing in a call's input can change it.
-#[derive(Clone)]
-pub struct Caller {
-    pub session: SessionId,
-    pub terms: Terms,
-}
-
-impl Caller {
-    pub fn new(terms: Terms) -> Self {
-        Self { session: SessionId::from_random(random::bytes()), terms }
-    }
-}
-
 /// One for each browser, in the process that owns it.
 pub struct Dispatcher {
     pub home: Home,
     pub ledger: Ledger,
     pub texts: Texts,
-    browser: Isolated,
+    browser: Browser,
     turns: Turns,
+    floodgate: Floodgate,
 }
 
 /// How much of a call happens outside the ledger.
 enum Plan<'a> {
     /// None of it, so that one commit serves for the whole call.
     Ledger(Finish<'a>),
-    /// This comes first, after the call has been admitted and that is on disk.
+    /// This comes first, after the call has been admitted and logged, and that is on disk.
     Outside(Work<'a>),
 }
 
+/// Where a call stands after its first commit.
+enum Begun<'a> {
+    Answered(Answer),
+    Announced { session: Box<Session>, work: Work<'a>, seq: i64 },
+}
+
 impl Dispatcher {
-    pub fn new(home: Home, browser: Isolated) -> Result<Self, Refusal> {
+    pub fn new(home: Home, browser: Browser) -> Result<Self, Refusal> {
         Ok(Self {
             ledger: Ledger::open(&home)?,
             home,
             texts: Texts::default(),
             browser,
             turns: Turns::default(),
+            floodgate: Floodgate::default(),
         })
     }
 
-    /// Carries out one call. Whatever it changed is on disk by the time it answers.
+    /// Carries out one call. Whatever it changed is on disk, and in the log, by the time it answers.
     pub fn call(&self, caller: &Caller, tool: &str, input: &Value) -> Answer {
-        let call = Tool::named(caller.terms.surface, tool)?.parse(input)?;
-        let cost = Cost::of(&call);
-        match self.plan(call) {
-            Plan::Ledger(finish) => self.ledger.write(|tx| {
-                let session = admit(tx, caller, cost)?;
-                Ok(tx.attempt(|| finish(tx, &session))?)
-            })?,
-            Plan::Outside(work) => {
-                let session = self.ledger.write(|tx| admit(tx, caller, cost))?;
-                let finish = work(&session)?;
-                self.ledger.write(|tx| finish(tx, &session))
+        let call = Tool::named(caller.terms.surface, tool).and_then(|tool| tool.parse(input));
+        self.carry_out(caller, &caller.line(tool, input), call)
+    }
+
+    /// Refuses a call whose input could not be read, as any other is refused.
+    pub fn refuse(&self, caller: &Caller, tool: &str, refusal: Refusal) -> Answer {
+        self.carry_out(caller, &caller.line(tool, &Value::Null), Err(refusal))
+    }
+
+    fn carry_out(&self, caller: &Caller, line: &LogLine, call: Result<Call, Refusal>) -> Answer {
+        let _turn = match self.floodgate.enter(caller) {
+            Ok(turn) => turn,
+            Err(refusal) => {
+                if let Some(line) = self.floodgate.report(caller, line, &refusal) {
+                    self.ledger.write(|tx| Ok(tx.log(&line, None)?))?;
+                }
+                return Err(refusal);
+            }
+        };
+        let (started, cost) = (Instant::now(), Cost::of(caller, call.as_ref().ok()));
+        let conclude = |tx: &Tx, session: &Session, finish: Finish, announced| {
+            let answer = tx.attempt(|| finish(tx, session))?;
+            let mut line = audit::ended(line.clone(), &answer);
+            line.origin = session.origin_touched().map(String::from).or(line.origin);
+            line.milliseconds = started.elapsed().as_millis().try_into().ok();
+            tx.log(&line, announced)?;
+            Ok(answer)
+        };
+        let begun = self.ledger.write(|tx| {
+            let session = match self.admit(tx, caller, cost) {
+                Ok(session) => session,
+                Err(refusal) => {
+                    if let Some(line) = self.floodgate.report(caller, line, &refusal) {
+                        tx.log(&line, None)?;
+                    }
+                    return Ok(Begun::Answered(Err(refusal)));
+                }
+            };
+            Ok(
+                match call
+                    .map_or_else(|refusal| Plan::Ledger(refused(refusal)), |call| self.plan(call))
+                {
+                    Plan::Ledger(finish) => Begun::Answered(conclude(tx, &session, finish, None)?),
+                    Plan::Outside(work) => Begun::Announced {
+                        session: Box::new(session),
+                        work,
+                        seq: tx.log(line, None)?,
+                    },
+                },
+            )
+        })?;
+        match begun {
+            Begun::Answered(answer) => answer,
+            Begun::Announced { session, work, seq } => {
+                let finish = work(&session).unwrap_or_else(refused);
+                self.ledger.write(|tx| {
+                    let finish = session.ensure_not_stopped(tx).map_or_else(refused, |()| finish);
+                    conclude(tx, &session, finish, Some(seq))
+                })?
             }
         }
     }
 
-    /// Ends the caller's session, and its browser with it.
-    pub fn end(&self, caller: &Caller) {
-        self.browser.stop();
-        // A session that is left behind expires by itself.
-        let _ = self.ledger.write(|tx| Ok(tx.end_session(&caller.session)?));
-    }
-
     fn plan(&self, call: Call) -> Plan<'_> {
+        fn inside<'a>(finish: impl FnOnce(&Tx, &Session) -> Answer + 'a) -> Plan<'a> {
+            Plan::Ledger(Box::new(finish))
+        }
+        fn outside<'a>(
+            work: impl FnOnce(&Session) -> Result<Finish<'a>, Refusal> + 'a,
+        ) -> Plan<'a> {
+            Plan::Outside(Box::new(work))
+        }
         match call {
-            Call::Status(_) => Plan::Ledger(Box::new(status::status)),
-            Call::Read(input) => {
-                Plan::Ledger(Box::new(|tx, session| self.read(tx, session, input)))
-            }
-            Call::Register(input) => {
-                Plan::Ledger(Box::new(|tx, session| capture::register(tx, session, input)))
-            }
-            Call::Claim(input) => {
-                Plan::Ledger(Box::new(|tx, session| self.claim(tx, session, input)))
-            }
+            Call::Status(_) => inside(status::status),
+            Call::Read(input) => inside(|tx, session| self.read(tx, session, input)),
+            Call::Register(input) => inside(|tx, session| capture::register(tx, session, input)),
+            Call::Claim(input) => inside(|tx, session| self.claim(tx, session, input)),
             Call::Withdraw(input) => {
-                Plan::Ledger(Box::new(move |tx, session| claim::withdraw(tx, session, &input)))
+                inside(move |tx, session| claim::withdraw(tx, session, &input))
             }
-            Call::Open(input) => Plan::Outside(Box::new(|session| self.open(session, input))),
-            Call::Close(input) => {
-                Plan::Outside(Box::new(move |session| self.close(session, &input)))
-            }
-            Call::Capture(input) => Plan::Outside(Box::new(|session| self.capture(session, input))),
-            Call::Seal(input) => {
-                Plan::Outside(Box::new(move |session| self.seal(session, &input).map(answered)))
-            }
-            Call::Verify(input) => {
-                Plan::Outside(Box::new(move |_| seal::verify(&input).map(answered)))
+            Call::Open(input) => outside(|session| self.open(session, input)),
+            Call::Close(input) => outside(move |session| self.close(session, &input)),
+            Call::Capture(input) => outside(|session| self.capture(session, input)),
+            Call::Seal(input) => outside(move |session| self.seal(session, &input).map(answered)),
+            Call::Verify(input) => outside(move |_| seal::verify(&input).map(answered)),
+            Call::Receipt(input) => {
+                outside(move |session| self.receipt(session, &input).map(answered))
             }
         }
     }
@@ -129,46 +169,6 @@ fn answered<'a>(value: Value) -> Finish<'a> {
     Box::new(|_, _| Ok(value))
 }
 
-/// What a call takes from the budget.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Cost {
-    /// A session can always learn why it is being refused.
-    Nothing,
-    Call,
-    Navigation,
-}
-
-impl Cost {
-    fn of(call: &Call) -> Self {
-        match call {
-            Call::Status(_) => Self::Nothing,
-            Call::Open(open) if open.url.is_some() || open.history.is_some() => Self::Navigation,
-            Call::Capture(capture) if capture.url.is_some() => Self::Navigation,
-            _ => Self::Call,
-        }
-    }
-}
-
-fn admit(tx: &Tx, caller: &Caller, cost: Cost) -> Result<Session, Refusal> {
-    let session = tx.session_or_start(&caller.session, &caller.terms)?;
-    let hint = "Ask the person to start a new session. This one's runs are kept.";
-    if cost == Cost::Nothing {
-        return Ok(session);
-    } else if session.left.seconds == 0 {
-        return Err(Refusal::new(Code::SessionExpired, "this session's time is up", hint));
-    } else if session.left.calls == 0 {
-        return Err(Refusal::new(
-            Code::BudgetExhausted,
-            "this session has used all its calls",
-            hint,
-        ));
-    } else if session.left.navigations == 0 && cost == Cost::Navigation {
-        return Err(Refusal::new(
-            Code::BudgetExhausted,
-            "this session has used all its navigations",
-            hint,
-        ));
-    }
-    tx.spend(&session.id, cost == Cost::Navigation)?;
-    Ok(session)
+fn refused<'a>(refusal: Refusal) -> Finish<'a> {
+    Box::new(|_, _| Err(refusal))
 }

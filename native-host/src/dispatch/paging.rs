@@ -2,12 +2,14 @@
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::steering;
 
 /// Bytes of JSON in a result.
 const MAX_RESULT: usize = 16_000;
+const MAX_FLAGGED: usize = 5;
 
 /// What is being read.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,12 +44,28 @@ pub fn fill(
     let rest = text.get(offset..).ok_or_else(bad_cursor)?;
     result["untrusted"]["text"] = "".into();
     let longest_next = Cursor(subject.clone(), text.len()).encode().len() + r#","next":"""#.len();
-    let page = fit(rest, MAX_RESULT.saturating_sub(result.to_string().len() + longest_next));
+    let room = |result: &Value| MAX_RESULT.saturating_sub(result.to_string().len() + longest_next);
+    let longest = fit(rest, room(&result));
+    flag(&mut result, longest);
+    let page = fit(rest, room(&result));
     result["untrusted"]["text"] = page.into();
     if page.len() < rest.len() {
         result["next"] = Cursor(subject, offset + page.len()).encode().into();
     }
     Ok(result)
+}
+
+/// Lists the passages of `text` that read like instructions, and warns of them.
+pub fn flag(result: &mut Value, text: &str) {
+    let passages = steering::passages(text);
+    if passages.is_empty() {
+        return;
+    }
+    result["untrusted"]["flagged"] =
+        passages.iter().take(MAX_FLAGGED).map(|passage| abridge(passage, 200)).collect();
+    let mut warnings = result["warnings"].as_array().cloned().unwrap_or_default();
+    warnings.extend(Some(json!(steering::warning())).filter(|warning| !warnings.contains(warning)));
+    result["warnings"] = warnings.into();
 }
 
 /// The start of `text` that takes at most `room` bytes in JSON, ending after a line or word if it can.

@@ -6,12 +6,12 @@ use serde_json::json;
 use waybill_shared::catalogue::input::Read;
 use waybill_shared::id::CaptureId;
 use waybill_shared::page::{printable, without_hidden_text};
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::{Cursor, Subject, fill};
-use super::{Answer, Dispatcher, scope};
+use super::{Dispatcher, Session, scope};
 use crate::evidence::register::is_text;
-use crate::ledger::{Run, Session, Tx};
+use crate::ledger::{Run, Tx};
 
 const MAX_FIND: usize = 500;
 
@@ -41,6 +41,9 @@ impl Dispatcher {
                     &passages.join("\n"),
                     cursor,
                 )
+            }
+            Subject::Artifact(..) if session.is_page() => {
+                Err(invalid("a page can read only a capture's text", "Leave the cursor out."))
             }
             Subject::Artifact(id, name) => {
                 let text = artifact(tx, &scope::capture(tx, session, id)?.0.id, name)?;

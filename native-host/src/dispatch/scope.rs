@@ -4,11 +4,12 @@ use waybill_shared::catalogue::input::NEW;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
 
+use super::Session;
 use crate::evidence;
-use crate::ledger::{CaptureRow, Run, Session, Tx};
+use crate::ledger::{CaptureRow, Run, Tx};
 
 /// The run named, or else the session's current one.
-pub fn run(tx: &Tx, session: &Session, id: Option<&RunId>) -> Result<Run, Refusal> {
+pub(super) fn run(tx: &Tx, session: &Session, id: Option<&RunId>) -> Result<Run, Refusal> {
     let none_yet = || {
         Refusal::new(
             Code::NotFound,
@@ -21,7 +22,7 @@ pub fn run(tx: &Tx, session: &Session, id: Option<&RunId>) -> Result<Run, Refusa
 }
 
 /// The open run that a capture should join, or none if it should start one.
-pub fn run_to_extend(
+pub(super) fn run_to_extend(
     tx: &Tx,
     session: &Session,
     id: Option<&RunId>,
@@ -39,17 +40,22 @@ pub fn run_to_extend(
     }
 }
 
-pub fn capture(tx: &Tx, session: &Session, id: &CaptureId) -> Result<(CaptureRow, Run), Refusal> {
+pub(super) fn capture(
+    tx: &Tx,
+    session: &Session,
+    id: &CaptureId,
+) -> Result<(CaptureRow, Run), Refusal> {
     let capture = tx.capture(id)?.ok_or_else(|| unknown("capture", id))?;
     let run = owned(tx, session, &capture.run)?.ok_or_else(|| unknown("capture", id))?;
+    session.touch(capture.provenance.url.as_deref().unwrap_or_default());
     Ok((capture, run))
 }
 
-pub fn owned(tx: &Tx, session: &Session, id: &RunId) -> Result<Option<Run>, Refusal> {
+pub(super) fn owned(tx: &Tx, session: &Session, id: &RunId) -> Result<Option<Run>, Refusal> {
     Ok(tx.run(id)?.filter(|run| run.workspace == session.terms.workspace))
 }
 
-pub fn unknown(kind: &str, id: &impl std::fmt::Display) -> Refusal {
+pub(super) fn unknown(kind: &str, id: &impl std::fmt::Display) -> Refusal {
     let hint =
         "Use an id from an earlier result. waybill_read with a run lists its captures and claims.";
     Refusal::new(Code::NotFound, format!("there is no {kind} {id} in this workspace"), hint)

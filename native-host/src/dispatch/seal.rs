@@ -5,12 +5,11 @@ use std::path::Path;
 use serde_json::json;
 use waybill_shared::catalogue::input::{Seal, Verify};
 use waybill_shared::record::Disclosure;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::{Answer, Code, Refusal};
 
-use super::{Answer, Dispatcher, scope};
+use super::{Dispatcher, Session, scope};
 use crate::home::{self, Draft};
 use crate::keys::{SigningKey, Trust};
-use crate::ledger::Session;
 use crate::{bundle, evidence};
 
 impl Dispatcher {
@@ -21,7 +20,7 @@ impl Dispatcher {
             Ok((run.personal, evidence::seal::seal(tx, &key, run, input.strict == Some(true))?))
         })?;
         let mut result = json!({ "run": sealed.seal.run, "root": sealed.seal.root });
-        if !personal {
+        if !personal && !session.is_page() {
             let path = evidence::bundle_path(&self.home, &sealed.seal.run);
             let draft = home::private_folder(&self.home.bundles()).and_then(|()| Draft::new(&path));
             let draft = draft.map_err(|error| home::failed("write", &path, &error))?;

@@ -1,25 +1,49 @@
 //! `waybill_status`.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use waybill_shared::person::Site;
+use waybill_shared::refusal::Answer;
 
-use super::Answer;
 use super::paging::abridge;
-use crate::ledger::{Session, TabRow, Tx};
+use super::{Session, ask};
+use crate::consent::requests;
+use crate::ledger::{TabRow, Tx};
 
-/// An allow-list can be longer than a result.
-const LISTED_ORIGINS: usize = 60;
+/// Bytes of a result for the allow-list, which can be longer than any result.
+const ORIGINS_ROOM: usize = 2500;
 
-pub fn status(tx: &Tx, session: &Session) -> Answer {
-    let tab = |tab: TabRow| json!({ "tab": tab.id, "untrusted": { "url": abridge(&tab.url, 200), "title": abridge(&tab.title, 80) } });
-    let allowed = &session.terms.allow.0;
-    Ok(json!({
+pub(super) fn status(tx: &Tx, session: &Session) -> Answer {
+    let tab = |tab: TabRow| {
+        let untrusted = json!({ "url": abridge(&tab.url, 150), "title": abridge(&tab.title, 60) });
+        json!({ "tab": tab.id, "shared": tab.shared, "untrusted": untrusted })
+    };
+    let mut used = 0;
+    let listed: Vec<&Site> = session
+        .sites
+        .iter()
+        .take_while(|site| {
+            used += site.pattern.to_string().len() + 8;
+            used <= ORIGINS_ROOM
+        })
+        .collect();
+    let by_origin = listed.iter().map(|site| (site.pattern.to_string(), json!(site.access)));
+    let mut status = json!({
         "session": session.id,
-        "workspace": session.terms.workspace,
-        "browser": "isolated",
-        "access": session.terms.access,
-        "allowed_origins": allowed[..allowed.len().min(LISTED_ORIGINS)],
+        "access": session.sites.iter().map(|site| site.access).max().unwrap_or_default(),
+        "allowed_origins": listed.iter().map(|site| &site.pattern).collect::<Vec<_>>(),
         "budget_left": session.left,
+        "stopped": session.stopped,
         "run": session.run,
-        "tabs": tx.tabs(&session.id)?.into_iter().map(tab).collect::<Vec<_>>(),
-    }))
+        "pending_requests": requests::open(tx, session)?.iter().map(ask::summary).collect::<Value>(),
+    });
+    if !session.is_page() {
+        status["access_by_origin"] = by_origin.collect();
+        status["workspace"] = json!(session.terms.workspace);
+        status["browser"] = if session.profile.is_some() { "personal" } else { "isolated" }.into();
+        status["tabs"] = tx.tabs(&session.id)?.into_iter().map(tab).collect();
+    }
+    if listed.len() < session.sites.len() {
+        status["more_allowed_origins"] = (session.sites.len() - listed.len()).into();
+    }
+    Ok(status)
 }

@@ -7,66 +7,66 @@ use waybill_shared::catalogue::input::{Close, NEW, Open};
 use waybill_shared::id::TabId;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{BrowserTab, Command, Destination, Failure, Outcome, PageInfo};
+use waybill_shared::wire::{Command, Destination, Failure, Outcome, PageInfo, Reach, Tenure};
 
 use super::paging::abridge;
-use super::{Dispatcher, Finish};
+use super::{Dispatcher, Finish, Session};
 use crate::browser::Link;
-use crate::ledger::{Session, TabRow};
+use crate::ledger::TabRow;
 use crate::sync::Turn;
 
 const MAX_TABS: usize = 30;
 
 /// A tab that no other call is using.
 pub(super) struct Held<'a> {
-    pub id: TabId,
-    pub number: BrowserTab,
+    /// None for the tab of a calling page, or one that the person captures by hand.
+    pub id: Option<TabId>,
+    pub reach: Reach,
     link: Arc<Link>,
     _turn: Turn<'a>,
 }
 
 impl Dispatcher {
     pub(super) fn open(&self, session: &Session, input: Open) -> Result<Finish<'_>, Refusal> {
-        let to = match (input.url, input.history) {
-            (Some(url), None) => Some(Destination::Url(url)),
-            (None, Some(step)) => Some(Destination::History(step)),
-            (None, None) if input.tab.as_ref().is_some_and(|tab| tab.as_str() != NEW) => None,
-            _ => {
-                return Err(Refusal::new(
-                    Code::InvalidInput,
-                    "give either url or history",
-                    "Send exactly one of the two.",
-                ));
+        let (tab, page) = match (input.url, input.history) {
+            (Some(url), None) => self.go(session, input.tab.as_ref(), &Destination::Url(url))?,
+            (None, Some(step)) => {
+                self.go(session, input.tab.as_ref(), &Destination::History(step))?
             }
-        };
-        let (tab, page) = match to {
-            Some(to) => self.go(session, input.tab.as_ref(), &to)?,
-            None => {
+            (None, None) if input.tab.as_ref().is_some_and(|tab| tab.as_str() != NEW) => {
                 let tab = self.hold(session, input.tab.as_ref(), false)?;
-                let described = self.ask(
-                    &tab,
-                    Command::Describe { tab: tab.number, allow: session.terms.allow.clone() },
-                )?;
+                let described =
+                    self.ask(session, &tab, Command::Describe { reach: tab.reach.clone() })?;
                 (tab, page_of(described)?)
+            }
+            _ => {
+                let hint = "Send exactly one of the two.";
+                return Err(Refusal::new(Code::InvalidInput, "give either url or history", hint));
             }
         };
         let id = tab.id;
-        Ok(Box::new(move |tx, _| {
-            tx.used_tab(&id, &page)?;
-            Ok(
-                json!({ "tab": id, "http_status": page.http_status, "untrusted": { "url": abridge(&page.url, 4000), "title": page.title } }),
-            )
+        Ok(Box::new(move |tx, session| {
+            id.iter().try_for_each(|id| tx.used_tab(id, &page))?;
+            session.touch(&page.url);
+            let untrusted = json!({ "url": abridge(&page.url, 4000), "title": page.title });
+            Ok(json!({ "tab": id, "http_status": page.http_status, "untrusted": untrusted }))
         }))
     }
 
     pub(super) fn close(&self, session: &Session, input: &Close) -> Result<Finish<'_>, Refusal> {
         let tab = self.hold(session, input.tab.as_ref(), false)?;
-        // A tab that has gone already is as closed as it can be.
-        if let Err(Failure::Refused(refusal)) = tab.link.ask(Command::Close { tab: tab.number }) {
+        // The person's own tab is only given back. One that has gone is as closed as it can be.
+        if tab.reach.tenure != Tenure::Shared
+            && let Err(Failure::Refused(refusal)) =
+                tab.link.ask(Command::Close { tab: tab.reach.tab })
+        {
             return Err(refusal);
         }
         let id = tab.id;
-        Ok(Box::new(move |tx, _| Ok(tx.remove_tab(&id).map(|()| json!({ "closed": id }))?)))
+        Ok(Box::new(move |tx, _| {
+            id.iter().try_for_each(|id| tx.remove_tab(id))?;
+            Ok(json!({ "closed": id }))
+        }))
     }
 
     /// Navigates a tab, and keeps holding it.
@@ -76,23 +76,18 @@ impl Dispatcher {
         wanted: Option<&TabId>,
         to: &Destination,
     ) -> Result<(Held<'_>, PageInfo), Refusal> {
-        let allow = &session.terms.allow;
-        let url = if let Destination::Url(url) = to { Some(url) } else { None };
-        if let Some(url) = url.filter(|url| !allow.admits(url.origin())) {
-            return Err(not_allowed(url.origin()));
+        let origin = if let Destination::Url(url) = to { Some(url.origin()) } else { None };
+        if let Some(origin) = origin.filter(|origin| !session.allowed().admits(origin)) {
+            return Err(self.not_allowed(session, origin, None));
         }
         loop {
-            let tab = self.hold(session, wanted, url.is_some())?;
-            match tab.link.ask(Command::Navigate {
-                tab: tab.number,
-                to: to.clone(),
-                allow: allow.clone(),
-            }) {
+            let tab = self.hold(session, wanted, origin.is_some())?;
+            match tab.link.ask(Command::Navigate { reach: tab.reach.clone(), to: to.clone() }) {
                 // The caller named no tab, so any will do in place of one that was closed earlier.
-                Err(Failure::TabGone) if wanted.is_none() && url.is_some() => {
-                    self.forget(&tab.id)?
+                Err(Failure::TabGone) if wanted.is_none() && origin.is_some() => {
+                    self.forget(tab.id.as_ref())?
                 }
-                Err(failure) => return Err(self.explain(&tab, failure)),
+                Err(failure) => return Err(self.explain(session, &tab, failure, origin)),
                 Ok(outcome) => return Ok((tab, page_of(outcome)?)),
             }
         }
@@ -106,17 +101,26 @@ impl Dispatcher {
         may_open: bool,
     ) -> Result<Held<'_>, Refusal> {
         let choosing = self.turns.take(session.id.as_str());
+        let allow = session.allowed();
+        if let Some(spot) = &session.spot {
+            let link = self.browser.link(&allow)?;
+            let reach = Reach { tab: spot.tab, allow, tenure: spot.tenure.clone() };
+            return Ok(Held { id: None, reach, link, _turn: choosing });
+        }
         let tabs = self.ledger.read(|tx| Ok(tx.tabs(&session.id)?))?;
         if tabs.is_empty() && !may_open {
             return Err(no_tab(wanted));
         }
-        let link = self.browser.link()?;
+        let link = self.browser.link(&allow)?;
         let (tabs, lost): (Vec<_>, Vec<_>) =
-            tabs.into_iter().partition(|tab| tab.browser == link.browser);
-        lost.iter().try_for_each(|tab| self.forget(&tab.id))?;
+            tabs.into_iter().partition(|tab| tab.browser == link.hello.run);
+        lost.iter().try_for_each(|tab| self.forget(Some(&tab.id)))?;
 
         let count = tabs.len();
-        let tab = match tabs.into_iter().find(|tab| wanted.is_none_or(|wanted| *wanted == tab.id)) {
+        // A URL takes the person's own tab away from its page only if that tab is named.
+        let fits =
+            |tab: &TabRow| wanted.map_or(!(may_open && tab.shared), |wanted| *wanted == tab.id);
+        let tab = match tabs.into_iter().find(fits) {
             Some(tab) => tab,
             None if may_open && wanted.is_none_or(|wanted| wanted.as_str() == NEW) => {
                 self.new_tab(session, &link, count)?
@@ -124,42 +128,75 @@ impl Dispatcher {
             None => return Err(no_tab(wanted)),
         };
         drop(choosing);
-        Ok(Held { _turn: self.turns.take(tab.id.as_str()), id: tab.id, number: tab.number, link })
+        session.touch(if may_open { "" } else { &tab.url });
+        let tenure = match (&session.profile, tab.shared) {
+            (None, _) => Tenure::Isolated,
+            (_, false) => Tenure::Opened,
+            (_, true) => Tenure::Shared,
+        };
+        let reach = Reach { tab: tab.number, allow, tenure };
+        Ok(Held { _turn: self.turns.take(tab.id.as_str()), id: Some(tab.id), reach, link })
     }
 
-    pub(super) fn ask(&self, tab: &Held, command: Command) -> Result<Outcome, Refusal> {
-        tab.link.ask(command).map_err(|failure| self.explain(tab, failure))
+    pub(super) fn ask(
+        &self,
+        session: &Session,
+        tab: &Held,
+        command: Command,
+    ) -> Result<Outcome, Refusal> {
+        tab.link.ask(command).map_err(|failure| self.explain(session, tab, failure, None))
     }
 
     fn new_tab(&self, session: &Session, link: &Link, open: usize) -> Result<TabRow, Refusal> {
         if open >= MAX_TABS {
-            return Err(Refusal::new(
-                Code::BudgetExhausted,
-                format!("this session has {MAX_TABS} tabs open"),
-                "Close one first.",
-            ));
+            let message = format!("this session has {MAX_TABS} tabs open");
+            return Err(Refusal::new(Code::BudgetExhausted, message, "Close one first."));
         }
         match link.ask(Command::NewTab) {
-            Ok(Outcome::Tab(number)) => {
-                self.ledger.write(|tx| Ok(tx.add_tab(&session.id, &link.browser, number)?))
-            }
+            Ok(Outcome::Tab(number)) => self
+                .ledger
+                .write(|tx| Ok(tx.add_tab(&session.id, &link.hello.run, number, false)?)),
             Err(Failure::Refused(refusal)) => Err(refusal),
             _ => Err(unexpected()),
         }
     }
 
-    fn forget(&self, tab: &TabId) -> Result<(), Refusal> {
-        self.ledger.write(|tx| Ok(tx.remove_tab(tab)?))
+    fn forget(&self, tab: Option<&TabId>) -> Result<(), Refusal> {
+        tab.map_or(Ok(()), |tab| self.ledger.write(|tx| Ok(tx.remove_tab(tab)?)))
     }
 
-    fn explain(&self, tab: &Held, failure: Failure) -> Refusal {
+    /// `opened` is the origin that the caller asked for.
+    fn explain(
+        &self,
+        session: &Session,
+        tab: &Held,
+        failure: Failure,
+        opened: Option<&Origin>,
+    ) -> Refusal {
         match failure {
             Failure::Refused(refusal) => refusal,
-            Failure::NotAllowed(origin) => not_allowed(&origin),
-            Failure::TabGone => self.forget(&tab.id).err().unwrap_or_else(|| no_tab(Some(&tab.id))),
-            Failure::Load { origin, error, http_status } => origin
-                .and_then(|origin| self.browser.network_refusal(&origin))
-                .unwrap_or_else(|| {
+            Failure::TabGone => {
+                self.forget(tab.id.as_ref()).err().unwrap_or_else(|| no_tab(tab.id.as_ref()))
+            }
+            // Where the person has taken their own tab is not the agent's to know.
+            Failure::NotAllowed(_) if tab.reach.tenure == Tenure::Shared && opened.is_none() => {
+                Refusal::new(
+                    Code::OriginNotAllowed,
+                    "the tab has moved on to an origin that is not allowed",
+                    "Ask the person to share it again.",
+                )
+            }
+            Failure::NotAllowed(origin) => self.not_allowed(session, &origin, opened),
+            Failure::Load { origin: Some(origin), .. } if !tab.reach.allow.admits(&origin) => {
+                self.explain(session, tab, Failure::NotAllowed(origin), opened)
+            }
+            Failure::Load { origin, error, http_status } => {
+                let by_proxy = self
+                    .browser
+                    .isolated()
+                    .zip(origin)
+                    .and_then(|(isolated, origin)| isolated.network_refusal(&origin));
+                by_proxy.unwrap_or_else(|| {
                     let status = http_status
                         .map(|status| format!(", HTTP status {status}"))
                         .unwrap_or_default();
@@ -169,26 +206,19 @@ impl Dispatcher {
                         message,
                         "Check the URL, or try again later.",
                     )
-                }),
+                })
+            }
         }
     }
 }
 
 pub(super) fn unexpected() -> Refusal {
-    Refusal::new(
-        Code::BrowserUnavailable,
-        "the extension gave an answer that does not fit the question",
-        "Try again.",
-    )
+    let message = "the extension gave an answer that does not fit the question";
+    Refusal::new(Code::BrowserUnavailable, message, "Try again.")
 }
 
 fn page_of(outcome: Outcome) -> Result<PageInfo, Refusal> {
     if let Outcome::Page(page) = outcome { Ok(page) } else { Err(unexpected()) }
-}
-
-fn not_allowed(origin: &Origin) -> Refusal {
-    let hint = format!("Ask the person to start Waybill with --allow {origin}");
-    Refusal::new(Code::OriginNotAllowed, format!("origin {origin} is not allowed"), hint)
 }
 
 fn no_tab(wanted: Option<&TabId>) -> Refusal {

@@ -12,12 +12,13 @@ use std::sync::Arc;
 
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
-use waybill_shared::net::Origin;
+use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::refusal::Refusal;
 
 pub use route::Rules;
 
 use self::route::Router;
+use crate::sync::lock;
 
 /// A running proxy. It stops when dropped.
 pub struct Proxy {
@@ -40,6 +41,10 @@ impl Proxy {
         let router = Arc::new(Router::new(rules));
         runtime.spawn(serve::serve(listener, Arc::clone(&router)));
         Ok(Self { address, router, runtime: Some(runtime) })
+    }
+
+    pub fn set_allowed(&self, allow: &AllowList) {
+        lock(&self.router.rules).allow.clone_from(allow);
     }
 
     /// Why the last connection to `origin` was not made. The browser is told only that it was not.

@@ -81,20 +81,28 @@ pub(super) struct Route {
 }
 
 pub(super) struct Router {
-    rules: Rules,
+    /// The person can allow more while the browser runs.
+    pub rules: Mutex<Rules>,
     upstream: Matcher,
     obstacles: Mutex<HashMap<(Host, u16), Obstacle>>,
 }
 
 impl Router {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, upstream: Matcher::from_env(), obstacles: Mutex::default() }
+        Self {
+            rules: Mutex::new(rules),
+            upstream: Matcher::from_env(),
+            obstacles: Mutex::default(),
+        }
     }
 
     /// Connects to the first of `origins`. They differ only in scheme, which a tunnel does not tell.
     pub async fn connect(&self, origins: &[Origin]) -> Result<Route, Obstacle> {
-        let named = origins.iter().any(|origin| self.rules.allow.names(origin));
-        if self.rules.strict && !named {
+        let (named, strict) = {
+            let rules = lock(&self.rules);
+            (origins.iter().any(|origin| rules.allow.names(origin)), rules.strict)
+        };
+        if strict && !named {
             return Err(Obstacle::Unnamed);
         }
         let origin = &origins[0];

@@ -1,6 +1,8 @@
-//! What can be done with a run, whoever asks: add captures, make claims, seal, delete.
+//! What can be done with a run, whoever asks: add captures, make claims, seal, join, delete.
 
 pub mod claim;
+mod export;
+mod join;
 pub mod register;
 pub mod seal;
 pub mod texts;
@@ -11,6 +13,8 @@ use std::path::PathBuf;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
 
+pub use self::export::{Exported, export};
+pub use self::join::join;
 use crate::home::{self, Home};
 use crate::ledger::{Ledger, NewCapture, Run, Tx};
 

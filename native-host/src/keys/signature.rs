@@ -10,6 +10,7 @@ use ssh_key::{HashAlg, PublicKey, SshSig};
 pub enum Namespace {
     Bundle,
     Seal,
+    Log,
 }
 
 impl Namespace {
@@ -17,6 +18,7 @@ impl Namespace {
         match self {
             Self::Bundle => "waybill-bundle",
             Self::Seal => "waybill-seal",
+            Self::Log => "waybill-log",
         }
     }
 }

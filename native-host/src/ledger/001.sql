@@ -13,6 +13,8 @@ CREATE TABLE runs (
     seal_signature TEXT
 ) STRICT;
 
+CREATE INDEX runs_by_workspace ON runs (workspace);
+
 CREATE TABLE captures (
     id TEXT PRIMARY KEY,
     run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
@@ -52,6 +54,11 @@ CREATE TABLE claims (
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     terms TEXT NOT NULL,
+    -- The personal browser's profile. Null for an isolated browser.
+    profile TEXT,
+    -- The name of a lock that is held for as long as the caller is there.
+    holder TEXT NOT NULL,
+    stopped INTEGER NOT NULL DEFAULT 0,
     calls_left INTEGER NOT NULL,
     navigations_left INTEGER NOT NULL,
     expires_at INTEGER NOT NULL,
@@ -64,6 +71,8 @@ CREATE TABLE tabs (
     -- A tab's number means something only to one run of one browser.
     browser TEXT NOT NULL,
     number INTEGER NOT NULL,
+    -- The person's own tab, given to the session.
+    shared INTEGER NOT NULL,
     url TEXT NOT NULL DEFAULT '',
     title TEXT NOT NULL DEFAULT '',
     -- The session's highest is the tab used last.
@@ -71,3 +80,59 @@ CREATE TABLE tabs (
 ) STRICT;
 
 CREATE INDEX tabs_by_session ON tabs (session, turn);
+
+-- The person's standing list.
+CREATE TABLE sites (
+    pattern TEXT PRIMARY KEY,
+    access TEXT NOT NULL,
+    wallet INTEGER NOT NULL
+) STRICT;
+
+-- Origins that the person allowed for one session.
+CREATE TABLE session_origins (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    origin TEXT NOT NULL,
+    PRIMARY KEY (session, origin)
+) STRICT;
+
+CREATE TABLE profiles (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE
+) STRICT;
+
+-- These outlive their sessions, as receipts.
+CREATE TABLE requests (
+    id TEXT PRIMARY KEY,
+    session TEXT NOT NULL,
+    terms TEXT NOT NULL,
+    ask TEXT NOT NULL,
+    -- One that is pending or granted past expires_at is read as expired.
+    state TEXT NOT NULL,
+    asked_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    decided_at INTEGER
+) STRICT;
+
+CREATE INDEX requests_by_session ON requests (session, expires_at);
+
+-- Rows are only ever added. Each hash covers the one before and every other column.
+CREATE TABLE log (
+    seq INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    surface TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    session TEXT,
+    workspace TEXT,
+    origin TEXT,
+    arguments TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    message TEXT,
+    milliseconds INTEGER,
+    -- The row that announced this call before it was carried out.
+    finishes INTEGER,
+    hash TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX log_by_session ON log (session, seq);
+CREATE INDEX log_by_announcement ON log (finishes) WHERE finishes IS NOT NULL;

@@ -92,6 +92,12 @@ impl Tx<'_> {
         )
     }
 
+    pub fn first_capture(&self, run: &RunId) -> Result<Option<CaptureRow>> {
+        let sql =
+            "SELECT id, run, provenance FROM captures WHERE run = ? ORDER BY position LIMIT 1";
+        self.one(sql, [run.as_str()], capture)
+    }
+
     pub fn artifacts(&self, capture: &CaptureId) -> Result<Vec<Artifact>> {
         let sql = "SELECT description FROM artifacts WHERE capture = ? ORDER BY rowid";
         self.all(sql, [capture.as_str()], |row| json(row, "description"))

@@ -51,3 +51,9 @@ where
 {
     row.get(column).map(|value: Option<Parsed<T>>| value.map(|Parsed(value)| value))
 }
+
+/// A variant without fields, stored under the name that it has in JSON.
+pub(super) fn variant<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
+    let name = row.get::<_, String>(column)?;
+    Ok(serde_json::from_value(name.into()).map_err(FromSqlError::other)?)
+}

@@ -3,11 +3,16 @@
 mod captures;
 mod claims;
 mod column;
+mod head;
+mod log;
 mod migrations;
+mod requests;
 mod runs;
 mod sessions;
+mod sites;
 mod tabs;
 
+use std::cell::Cell;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -15,10 +20,12 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transactio
 use waybill_shared::refusal::{Code, Refusal};
 
 pub use captures::{CaptureRow, File, Leaf, NewCapture};
+pub use requests::RequestRow;
 pub use runs::{Run, Sealed};
-pub use sessions::{Budget, Session, Terms, Workspace};
+pub use sessions::SessionRow;
 pub use tabs::TabRow;
 
+use self::head::{Head, HeadFile};
 use crate::home::{self, Home};
 use crate::sync::lock;
 
@@ -50,7 +57,10 @@ impl From<Error> for Refusal {
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-pub struct Ledger(Mutex<Connection>);
+pub struct Ledger {
+    connection: Mutex<Connection>,
+    head: Mutex<HeadFile>,
+}
 
 impl Ledger {
     pub fn open(home: &Home) -> Result<Self, Refusal> {
@@ -63,12 +73,22 @@ impl Ledger {
         }
         let mut connection = Connection::open(&path).map_err(Error::from)?;
         prepare(&mut connection)?;
-        Ok(Self(Mutex::new(connection)))
+        let ledger =
+            Self { connection: Mutex::new(connection), head: Mutex::new(HeadFile::open(home)?) };
+        // The first row must find a head before it.
+        ledger.update_head(|_| {})?;
+        Ok(ledger)
     }
 
     /// Runs `work` in a transaction that is on disk when this returns, or not made at all.
     pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
-        self.transact(TransactionBehavior::Immediate, work)
+        let (value, has_logged) = self
+            .transact(TransactionBehavior::Immediate, |tx| Ok((work(tx)?, tx.has_logged.get())))?;
+        if has_logged {
+            // The work is done and must be answered for. The next head will cover these rows.
+            let _ = self.update_head(|_| {});
+        }
+        Ok(value)
     }
 
     /// Runs `work` on one consistent view.
@@ -78,7 +98,40 @@ impl Ledger {
 
     /// Empties the write-ahead log, which may still hold pages of deleted rows.
     pub fn scrub(&self) -> Result<()> {
-        Ok(lock(&self.0).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+        Ok(lock(&self.connection).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
+    /// How many rows the audit log has, or what is wrong with it.
+    pub fn check_log(&self) -> Result<Result<i64, String>, Refusal> {
+        let connection = lock(&self.connection);
+        let transaction = connection.unchecked_transaction().map_err(Error::from)?;
+        let tx = Tx::new(&transaction);
+        let head = lock(&self.head).update(&tx, |_| {})?;
+        let end = tx.follow_chain(&head.start)?;
+        Ok(end.and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err)))
+    }
+
+    /// Deletes the log's rows up to `time`, and returns how many. The chain then starts after them.
+    pub fn prune_log(&self, time: &str) -> Result<usize, Refusal> {
+        let Some(start) = self.read(|tx| Ok(tx.last_link_before(time)?))? else { return Ok(0) };
+        let through = start.seq;
+        self.update_head(|head| {
+            if head.start.seq < start.seq {
+                head.start = start;
+            }
+        })?;
+        self.write(|tx| Ok(tx.cut_log(through)?))
+    }
+
+    /// Gives up on a damaged log. Its rows stay, and only later ones are checked.
+    pub fn restart_log(&self) -> Result<(), Refusal> {
+        self.update_head(|head| (head.start, head.damage) = (head.end.clone(), None))
+    }
+
+    fn update_head(&self, change: impl FnOnce(&mut Head)) -> Result<(), Refusal> {
+        let connection = lock(&self.connection);
+        let transaction = connection.unchecked_transaction().map_err(Error::from)?;
+        lock(&self.head).update(&Tx::new(&transaction), change).map(drop)
     }
 
     fn transact<T>(
@@ -86,11 +139,11 @@ impl Ledger {
         behavior: TransactionBehavior,
         work: impl FnOnce(&Tx) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let mut connection = lock(&self.0);
+        let mut connection = lock(&self.connection);
         let transaction = connection.transaction_with_behavior(behavior).map_err(Error::from)?;
         // A newer Waybill may have migrated the file since this process opened it.
         migrations::version(&transaction)?;
-        let value = work(&Tx(&transaction))?;
+        let value = work(&Tx::new(&transaction))?;
         transaction.commit().map_err(Error::from)?;
         Ok(value)
     }
@@ -98,7 +151,7 @@ impl Ledger {
 
 fn prepare(connection: &mut Connection) -> Result<()> {
     connection.busy_timeout(BUSY_LIMIT)?;
-    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_prepared_statement_cache_capacity(128);
     migrations::version(connection)?;
     // SQLite does not wait when two processes switch a new file to WAL at once.
     let started = Instant::now();
@@ -117,16 +170,23 @@ fn prepare(connection: &mut Connection) -> Result<()> {
 }
 
 /// An open transaction. The other files of this module add its queries.
-pub struct Tx<'a>(&'a Connection);
+pub struct Tx<'a> {
+    connection: &'a Connection,
+    has_logged: Cell<bool>,
+}
 
-impl Tx<'_> {
+impl<'a> Tx<'a> {
+    fn new(connection: &'a Connection) -> Self {
+        Self { connection, has_logged: Cell::new(false) }
+    }
+
     /// Runs `work`, and undoes only its own changes if it refuses.
     pub fn attempt<T, E>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<Result<T, E>> {
         self.execute("SAVEPOINT attempt", [])?;
         let outcome = work();
         if outcome.is_err() {
             // After a full disk SQLite has rolled back already, and the commit will say so.
-            if self.0.is_autocommit() {
+            if self.connection.is_autocommit() {
                 return Ok(outcome);
             }
             self.execute("ROLLBACK TO attempt", [])?;
@@ -136,7 +196,7 @@ impl Tx<'_> {
     }
 
     fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
-        Ok(self.0.prepare_cached(sql)?.execute(parameters)?)
+        Ok(self.connection.prepare_cached(sql)?.execute(parameters)?)
     }
 
     fn one<T>(
@@ -145,7 +205,7 @@ impl Tx<'_> {
         parameters: impl Params,
         read: impl FnOnce(&Row) -> rusqlite::Result<T>,
     ) -> Result<Option<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_row(parameters, read).optional()?)
+        Ok(self.connection.prepare_cached(sql)?.query_row(parameters, read).optional()?)
     }
 
     fn all<T>(
@@ -155,7 +215,7 @@ impl Tx<'_> {
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         Ok(self
-            .0
+            .connection
             .prepare_cached(sql)?
             .query_map(parameters, read)?
             .collect::<rusqlite::Result<_>>()?)

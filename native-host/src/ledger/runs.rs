@@ -3,9 +3,10 @@
 use rusqlite::{Row, params};
 use waybill_shared::id::RunId;
 use waybill_shared::record::Seal;
+use waybill_shared::session::Workspace;
 
 use super::column::{json, parsed};
-use super::{Result, Tx, Workspace};
+use super::{Result, Tx};
 use crate::{clock, random};
 
 pub struct Run {
@@ -41,8 +42,27 @@ impl Tx<'_> {
     }
 
     /// Newest first.
-    pub fn runs(&self) -> Result<Vec<Run>> {
-        self.all("SELECT * FROM runs ORDER BY rowid DESC", [], run)
+    pub fn runs(&self, skip: u32, limit: u32) -> Result<Vec<Run>> {
+        self.all("SELECT * FROM runs ORDER BY rowid DESC LIMIT ? OFFSET ?", [limit, skip], run)
+    }
+
+    /// Those to which nothing has been added after `time`.
+    pub fn runs_idle_since(&self, time: &str) -> Result<Vec<RunId>> {
+        let sql = "SELECT id FROM runs WHERE created_at <= ?1 \
+            AND NOT EXISTS (SELECT 1 FROM captures WHERE run = runs.id AND provenance ->> 'captured_at' > ?1) \
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE run = runs.id AND record ->> 'claimed_at' > ?1)";
+        self.all(sql, [time], |row| parsed(row, "id"))
+    }
+
+    /// The bytes of captures and claims in the workspaces whose names match a GLOB pattern.
+    pub fn stored_bytes(&self, workspaces: &str) -> Result<i64> {
+        let sql =
+            "SELECT coalesce(sum(capture_bytes + claim_bytes), 0) FROM runs WHERE workspace GLOB ?";
+        Ok(self.one(sql, [workspaces], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    pub fn has_personal_run(&self) -> Result<bool> {
+        Ok(self.one("SELECT 1 FROM runs WHERE personal LIMIT 1", [], |_| Ok(()))?.is_some())
     }
 
     pub fn set_seal(&self, sealed: &Sealed) -> Result<()> {

@@ -1,99 +1,53 @@
 //! Sessions: what each caller may do, and how much of it is left.
 
-use std::fmt;
-use std::str::FromStr;
-
 use rusqlite::{Row, params};
-use serde::{Deserialize, Serialize};
-use waybill_shared::catalogue::{Access, Surface};
 use waybill_shared::id::{RunId, SessionId};
-use waybill_shared::net::AllowList;
+use waybill_shared::net::Origin;
+use waybill_shared::session::{Budget, Terms};
 
 use super::column::{Json, json, optional, parsed};
 use super::{Result, Tx};
 use crate::clock;
 
-/// Who owns a run. It outlives sessions.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Workspace(String);
-
-#[derive(Debug, thiserror::Error)]
-#[error("a workspace's name has 1 to 64 letters, digits, '.', '_' or '-'")]
-pub struct BadWorkspace;
-
-impl Workspace {
-    pub(super) fn stored(name: String) -> Self {
-        Self(name)
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl FromStr for Workspace {
-    type Err = BadWorkspace;
-
-    fn from_str(name: &str) -> Result<Self, BadWorkspace> {
-        let plain = name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
-        if plain && (1..=64).contains(&name.chars().count()) {
-            Ok(Self(name.to_owned()))
-        } else {
-            Err(BadWorkspace)
-        }
-    }
-}
-
-impl fmt::Display for Workspace {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
-/// What a session is given at its start.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Terms {
-    pub surface: Surface,
-    pub workspace: Workspace,
-    pub access: Access,
-    pub allow: AllowList,
-    pub budget: Budget,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Budget {
-    pub calls: u32,
-    pub navigations: u32,
-    pub seconds: u32,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { calls: 5000, navigations: 500, seconds: 4 * 60 * 60 }
-    }
-}
-
-pub struct Session {
+pub struct SessionRow {
     pub id: SessionId,
     pub terms: Terms,
+    /// The personal browser's profile; none for an isolated browser.
+    pub profile: Option<String>,
+    /// The name of its caller's presence.
+    pub holder: String,
+    pub stopped: bool,
     pub left: Budget,
+    pub expires_at: i64,
     /// The current run.
     pub run: Option<RunId>,
 }
 
 impl Tx<'_> {
-    /// The session, whose clock starts now if this is its first call.
-    pub fn session_or_start(&self, id: &SessionId, terms: &Terms) -> Result<Session> {
-        if let Some(session) =
-            self.one("SELECT * FROM sessions WHERE id = ?", [id.as_str()], session)?
-        {
-            return Ok(session);
-        }
-        let Budget { calls, navigations, seconds } = terms.budget;
-        let expires_at = clock::seconds() + i64::from(seconds);
-        let sql = "INSERT INTO sessions (id, terms, calls_left, navigations_left, expires_at) VALUES (?, ?, ?, ?, ?)";
-        self.execute(sql, params![id.as_str(), Json(terms), calls, navigations, expires_at])?;
-        Ok(Session { id: id.clone(), terms: terms.clone(), left: terms.budget, run: None })
+    pub fn session(&self, id: &SessionId) -> Result<Option<SessionRow>> {
+        self.one("SELECT * FROM sessions WHERE id = ?", [id.as_str()], session)
+    }
+
+    /// Oldest first.
+    pub fn sessions(&self) -> Result<Vec<SessionRow>> {
+        self.all("SELECT * FROM sessions ORDER BY rowid", [], session)
+    }
+
+    /// Its clock starts now.
+    pub fn start_session(
+        &self,
+        id: &SessionId,
+        terms: &Terms,
+        profile: Option<&str>,
+        holder: &str,
+        budget: Budget,
+    ) -> Result<SessionRow> {
+        let sql = "INSERT INTO sessions (id, terms, profile, holder, calls_left, navigations_left, expires_at) \
+            VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *";
+        let Budget { calls, navigations, .. } = budget;
+        let values =
+            params![id.as_str(), Json(terms), profile, holder, calls, navigations, end_of(budget)];
+        Ok(self.one(sql, values, session)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// Takes one call, and perhaps one navigation, from the budget.
@@ -102,13 +56,27 @@ impl Tx<'_> {
         self.execute(sql, params![navigates, id.as_str()]).map(drop)
     }
 
+    pub fn renew_session(&self, id: &SessionId, budget: Budget) -> Result<()> {
+        let sql = "UPDATE sessions SET stopped = 0, calls_left = ?, navigations_left = ?, expires_at = ? WHERE id = ?";
+        self.execute(sql, params![budget.calls, budget.navigations, end_of(budget), id.as_str()])
+            .map(drop)
+    }
+
+    /// Takes away all that the person gave it.
+    pub fn stop_session(&self, id: &SessionId) -> Result<()> {
+        self.execute("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
+        self.execute("DELETE FROM session_origins WHERE session = ?", [id.as_str()])?;
+        self.lapse_requests(id)
+    }
+
+    pub fn end_session(&self, id: &SessionId) -> Result<()> {
+        self.execute("DELETE FROM sessions WHERE id = ?", [id.as_str()])?;
+        self.lapse_requests(id)
+    }
+
     /// Read afresh, since a parallel call may have started a run.
     pub fn current_run(&self, id: &SessionId) -> Result<Option<RunId>> {
-        Ok(self
-            .one("SELECT run FROM sessions WHERE id = ?", [id.as_str()], |row| {
-                optional(row, "run")
-            })?
-            .flatten())
+        Ok(self.session(id)?.and_then(|session| session.run))
     }
 
     pub fn set_current_run(&self, id: &SessionId, run: &RunId) -> Result<()> {
@@ -116,21 +84,41 @@ impl Tx<'_> {
             .map(drop)
     }
 
-    pub fn end_session(&self, id: &SessionId) -> Result<()> {
-        self.execute("DELETE FROM sessions WHERE id = ?", [id.as_str()]).map(drop)
+    /// Those that the person allowed for this session alone.
+    pub fn session_origins(&self, id: &SessionId) -> Result<Vec<Origin>> {
+        let sql = "SELECT origin FROM session_origins WHERE session = ? ORDER BY rowid";
+        self.all(sql, [id.as_str()], |row| parsed(row, "origin"))
+    }
+
+    pub fn add_session_origin(&self, id: &SessionId, origin: &Origin) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO session_origins VALUES (?, ?)";
+        self.execute(sql, [id.as_str(), &origin.to_string()]).map(drop)
+    }
+
+    pub fn remove_session_origin(&self, id: &SessionId, origin: &Origin) -> Result<()> {
+        let sql = "DELETE FROM session_origins WHERE session = ? AND origin = ?";
+        self.execute(sql, [id.as_str(), &origin.to_string()]).map(drop)
     }
 }
 
-fn session(row: &Row) -> rusqlite::Result<Session> {
-    let seconds = u32::try_from(row.get::<_, i64>("expires_at")? - clock::seconds()).unwrap_or(0);
-    Ok(Session {
+fn end_of(budget: Budget) -> i64 {
+    clock::seconds() + i64::from(budget.seconds)
+}
+
+fn session(row: &Row) -> rusqlite::Result<SessionRow> {
+    let expires_at: i64 = row.get("expires_at")?;
+    Ok(SessionRow {
         id: parsed(row, "id")?,
         terms: json(row, "terms")?,
+        profile: row.get("profile")?,
+        holder: row.get("holder")?,
+        stopped: row.get("stopped")?,
         left: Budget {
             calls: row.get("calls_left")?,
             navigations: row.get("navigations_left")?,
-            seconds,
+            seconds: (expires_at - clock::seconds()).clamp(0, u32::MAX.into()) as u32,
         },
+        expires_at,
         run: optional(row, "run")?,
     })
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::id::{CaptureId, ClaimId, RunId, TabId};
+use crate::id::{CaptureId, ClaimId, RequestId, RunId, TabId};
 use crate::net::WebUrl;
 
 /// The value of `tab` or `run` that asks for a fresh one.
@@ -54,6 +54,13 @@ pub struct Capture {
     pub run: Option<RunId>,
 }
 
+impl Capture {
+    /// A screenshot would show frames and the browser's own drawing, which a page cannot see.
+    pub(super) fn of_calling_page() -> Self {
+        Self { parts: Some(vec![Part::Text, Part::Html]), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
@@ -75,6 +82,25 @@ pub struct Read {
     pub artifact: Option<String>,
     /// List this run's captures and claims.
     pub run: Option<RunId>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadText {
+    /// Default: the current run's latest.
+    capture: Option<CaptureId>,
+    /// Return only the passages with these words, in any case.
+    find: Option<String>,
+    /// The `next` of an earlier result.
+    cursor: Option<String>,
+    /// List this run's captures and claims.
+    run: Option<RunId>,
+}
+
+impl From<ReadText> for Read {
+    fn from(ReadText { capture, find, cursor, run }: ReadText) -> Self {
+        Self { capture, find, cursor, run, artifact: None }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -136,4 +162,13 @@ pub struct Verify {
     pub path: String,
     /// The OpenSSH public key that must have signed it. Default: the user's own and allowed signers.
     pub signer: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Receipt {
+    /// The `request` of an earlier result or refusal.
+    pub request: RequestId,
+    /// Wait this long, up to 120, while it is pending. Default: 0.
+    pub wait_seconds: Option<f64>,
 }

@@ -32,19 +32,75 @@ pub enum Pattern {
 impl Pattern {
     /// Whether this entry names `origin`.
     pub fn names(&self, origin: &Origin) -> bool {
-        let on_port = |port: &Option<u16>| port.is_none_or(|port| port == origin.port());
-        match self {
-            Self::Public => false,
-            Self::Origin(own) => own == origin,
-            Self::Host { host, port } => host == origin.host() && on_port(port),
-            Self::Domain { https, domain, port } => {
-                let Host::Domain(name) = origin.host() else { return false };
-                let labels = name.strip_suffix(domain.as_str());
-                labels.is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
-                    && https.is_none_or(|https| https == origin.is_https())
-                    && on_port(port)
-            }
+        self.conditions().and_then(|own| own.meet(origin.into())).is_some()
+    }
+
+    /// None for `public`, which only an address can decide.
+    pub fn conditions(&self) -> Option<Conditions> {
+        let (https, host, subdomains, port) = match self.clone() {
+            Self::Public => return None,
+            Self::Origin(origin) => return Some((&origin).into()),
+            Self::Host { host, port } => (None, host, false, port),
+            Self::Domain { https, domain, port } => (https, Host::Domain(domain), true, port),
+        };
+        Some(Conditions { https, host, subdomains, port })
+    }
+
+    /// The part of this entry that `limit` admits too.
+    pub fn within(&self, limit: &Self) -> Option<Self> {
+        match limit.conditions() {
+            None => Some(self.clone()),
+            Some(limit) => self.conditions()?.meet(limit)?.to_string().parse().ok(),
         }
+    }
+}
+
+/// An entry as its three conditions. One that is absent matches anything.
+pub struct Conditions {
+    pub https: Option<bool>,
+    pub host: Host,
+    /// Hosts under `host` match too.
+    pub subdomains: bool,
+    pub port: Option<u16>,
+}
+
+impl Conditions {
+    fn covers_host_of(&self, other: &Self) -> bool {
+        match (&self.host, &other.host) {
+            (Host::Domain(domain), Host::Domain(name)) if self.subdomains => name
+                .strip_suffix(domain.as_str())
+                .is_some_and(|labels| labels.is_empty() || labels.ends_with('.')),
+            (own, host) => own == host && !other.subdomains,
+        }
+    }
+
+    /// The conditions that hold where both do, if anywhere.
+    fn meet(self, other: Self) -> Option<Self> {
+        fn both<T: PartialEq>(one: Option<T>, other: Option<T>) -> Option<Option<T>> {
+            (one.is_none() || other.is_none() || one == other).then(|| one.or(other))
+        }
+        let (https, port) = (both(self.https, other.https)?, both(self.port, other.port)?);
+        let narrower = if self.covers_host_of(&other) {
+            other
+        } else {
+            other.covers_host_of(&self).then_some(self)?
+        };
+        Some(Self { https, port, ..narrower })
+    }
+}
+
+impl From<&Origin> for Conditions {
+    fn from(origin: &Origin) -> Self {
+        let (https, port) = (Some(origin.is_https()), Some(origin.port()));
+        Self { https, host: origin.host().clone(), subdomains: false, port }
+    }
+}
+
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scheme = self.https.map_or("", |https| if https { "https://" } else { "http://" });
+        write!(f, "{scheme}{}{}", if self.subdomains { "*." } else { "" }, self.host)?;
+        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
     }
 }
 
@@ -85,15 +141,10 @@ impl FromStr for Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let suffix = |port: &Option<u16>| port.map(|port| format!(":{port}")).unwrap_or_default();
-        match self {
-            Self::Public => f.write_str("public"),
-            Self::Origin(origin) => origin.fmt(f),
-            Self::Host { host, port } => write!(f, "{host}{}", suffix(port)),
-            Self::Domain { https, domain, port } => {
-                let scheme = https.map_or("", |https| if https { "https://" } else { "http://" });
-                write!(f, "{scheme}*.{domain}{}", suffix(port))
-            }
+        match (self, self.conditions()) {
+            (Self::Origin(origin), _) => origin.fmt(f),
+            (_, Some(conditions)) => conditions.fmt(f),
+            (_, None) => f.write_str("public"),
         }
     }
 }
@@ -142,6 +193,24 @@ mod tests {
             let parsed: Pattern = pattern.parse().unwrap();
             assert_eq!(parsed.names(&origin.parse().unwrap()), named, "{pattern} and {origin}");
             assert_eq!(parsed.to_string().parse(), Ok(parsed));
+        }
+    }
+
+    #[test]
+    fn a_limit_only_narrows() {
+        for (entry, limit, left) in [
+            ("https://a.example", "public", Some("https://a.example")),
+            ("https://a.example", "*.example", Some("https://a.example")),
+            ("*.example", "https://a.example", Some("https://a.example")),
+            ("https://*.a.example", "x.a.example", Some("https://x.a.example")),
+            ("*.a.example", "*.x.a.example:81", Some("*.x.a.example:81")),
+            ("a.example", "*.a.example", Some("a.example")),
+            ("a.example:81", "a.example:82", None),
+            ("https://a.example", "http://a.example", None),
+            ("*.a.example", "*.b.example", None),
+        ] {
+            let within = entry.parse::<Pattern>().unwrap().within(&limit.parse().unwrap());
+            assert_eq!(within.map(String::from).as_deref(), left, "{entry} within {limit}");
         }
     }
 

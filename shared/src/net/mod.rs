@@ -6,6 +6,6 @@ mod origin;
 mod redact;
 
 pub use address::AddressClass;
-pub use allow::{AllowList, BadPattern, Pattern};
+pub use allow::{AllowList, BadPattern, Conditions, Pattern};
 pub use origin::{BadUrl, Origin, WebUrl};
 pub use redact::{is_credential_name, redact};

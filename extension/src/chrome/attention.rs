@@ -1,0 +1,49 @@
+//! The ways to catch the person's eye: `chrome.action`, `chrome.notifications`, a small window.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::{Listener, Result, call};
+
+const NOTIFICATION: &str = "request";
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Window {
+    id: i32,
+}
+
+pub async fn set_badge(text: &str) -> Result<()> {
+    call::<()>("action.setBadgeBackgroundColor", &[json!({ "color": "#b3261e" })]).await?;
+    call("action.setBadgeText", &[json!({ "text": text })]).await
+}
+
+/// Shows a notification in place of the last one.
+pub async fn notify(title: &str, message: &str) -> Result<()> {
+    clear_notification().await?;
+    let options =
+        json!({ "type": "basic", "iconUrl": "icon-128.png", "title": title, "message": message });
+    call::<IgnoredAny>("notifications.create", &[json!(NOTIFICATION), options]).await.map(drop)
+}
+
+pub async fn clear_notification() -> Result<()> {
+    call::<IgnoredAny>("notifications.clear", &[json!(NOTIFICATION)]).await.map(drop)
+}
+
+pub fn on_notification_clicked(handler: impl Fn() + 'static) -> Listener {
+    Listener::on("notifications.onClicked", &[], move |_: IgnoredAny| handler())
+}
+
+impl Window {
+    pub async fn open(page: &str, focused: bool) -> Result<Self> {
+        let options = json!({ "url": page, "type": "popup", "width": 420, "height": 640, "focused": focused });
+        call("windows.create", &[options]).await
+    }
+
+    /// Fails if it has been closed.
+    pub async fn raise(self, focused: bool) -> Result<Self> {
+        let how =
+            if focused { json!({ "focused": true }) } else { json!({ "drawAttention": true }) };
+        call("windows.update", &[json!(self.id), how]).await
+    }
+}

@@ -1,0 +1,84 @@
+//! Tells the person that a request waits. They are usually looking at a terminal.
+
+use std::cell::{Cell, RefCell};
+
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::id::RequestId;
+use waybill_shared::request::{Request, State};
+
+use crate::chrome::attention::{self, Window};
+use crate::chrome::{self, log_error};
+use crate::message::Board;
+use crate::time::sleep;
+
+/// The least time between two alerts, in milliseconds. The badge is always current.
+const INTERVAL: f64 = 15_000.0;
+
+thread_local! {
+    static PENDING: RefCell<Vec<Request>> = RefCell::default();
+    static ANNOUNCED: RefCell<Vec<RequestId>> = RefCell::default();
+    static IS_ANNOUNCING: Cell<bool> = const { Cell::new(false) };
+    static WINDOW: Cell<Option<Window>> = const { Cell::new(None) };
+}
+
+pub fn listen() {
+    attention::on_notification_clicked(|| spawn_local(async { report(show_window(true).await) }))
+        .forever();
+}
+
+pub async fn follow(board: &Board) {
+    let (pending, is_amiss): (Vec<_>, _) = match board {
+        Board::Connected(overview) => (
+            overview.requests.iter().filter(|r| r.state == State::Pending).cloned().collect(),
+            overview.problem.is_some() || !overview.evictions.is_empty(),
+        ),
+        _ => (Vec::new(), !matches!(board, Board::Connecting | Board::Isolated)),
+    };
+    let count = pending.len();
+    if !PENDING.replace(pending).is_empty() && count == 0 {
+        report(attention::clear_notification().await);
+    }
+    let badge = if count > 0 {
+        &count.to_string()
+    } else if is_amiss {
+        "!"
+    } else {
+        ""
+    };
+    report(attention::set_badge(badge).await);
+    if !IS_ANNOUNCING.replace(true) {
+        spawn_local(announce());
+    }
+}
+
+async fn announce() {
+    loop {
+        let pending = PENDING.with_borrow(Clone::clone);
+        let known = ANNOUNCED.replace(pending.iter().map(|request| request.id.clone()).collect());
+        let Some(new) = pending.iter().find(|request| !known.contains(&request.id)) else { break };
+        let (notified, shown) = futures::join!(
+            attention::notify("Waybill needs your answer", new.ask.gist()),
+            show_window(false)
+        );
+        report(notified.and(shown));
+        sleep(INTERVAL).await;
+    }
+    IS_ANNOUNCING.set(false);
+}
+
+/// Unless the person asked for it, it leaves the keyboard where it is.
+async fn show_window(focused: bool) -> chrome::Result<()> {
+    if let Some(window) = WINDOW.get()
+        && window.raise(focused).await.is_ok()
+    {
+        return Ok(());
+    }
+    WINDOW.set(Some(Window::open("popup.html?window", focused).await?));
+    Ok(())
+}
+
+fn report(outcome: chrome::Result<()>) {
+    if let Err(error) = outcome {
+        log_error(&error.0);
+    }
+}

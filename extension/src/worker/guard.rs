@@ -1,0 +1,106 @@
+//! Stops each hop of a guarded tab's navigation to an origin not allowed, and its downloads.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::net::{AllowList, Conditions, Pattern};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::BrowserTab;
+
+use super::tab::Tab;
+use crate::chrome::{downloads, rules, tabs};
+
+thread_local! {
+    static GUARDED: RefCell<HashMap<BrowserTab, AllowList>> = RefCell::default();
+    /// The highest id that a rule may have.
+    static HIGHEST: Cell<usize> = const { Cell::new(0) };
+}
+
+pub async fn start() {
+    // Rules outlive the worker that made them.
+    HIGHEST.set(rules::ids().await.unwrap_or_default().into_iter().max().unwrap_or(0));
+    let _ = apply().await;
+    tabs::on_removed(|tab| spawn_local(lift(tab))).forever();
+    // A download does not say which tab it came from.
+    downloads::on_started(|download| {
+        let is_from = |tab: &BrowserTab| {
+            Tab::watched(*tab).is_some_and(|tab| tab.state.borrow().asked_for(&download.final_url))
+        };
+        if GUARDED.with_borrow(|guarded| guarded.keys().any(is_from)) {
+            spawn_local(download.discard());
+        }
+    })
+    .forever();
+}
+
+pub async fn set(tab: BrowserTab, allow: &AllowList) -> Result<(), Refusal> {
+    if GUARDED.with_borrow_mut(|guarded| guarded.insert(tab, allow.clone())).as_ref() == Some(allow)
+    {
+        return Ok(());
+    }
+    apply().await.inspect_err(|_| drop(GUARDED.with_borrow_mut(|guarded| guarded.remove(&tab))))
+}
+
+pub async fn lift(tab: BrowserTab) {
+    if GUARDED.with_borrow_mut(|guarded| guarded.remove(&tab)).is_some() {
+        let _ = apply().await;
+    }
+}
+
+async fn apply() -> Result<(), Refusal> {
+    // The browser takes 5,000 rules, so tabs with the same list share theirs.
+    let mut groups: Vec<(AllowList, Vec<BrowserTab>)> = Vec::new();
+    for (tab, allow) in GUARDED.with_borrow(Clone::clone) {
+        match groups.iter_mut().find(|(list, _)| *list == allow) {
+            Some((_, tabs)) => tabs.push(tab),
+            None => groups.push((allow, vec![tab])),
+        }
+    }
+    let mut new = Vec::new();
+    for (allow, tabs) in groups.iter().filter(|(allow, _)| !allow.0.contains(&Pattern::Public)) {
+        let allowed = allow.0.iter().filter_map(Pattern::conditions).flat_map(|c| filters(&c));
+        let rules = allowed.map(|filter| ("allow", 2, filter)).chain([("block", 1, json!({}))]);
+        for (action, priority, mut condition) in rules {
+            condition["tabIds"] = json!(tabs);
+            condition["resourceTypes"] = json!(["main_frame"]);
+            let (id, action) = (new.len() + 1, json!({ "type": action }));
+            new.push(
+                json!({ "id": id, "priority": priority, "action": action, "condition": condition }),
+            );
+        }
+    }
+    let old: Vec<_> = (1..=HIGHEST.replace(HIGHEST.get().max(new.len()))).collect();
+    rules::replace(&old, &new).await.map_err(|error| {
+        let message =
+            format!("the browser would not keep this tab to its allowed origins: {error}");
+        Refusal::new(Code::BrowserUnavailable, message, "Ask the person to allow fewer sites.")
+    })
+}
+
+/// The browser's conditions for an entry. It checks `requestDomains` on the parsed host, so a user
+/// name in the URL cannot pass for one.
+fn filters(entry: &Conditions) -> Vec<Value> {
+    let host = entry.host.to_string();
+    let schemes = [(true, "https", 443), (false, "http", 80)];
+    let schemes =
+        schemes.into_iter().filter(|(https, ..)| entry.https.is_none_or(|own| own == *https));
+    let mut filters = Vec::new();
+    for (_, scheme, usual_port) in schemes {
+        let endings = match entry.port {
+            None => vec!["/".to_owned(), ":".to_owned()],
+            Some(port) if port == usual_port => vec!["/".to_owned()],
+            Some(port) => vec![format!(":{port}/")],
+        };
+        filters.extend(endings.iter().map(|ending| {
+            let (key, filter) = if entry.subdomains {
+                ("regexFilter", format!("^{scheme}://[^/:@]+{ending}"))
+            } else {
+                ("urlFilter", format!("|{scheme}://{host}{ending}"))
+            };
+            json!({ key: filter, "requestDomains": [host] })
+        }));
+    }
+    filters
+}

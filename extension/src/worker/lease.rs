@@ -1,0 +1,71 @@
+//! A command's hold on a tab. Between commands, Waybill stays out of the person's way.
+
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::wire::{BrowserTab, Failure, Reach, Tenure};
+
+use super::tab::Tab;
+use super::{devtools, guard};
+use crate::chrome::tabs;
+
+pub struct Lease {
+    pub tab: Rc<Tab>,
+    pub reach: Reach,
+}
+
+impl Lease {
+    /// For a command that may make the tab navigate.
+    pub async fn to_steer(reach: Reach) -> Result<Self, Failure> {
+        Self::take(reach, true).await
+    }
+
+    pub async fn to_read(reach: Reach) -> Result<Self, Failure> {
+        Self::take(reach, false).await
+    }
+
+    async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
+        let tab = Tab::get(reach.tab).await?;
+        tab.leases.set(tab.leases.get() + 1);
+        let lease = Self { tab, reach };
+        let Self { tab, reach } = &lease;
+        let is_own = matches!(reach.tenure, Tenure::Isolated | Tenure::Opened);
+        if is_own {
+            tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
+        }
+        if is_own || steers {
+            // Only the screenshot needs the debugger, and that reports its own failure.
+            let (guarded, _) =
+                futures::join!(guard::set(tab.id, &reach.allow), devtools::attach(tab));
+            guarded?;
+        }
+        Ok(lease)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.tab.leases.set(self.tab.leases.get() - 1);
+        spawn_local(rest(self.tab.id));
+    }
+}
+
+pub fn listen() {
+    tabs::on_activated(|| Tab::all().into_iter().for_each(|tab| spawn_local(rest(tab)))).forever();
+}
+
+/// What holds for a tab that no command is using.
+async fn rest(id: BrowserTab) {
+    let is_in_front = tabs::get(id).await.is_ok_and(|info| info.active);
+    let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) else { return };
+    let owner = tab.owner.borrow().clone();
+    match owner {
+        // The person has come to the agent's tab, perhaps to sign in. Their browsing is their own.
+        Some((Tenure::Opened, _)) if is_in_front => guard::lift(id).await,
+        Some((_, allow)) => drop(guard::set(id, &allow).await),
+        None => {
+            Tab::forget(id);
+            futures::join!(guard::lift(id), devtools::detach(&tab));
+        }
+    }
+}

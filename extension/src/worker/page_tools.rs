@@ -1,0 +1,97 @@
+//! Keeps the page tools of every tab in step with what the person allows.
+//!
+//! Nothing is injected into a page whose origin is not allowed.
+
+use std::cell::RefCell;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared, join_all};
+use serde::de::IgnoredAny;
+use serde_json::json;
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::catalogue::{Surface, Tool};
+use waybill_shared::net::{AllowList, Origin};
+use waybill_shared::person::Overview;
+use waybill_shared::session::Workspace;
+use waybill_shared::wire::BrowserTab;
+
+use crate::chrome::navigation::{on_step, top_frame};
+use crate::chrome::tabs;
+use crate::time::within;
+
+/// How long a busy tab can hold up an answer, in milliseconds.
+const PATIENCE: f64 = 500.0;
+
+thread_local! {
+    /// None until the host has said, and so always in an isolated browser.
+    static TERMS: RefCell<Option<Terms>> = RefCell::default();
+    static OFFERING: RefCell<Option<Shared<LocalBoxFuture<'static, ()>>>> = RefCell::default();
+}
+
+#[derive(Clone, PartialEq)]
+struct Terms {
+    allowed: AllowList,
+    /// Those that hold a grant.
+    exporters: Vec<Workspace>,
+}
+
+pub fn listen() {
+    on_step("onCommitted", |step| {
+        if let (0, Some(document)) = (step.frame_id, step.document_id) {
+            spawn_local(async move { offer(step.tab_id, &document, &step.url).await });
+        }
+    })
+    .forever();
+}
+
+pub fn follow(overview: &Overview) {
+    let exporters = overview.sessions.iter().filter(|session| session.may_export);
+    let exporters = exporters.map(|session| session.workspace.clone()).collect();
+    let terms = Some(Terms { allowed: overview.allowed(), exporters });
+    if TERMS.replace(terms.clone()) != terms {
+        let offering = within(PATIENCE, offer_everywhere()).map(drop).boxed_local().shared();
+        spawn_local(offering.clone());
+        OFFERING.set(Some(offering));
+    }
+}
+
+/// Waits until the tabs have been told of the latest change.
+pub async fn offered() {
+    if let Some(offering) = OFFERING.with_borrow(Clone::clone) {
+        offering.await;
+    }
+}
+
+async fn offer_everywhere() {
+    let open = tabs::on_the_web().await.unwrap_or_default();
+    // Each runs on by itself if this stops waiting for it.
+    let offers = open.into_iter().map(|tab| {
+        let offering = async move {
+            if let Ok(top) = top_frame(tab.id).await {
+                offer(tab.id, &top.document_id, &top.url).await;
+            }
+        };
+        let offering = offering.boxed_local().shared();
+        spawn_local(offering.clone());
+        offering
+    });
+    join_all(offers).await;
+}
+
+/// A document that has gone, or has no bridge, needs no telling; so failures are ignored.
+async fn offer(tab: BrowserTab, document: &str, url: &str) {
+    let Ok(origin) = url.parse::<Origin>() else { return };
+    let Some(terms) = TERMS.with_borrow(Clone::clone) else { return };
+    if terms.allowed.names(&origin) {
+        let _ = tabs::inject(tab, document, "bridge.js").await;
+    }
+    // They may have changed meanwhile.
+    let terms = TERMS.with_borrow(Clone::clone).unwrap_or(terms);
+    let may_export = terms.exporters.contains(&Workspace::of_page(&origin));
+    let offers: Vec<_> = Tool::all(Surface::Page)
+        .filter(|tool| terms.allowed.names(&origin) && (may_export || !tool.once))
+        .map(|tool| json!({ "definition": tool.for_webmcp(), "once": tool.once }))
+        .collect();
+    let _ =
+        tabs::ask::<IgnoredAny>(tab, document, &json!({ "op": "offer", "offers": offers })).await;
+}

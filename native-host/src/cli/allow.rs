@@ -1,0 +1,82 @@
+//! `waybill allow`.
+
+use serde_json::json;
+use waybill_shared::catalogue::{Access, Surface};
+use waybill_shared::net::Pattern;
+use waybill_shared::person::Site;
+
+use super::Exit;
+use super::mcp::access;
+use super::terminal::{note, say};
+use crate::audit;
+use crate::config::Config;
+use crate::consent::sites;
+use crate::home::Home;
+use crate::ledger::Ledger;
+
+/// Let agents use a site in your own browser; with no site, list those allowed
+#[derive(clap::Args)]
+pub struct Args {
+    /// An origin, a host, *.host, or a pasted URL
+    #[arg(value_name = "ORIGIN")]
+    pattern: Option<Pattern>,
+    /// What agents may do there; only the popup gives `submit` [default: as before, or read]
+    #[arg(long, value_name = "LEVEL", requires = "pattern", value_parser = access(&["read", "act"]))]
+    access: Option<Access>,
+    /// It may be the audience of a proof from your wallet
+    #[arg(long, requires = "pattern")]
+    wallet: bool,
+    /// It may no longer be
+    #[arg(long, requires = "pattern", conflicts_with = "wallet")]
+    no_wallet: bool,
+    /// Take it off the list
+    #[arg(long, requires = "pattern", conflicts_with_all = ["access", "wallet", "no_wallet"])]
+    remove: bool,
+    /// List as JSON Lines
+    #[arg(long, conflicts_with = "pattern")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Exit {
+    let home = Home::find()?;
+    let (config, ledger) = (Config::load(&home)?, Ledger::open(&home)?);
+    let standing = ledger.read(|tx| sites::standing(tx, &config))?;
+    match args.pattern {
+        None if standing.is_empty() => {
+            note("No site is allowed yet. Try: waybill allow https://example.com")
+        }
+        None => standing.iter().for_each(|site| {
+            say(if args.json { json!(site).to_string() } else { described(site) })
+        }),
+        Some(pattern) if args.remove => {
+            let line = audit::line(Surface::Cli, "disallow", &json!({ "pattern": pattern }));
+            audit::act(&ledger, line, |tx| sites::disallow(tx, &config, &pattern))?;
+            say(format_args!("Removed {pattern}"));
+        }
+        Some(pattern) => {
+            let mut site = standing
+                .into_iter()
+                .find(|site| site.pattern == pattern)
+                .unwrap_or_else(|| sites::readable(pattern));
+            site.access = args.access.unwrap_or(site.access);
+            site.wallet = (site.wallet || args.wallet) && !args.no_wallet;
+            let arguments =
+                json!({ "pattern": site.pattern, "access": site.access, "wallet": site.wallet });
+            audit::act(&ledger, audit::line(Surface::Cli, "allow", &arguments), |tx| {
+                sites::allow(tx, &site)
+            })?;
+            say(format_args!("Allowed {}", described(&site)));
+        }
+    }
+    Ok(0)
+}
+
+fn described(site: &Site) -> String {
+    let wallet = if site.wallet { ", may ask the wallet" } else { "" };
+    format!(
+        "{}: {}{wallet}{}",
+        site.pattern,
+        site.access,
+        if site.in_config { " (in config.toml)" } else { "" }
+    )
+}

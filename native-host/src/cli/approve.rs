@@ -1,0 +1,91 @@
+//! `waybill approve`. An isolated browser has no popup in view.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use serde_json::json;
+use waybill_shared::catalogue::Surface;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::request::{Ask, Choice, Request, State};
+
+use super::Exit;
+use super::terminal::{note, say};
+use crate::audit;
+use crate::consent::{requests, sessions};
+use crate::home::Home;
+use crate::ledger::{Ledger, Tx};
+
+/// Answer the requests of agents in isolated browsers
+#[derive(clap::Args)]
+pub struct Args {
+    /// Keep waiting for more
+    #[arg(long)]
+    watch: bool,
+}
+
+pub fn run(args: &Args) -> Exit {
+    if !io::stdin().is_terminal() {
+        let hint = "Run it yourself, in a terminal. An approval cannot be piped in.";
+        return Err(Refusal::new(
+            Code::InvalidInput,
+            "`waybill approve` asks a person, and has no terminal",
+            hint,
+        ));
+    }
+    let home = Home::find()?;
+    let ledger = Ledger::open(&home)?;
+    loop {
+        match ledger.read(|tx| next(tx, &home))? {
+            Some(request) => {
+                let Some(is_approved) = confirm(&request) else { return Ok(1) };
+                let line = audit::line(
+                    Surface::Cli,
+                    if is_approved { "approve" } else { "deny" },
+                    &json!({ "request": request.id }),
+                );
+                let answered = audit::act(&ledger, line, |tx| match is_approved {
+                    true => requests::approve(tx, &request.id, request.digest, &Choice::AsAsked),
+                    false => requests::deny(tx, &request.id),
+                });
+                match answered {
+                    Ok(()) => say(if is_approved { "Approved." } else { "Denied." }),
+                    Err(refusal) if refusal.code == Code::NotGranted => {
+                        say(format_args!("Too late: {refusal}."))
+                    }
+                    Err(refusal) => return Err(refusal),
+                }
+            }
+            None if args.watch => std::thread::sleep(Duration::from_millis(200)),
+            None => {
+                note("No request is waiting. Those of your own browser are answered in its popup.");
+                return Ok(0);
+            }
+        }
+    }
+}
+
+fn next(tx: &Tx, home: &Home) -> Result<Option<Request>, Refusal> {
+    let mut waiting = Vec::new();
+    for session in sessions::live(tx, home)?.iter().filter(|session| session.profile.is_none()) {
+        waiting.extend(
+            requests::open(tx, session)?
+                .into_iter()
+                .filter(|request| request.state == State::Pending),
+        );
+    }
+    Ok(waiting.into_iter().min_by_key(|request| request.asked_at))
+}
+
+/// None if the terminal has closed.
+fn confirm(request: &Request) -> Option<bool> {
+    say(format_args!("\nSession {} of workspace {} asks", request.session, request.workspace));
+    match &request.ask {
+        Ask::Origin { origin, via } => {
+            say(format_args!("  to open {origin}, until the session ends"));
+            via.iter().for_each(|via| say(format_args!("  ({via} sent it there)")));
+        }
+    }
+    say("Approve? [y/N]");
+    let answer = io::stdin().lines().next()?.ok()?;
+    Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}

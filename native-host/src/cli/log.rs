@@ -1,0 +1,109 @@
+//! `waybill log` and `waybill prune`.
+
+use serde_json::json;
+use waybill_shared::catalogue::Surface;
+use waybill_shared::person::LogLine;
+
+use super::Exit;
+use super::terminal::{note, say};
+use crate::config::Config;
+use crate::home::Home;
+use crate::ledger::Ledger;
+use crate::{audit, clock, evidence};
+
+/// Print the audit log: every call and refusal, oldest first
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only refusals
+    #[arg(long)]
+    refused: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Check that no row was edited or removed, in place of printing them
+    #[arg(long)]
+    check: bool,
+}
+
+/// Delete the runs and log rows that are past their retention periods in config.toml
+#[derive(clap::Args)]
+pub struct PruneArgs {
+    /// Only name the runs that would go
+    #[arg(long)]
+    dry_run: bool,
+    /// If the log fails its check, go on, and check only later rows from now on
+    #[arg(long, conflicts_with = "dry_run")]
+    accept_damage: bool,
+}
+
+pub fn run(args: &Args) -> Exit {
+    let ledger = Ledger::open(&Home::find()?)?;
+    if args.check {
+        let checked = ledger.check_log()?;
+        say(match &checked {
+            Ok(rows) if args.json => json!({ "ok": true, "rows": rows }).to_string(),
+            Err(problem) if args.json => json!({ "ok": false, "problem": problem }).to_string(),
+            Ok(rows) => format!("The log is intact: {rows} rows chain up to its signed head."),
+            Err(problem) => format!("FAILED: the log was changed outside Waybill: {problem}."),
+        });
+        return Ok(u8::from(checked.is_err()));
+    }
+    let mut last = i64::MIN;
+    loop {
+        let lines = ledger.read(|tx| Ok(tx.log_after(last, args.refused, 1000)?))?;
+        lines.iter().for_each(|line| {
+            say(if args.json { json!(line).to_string() } else { described(line) })
+        });
+        match lines.last() {
+            Some(line) => last = line.seq,
+            None => return Ok(0),
+        }
+    }
+}
+
+pub fn prune(args: &PruneArgs) -> Exit {
+    let home = Home::find()?;
+    let (retention, ledger) = (Config::load(&home)?.retention, Ledger::open(&home)?);
+    let days_ago = |days: u32| clock::at(clock::seconds() - i64::from(days) * 86_400);
+    let (runs_until, log_until) = (days_ago(retention.capture_days), days_ago(retention.log_days));
+    let runs = ledger.read(|tx| Ok(tx.runs_idle_since(&runs_until)?))?;
+    if args.dry_run {
+        runs.iter().for_each(say);
+        note(format_args!("{} runs would go, and the log up to {log_until}.", runs.len()));
+        return Ok(0);
+    }
+    // Otherwise a row could be made to vanish by backdating it.
+    let damage = ledger.check_log()?.err();
+    match &damage {
+        Some(_) if args.accept_damage => ledger.restart_log()?,
+        Some(problem) => {
+            note(format_args!("Nothing was pruned: the log fails its check ({problem})."));
+            note("Look into it, then run `waybill prune --accept-damage`.");
+            return Ok(1);
+        }
+        None => {}
+    }
+    let arguments =
+        json!({ "runs_until": runs_until, "log_until": log_until, "accepted_damage": damage });
+    let rows = audit::announce(&ledger, audit::line(Surface::Cli, "prune", &arguments), || {
+        runs.iter().try_for_each(|run| evidence::delete(&home, &ledger, run))?;
+        ledger.write(|tx| {
+            Ok(tx.prune_requests(clock::seconds() - i64::from(retention.log_days) * 86_400)?)
+        })?;
+        ledger.prune_log(&log_until)
+    })?;
+    ledger.scrub()?;
+    say(format_args!("Deleted {} runs and {rows} rows of the log.", runs.len()));
+    Ok(0)
+}
+
+fn described(line: &LogLine) -> String {
+    let LogLine { time, tool, outcome, arguments, .. } = line;
+    let (surface, origin) = (line.surface.to_string(), line.origin.as_deref().unwrap_or("-"));
+    let why = line
+        .message
+        .as_ref()
+        .map(|message| format!("  ({})", message.replace('\n', " ")))
+        .unwrap_or_default();
+    format!("{time}  {surface:<7}  {tool:<16}  {outcome:<18}  {origin}  {arguments}{why}")
+}

@@ -1,0 +1,5 @@
+//! What the person has allowed: their standing list, their answers to requests, and sessions.
+
+pub mod requests;
+pub mod sessions;
+pub mod sites;

@@ -1,0 +1,39 @@
+//! A run's bundle, for the person.
+
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::RunId;
+use waybill_shared::record::Disclosure;
+use waybill_shared::refusal::Refusal;
+
+use super::{find_run, seal};
+use crate::bundle::{self, Written};
+use crate::home::{Draft, Home};
+use crate::keys::SigningKey;
+use crate::ledger::Ledger;
+
+pub struct Exported {
+    pub root: Sha256,
+    pub disclosure: Disclosure,
+    pub written: Written,
+}
+
+/// Seals a run if need be, and writes its bundle. By default, one that used the personal browser
+/// shows only its cited sentences.
+pub fn export(
+    home: &Home,
+    ledger: &Ledger,
+    run: &RunId,
+    strict: bool,
+    disclose: Option<Disclosure>,
+    draft: Draft,
+) -> Result<Exported, Refusal> {
+    let key = SigningKey::load(home)?;
+    let (personal, sealed) = ledger.write(|tx| {
+        let run = find_run(tx, run)?;
+        Ok((run.personal, seal::seal(tx, &key, run, strict)?))
+    })?;
+    let disclosure =
+        disclose.unwrap_or(if personal { Disclosure::Cited } else { Disclosure::Full });
+    let written = bundle::write(ledger, &key, &sealed, disclosure, draft)?;
+    Ok(Exported { root: sealed.seal.root, disclosure, written })
+}

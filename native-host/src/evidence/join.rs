@@ -1,0 +1,53 @@
+//! Several runs as one, for the person. A page's runs hold only its own origin.
+
+use std::collections::{HashMap, HashSet};
+
+use waybill_shared::id::{ClaimId, RunId};
+use waybill_shared::page::PageText;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Workspace;
+
+use super::{MAX_CLAIM_BYTES, add_capture, damaged, find_run, full};
+use crate::ledger::{NewCapture, Tx};
+use crate::random;
+
+/// Copies the runs' captures and claims into a new, open run. The runs stay as they are.
+pub fn join(tx: &Tx, runs: &[RunId]) -> Result<RunId, Refusal> {
+    if runs.len() < 2 || runs.iter().collect::<HashSet<_>>().len() < runs.len() {
+        return Err(Refusal::new(
+            Code::InvalidInput,
+            "joining takes two or more different runs",
+            "Choose more.",
+        ));
+    }
+    let joined = tx.new_run(&Workspace::person())?.id;
+    for run in runs {
+        find_run(tx, run)?;
+        let mut copies = HashMap::new();
+        for capture in tx.captures(run)? {
+            let mut files = Vec::new();
+            for artifact in tx.artifacts(&capture.id)? {
+                files.push(
+                    tx.file(&capture.id, &artifact.name)?.ok_or_else(|| damaged(&capture.id))?,
+                );
+            }
+            let (marks, hidden) = tx.annotations(&capture.id)?;
+            let page = PageText { marks, hidden, ..PageText::default() };
+            let copy = NewCapture { provenance: capture.provenance, page, files };
+            copies.insert(capture.id, add_capture(tx, &find_run(tx, &joined)?, &copy)?);
+        }
+        for mut claim in tx.claims(run)?.into_iter().map(|row| row.claim) {
+            claim.id = ClaimId::from_random(random::bytes());
+            for evidence in &mut claim.evidence {
+                evidence.capture =
+                    copies.get(&evidence.capture).ok_or_else(|| damaged(run))?.clone();
+            }
+            let so_far = find_run(tx, &joined)?;
+            if so_far.claim_bytes >= MAX_CLAIM_BYTES {
+                return Err(full(&so_far, "32 MiB of claims"));
+            }
+            tx.add_claim(&so_far, &claim)?;
+        }
+    }
+    Ok(joined)
+}

@@ -1,0 +1,180 @@
+//! What the person does in the popup. The worker has checked that it came from there.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use waybill_shared::catalogue::Surface;
+use waybill_shared::id::SessionId;
+use waybill_shared::net::{AllowList, Origin, Pattern};
+use waybill_shared::person::{Action, Cited, LogLine, Site};
+use waybill_shared::record::Warning;
+use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::session::Workspace;
+use waybill_shared::wire::{BrowserTab, Command, Failure, Hello, Outcome, PageInfo, Reach, Tenure};
+
+use super::host::Host;
+use super::library;
+use crate::config::Config;
+use crate::consent::{requests, sessions, sites};
+use crate::dispatch::{Caller, Spot};
+use crate::ledger::Tx;
+use crate::sync::lock;
+use crate::{audit, home};
+
+impl Host {
+    pub fn act(&self, action: Action) -> Answer {
+        let (home, ledger) = (&self.dispatcher.home, &self.dispatcher.ledger);
+        let line = line_for(&action);
+        let logged = |work: &dyn Fn(&Tx) -> Result<(), Refusal>| {
+            audit::act(ledger, line.clone(), work).map(Value::from)
+        };
+        match action {
+            Action::Allow { pattern, access, wallet } => {
+                let site = Site { access, wallet, ..sites::readable(pattern) };
+                logged(&|tx| sites::allow(tx, &site))
+            }
+            Action::Disallow { pattern } => {
+                logged(&|tx| sites::disallow(tx, &Config::load(home).unwrap_or_default(), &pattern))
+            }
+            Action::Approve { request, digest, choice } => {
+                logged(&|tx| requests::approve(tx, &request, digest, &choice))
+            }
+            Action::Deny { request } => logged(&|tx| requests::deny(tx, &request)),
+            Action::Stop { session } => logged(&|tx| sessions::stop(tx, &session)),
+            Action::Renew { session } => {
+                logged(&|tx| sessions::renew(tx, &Config::load(home)?, &session))
+            }
+            Action::Share { session, tab, origin } => {
+                let page = self.describe(tab, &origin)?;
+                logged(&|tx| self.share(tx, &session, tab, &origin, &page))
+            }
+            Action::Unshare { tab } => logged(&|tx| Ok(tx.take_tab(&self.link.hello.run, tab)?)),
+            Action::Cite { tab, origin, quote, statement } => {
+                self.cite(Spot { origin, tab, tenure: Tenure::Shared }, quote, statement)
+            }
+            Action::RenameProfile { name } => {
+                logged(&|tx| rename(tx, &self.link.hello, name.trim()))?;
+                let mut notice = lock(&self.notice);
+                notice.name = name.trim().to_owned();
+                notice
+                    .post(home)
+                    .map(Value::from)
+                    .map_err(|error| home::failed("write in", home.path(), &error))
+            }
+            Action::DismissEvictions => {
+                lock(&self.evictions).iter_mut().for_each(|(_, dismissed)| *dismissed = true);
+                Ok(Value::Null)
+            }
+            Action::Runs { skip } => {
+                ledger.read(|tx| Ok(json!(library::summaries(tx, skip, library::PAGE)?)))
+            }
+            Action::Run { run } => ledger.read(|tx| Ok(json!(library::detail(tx, &run)?))),
+            Action::Screenshot { capture } => {
+                ledger.read(|tx| library::screenshot(tx, &capture).map(Value::from))
+            }
+            Action::Log { refused, before } => ledger.read(|tx| {
+                Ok(json!(tx.log_before(before.unwrap_or(i64::MAX), refused, library::PAGE)?))
+            }),
+            Action::Save { run, disclosure } => audit::announce(ledger, line, || {
+                Ok(json!(library::save(home, ledger, &run, disclosure)?))
+            }),
+            Action::Delete { run } => audit::announce(ledger, line, || {
+                crate::evidence::delete(home, ledger, &run).map(Value::from)
+            }),
+            Action::Join { runs } => {
+                audit::act(ledger, line, |tx| Ok(json!(crate::evidence::join(tx, &runs)?)))
+            }
+        }
+    }
+
+    /// The page in one of the person's tabs, if it is still of the origin that they saw.
+    fn describe(&self, tab: BrowserTab, origin: &Origin) -> Result<PageInfo, Refusal> {
+        let reach = Reach {
+            tab,
+            allow: AllowList(vec![Pattern::Origin(origin.clone())]),
+            tenure: Tenure::Shared,
+        };
+        match self.link.ask(Command::Describe { reach }) {
+            Ok(Outcome::Page(page)) => Ok(page),
+            Err(Failure::Refused(refusal)) => Err(refusal),
+            _ => Err(Refusal::new(
+                Code::NotFound,
+                format!("the tab no longer shows {origin}"),
+                "Open the popup again.",
+            )),
+        }
+    }
+
+    fn share(
+        &self,
+        tx: &Tx,
+        id: &SessionId,
+        tab: BrowserTab,
+        origin: &Origin,
+        page: &PageInfo,
+    ) -> Result<(), Refusal> {
+        let session = sessions::find(tx, id)?;
+        if !self.owns(&session) || session.stopped || session.terms.surface == Surface::Page {
+            return Err(Refusal::new(
+                Code::AccessDenied,
+                "that session cannot be given a tab",
+                "Choose a running agent's.",
+            ));
+        }
+        tx.take_tab(&self.link.hello.run, tab)?;
+        tx.used_tab(&tx.add_tab(id, &self.link.hello.run, tab, true)?.id, page)?;
+        Ok(tx.add_session_origin(id, origin)?)
+    }
+
+    /// The person's own capture and claim pass the same gate as an agent's.
+    fn cite(&self, spot: Spot, quote: Option<String>, statement: Option<String>) -> Answer {
+        let caller =
+            Caller { spot: Some(spot), ..self.resident(Surface::Popup, Workspace::person()) };
+        let captured = self.dispatcher.call(&caller, "waybill_capture", &Value::Null)?;
+        let mut cited =
+            Cited::deserialize(&captured).map_err(|_| crate::evidence::damaged("the capture"))?;
+        if let Some(quote) = quote {
+            let statement =
+                statement.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| quote.clone());
+            let claim = json!({ "statement": statement, "evidence": [{ "capture": cited.capture, "quote": quote }] });
+            let claimed = self.dispatcher.call(&caller, "waybill_claim", &claim)?;
+            cited.claim = Deserialize::deserialize(&claimed["claim"]).ok();
+            cited
+                .warnings
+                .extend(Vec::<Warning>::deserialize(&claimed["warnings"]).unwrap_or_default());
+        }
+        Ok(json!(cited))
+    }
+}
+
+/// A profile's name. A new one is called after its browser: `chrome`, then `chrome-2`.
+pub(super) fn profile_name(tx: &Tx, hello: &Hello) -> Result<String, Refusal> {
+    if let Some(name) = tx.profile_name(&hello.profile)? {
+        return Ok(name);
+    }
+    let brand = hello.brand.rsplit(' ').next().filter(|word| word.parse::<Workspace>().is_ok());
+    let brand = brand.unwrap_or("browser").to_lowercase();
+    let (mut name, mut count) = (brand.clone(), 1);
+    while !tx.name_profile(&hello.profile, &name)? {
+        count += 1;
+        name = format!("{brand}-{count}");
+    }
+    Ok(name)
+}
+
+fn rename(tx: &Tx, hello: &Hello, name: &str) -> Result<(), Refusal> {
+    let problem = match name.parse::<Workspace>() {
+        Err(_) => "a profile's name has 1 to 64 letters, digits, '.', '_' or '-'",
+        Ok(_) if tx.name_profile(&hello.profile, name)? => return Ok(()),
+        Ok(_) => "another profile has that name",
+    };
+    Err(Refusal::new(Code::InvalidInput, problem, "Choose another."))
+}
+
+fn line_for(action: &Action) -> LogLine {
+    let mut arguments = json!(action);
+    let name = arguments
+        .as_object_mut()
+        .and_then(|fields| fields.shift_remove("action"))
+        .unwrap_or_default();
+    audit::line(action.surface(), name.as_str().unwrap_or_default(), &arguments)
+}

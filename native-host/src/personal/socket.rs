@@ -1,0 +1,155 @@
+//! The owner-only socket of a personal browser's host. It carries calls to tools and nothing else.
+//!
+//! Each connection has one line of JSON each way. A file in `hosts/` says where the socket is.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+
+use interprocess::local_socket::prelude::*;
+use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use waybill_shared::catalogue::Access;
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::SessionId;
+use waybill_shared::net::AllowList;
+
+use crate::home::{self, Draft, Home};
+use crate::random;
+
+const MAX_LINE: u64 = 64 << 20;
+/// What every system takes as the path of a socket.
+const MAX_PATH: usize = 100;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Envelope {
+    pub version: String,
+    pub session: SessionId,
+    pub workspace: String,
+    pub access: Access,
+    pub allow: AllowList,
+    /// A tool and its input. Without one, the session only makes itself known.
+    pub call: Option<(String, Value)>,
+}
+
+/// A running host, or one that was killed. Every version can read every other's.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Notice {
+    pub profile: String,
+    pub name: String,
+    pub version: String,
+    socket: PathBuf,
+}
+
+impl Notice {
+    pub fn all(home: &Home) -> Vec<Self> {
+        let files =
+            fs::read_dir(folder(home)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = files.filter(|path| path.extension().is_some_and(|ending| ending == "json"));
+        let mut all: Vec<Self> =
+            files.filter_map(|path| serde_json::from_slice(&fs::read(path).ok()?).ok()).collect();
+        all.sort_by(|one, other| one.name.cmp(&other.name));
+        all
+    }
+
+    /// Opens a socket for this profile. [`Notice::post`] then makes it known.
+    pub fn listen(
+        home: &Home,
+        profile: &str,
+        name: String,
+        version: &str,
+    ) -> io::Result<(Self, Listener)> {
+        home::private_folder(&folder(home))?;
+        Self::all(home).iter().filter(|old| old.profile == profile).for_each(Self::remove_socket);
+        let file = format!("{}.sock", &random::token()[..16]);
+        let mut socket = folder(home).join(&file);
+        if cfg!(windows) {
+            socket = format!(r"\\.\pipe\waybill-{}", random::token()).into();
+        } else if socket.as_os_str().len() > MAX_PATH {
+            let short = tempfile::Builder::new().prefix("waybill-").tempdir_in("/tmp")?.keep();
+            home::private_folder(&short)?;
+            socket = short.join(file);
+        }
+        let listener = owner_only(ListenerOptions::new())?
+            .name(socket.as_path().to_fs_name::<GenericFilePath>()?)
+            .create_sync()?;
+        #[cfg(unix)]
+        fs::set_permissions(&socket, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        Ok((
+            Self { profile: profile.to_owned(), name, version: version.to_owned(), socket },
+            listener,
+        ))
+    }
+
+    pub fn post(&self, home: &Home) -> io::Result<()> {
+        Draft::with_bytes(&self.path(home), &serde_json::to_vec(self)?)?.replace()
+    }
+
+    /// A successor may have posted its own already.
+    pub fn withdraw(&self, home: &Home) {
+        if Self::all(home).contains(self) {
+            let _ = fs::remove_file(self.path(home));
+        }
+        self.remove_socket();
+    }
+
+    pub fn connect(&self) -> io::Result<Stream> {
+        let stream = Stream::connect(self.socket.as_path().to_fs_name::<GenericFilePath>()?)?;
+        check_peer(&stream).map(|()| stream)
+    }
+
+    fn path(&self, home: &Home) -> PathBuf {
+        folder(home).join(format!("{}.json", &Sha256::of(&self.profile).to_string()[..16]))
+    }
+
+    fn remove_socket(&self) {
+        let _ = fs::remove_file(&self.socket);
+        if let Some(short) = self.socket.parent().filter(|folder| !folder.ends_with(FOLDER)) {
+            let _ = fs::remove_dir(short);
+        }
+    }
+}
+
+/// Both ends check that the other runs as the same user. On Windows the pipe's own list does.
+pub(super) fn check_peer(stream: &Stream) -> io::Result<()> {
+    let peer = stream.peer_creds()?;
+    #[cfg(unix)]
+    let is_own = peer.euid() == Some(rustix::process::geteuid().as_raw());
+    #[cfg(not(unix))]
+    let is_own = peer.pid().is_some();
+    if is_own { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+}
+
+pub(super) fn send(mut stream: &Stream, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    stream.write_all(&line)
+}
+
+pub(super) fn receive<T: DeserializeOwned>(stream: &Stream) -> io::Result<T> {
+    let mut line = Vec::new();
+    BufReader::new(stream.take(MAX_LINE)).read_until(b'\n', &mut line)?;
+    Ok(serde_json::from_slice(&line)?)
+}
+
+const FOLDER: &str = "hosts";
+
+fn folder(home: &Home) -> PathBuf {
+    home.path().join(FOLDER)
+}
+
+#[cfg(windows)]
+fn owner_only(options: ListenerOptions) -> io::Result<ListenerOptions> {
+    use interprocess::os::windows::local_socket::ListenerOptionsExt;
+    use interprocess::os::windows::security_descriptor::SecurityDescriptor;
+    let list = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
+    Ok(options.security_descriptor(list))
+}
+
+/// The socket's folder is closed to others.
+#[cfg(not(windows))]
+fn owner_only(options: ListenerOptions) -> io::Result<ListenerOptions> {
+    Ok(options)
+}

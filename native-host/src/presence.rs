@@ -1,0 +1,49 @@
+//! Which sessions still have a process behind them. Each holds a lock that ends with it.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use waybill_shared::digest::Sha256;
+use waybill_shared::refusal::Refusal;
+
+use crate::home::{self, Home};
+
+pub struct Presence {
+    lock: File,
+    path: PathBuf,
+}
+
+impl Presence {
+    pub fn hold(home: &Home, holder: &str) -> Result<Self, Refusal> {
+        home.create()?;
+        let path = path(home, holder);
+        let lock = home::private_folder(&home.path().join(FOLDER))
+            .and_then(|()| home::private_file(&path))
+            .and_then(|file| file.lock_shared().map(|()| file));
+        Ok(Self { lock: lock.map_err(|error| home::failed("lock", &path, &error))?, path })
+    }
+
+    pub fn is_held(home: &Home, holder: &str) -> bool {
+        File::open(path(home, holder)).is_ok_and(|file| file.try_lock().is_err())
+    }
+
+    /// Removes what a killed holder left.
+    pub fn clear(home: &Home, holder: &str) {
+        let _ = fs::remove_file(path(home, holder));
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        // A host's successor may hold it too.
+        if self.lock.try_lock().is_ok() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+const FOLDER: &str = "live";
+
+fn path(home: &Home, holder: &str) -> PathBuf {
+    home.path().join(FOLDER).join(&Sha256::of(holder).to_string()[..32])
+}
