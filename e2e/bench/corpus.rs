@@ -1,0 +1,71 @@
+//! The pages, served on loopback, and what plain Chromium says that they show.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::{fs, io};
+
+use base64::prelude::*;
+use serde::Deserialize;
+
+use crate::support::*;
+use crate::viewer::open_plainly;
+
+/// Under this the pages request nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+pub struct Corpus {
+    pub site: Site,
+    pub pages: Vec<Page>,
+}
+
+pub struct Page {
+    pub name: String,
+    pub url: String,
+    pub html: Vec<u8>,
+    shown: OnceCell<Shown>,
+}
+
+/// What `sentences.js` found. None of Waybill's code has a part in it.
+#[derive(Deserialize)]
+pub struct Shown {
+    pub sentences: Vec<String>,
+    pub text: String,
+}
+
+impl Corpus {
+    pub fn serve(folder: &Path) -> io::Result<Self> {
+        let (site, mut pages) = (Site::start(), Vec::new());
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|ending| ending == "html") {
+                let (name, html) =
+                    (path.file_stem().unwrap().display().to_string(), fs::read(&path)?);
+                let url = site.reply(&format!("/{}", pages.len()), reply(html.clone(), POLICY));
+                pages.push(Page { name, url, html, shown: OnceCell::new() });
+            }
+        }
+        if pages.is_empty() {
+            return Err(io::Error::other("it has no .html file"));
+        }
+        pages.sort_by(|one, other| one.name.cmp(&other.name));
+        Ok(Self { site, pages })
+    }
+}
+
+impl Page {
+    pub fn shown(&self) -> &Shown {
+        self.shown.get_or_init(|| {
+            let script = format!("<script nonce=bench>{}</script>", include_str!("sentences.js"));
+            let html = [&self.html, script.as_bytes()].concat();
+            let (site, url) = (Site::start(), "http://pages.invalid/");
+            site.reply(url, reply(html, &format!("{POLICY}; script-src 'nonce-bench'")));
+            let dom = open_plainly(&User::new(), url, &site);
+            let encoded = dom.split("@@").nth(1).expect("sentences.js gave no answer");
+            serde_json::from_slice(&BASE64_STANDARD.decode(encoded).unwrap()).unwrap()
+        })
+    }
+}
+
+fn reply(html: Vec<u8>, policy: &str) -> Reply {
+    Reply::new("text/html; charset=utf-8", html).with("Content-Security-Policy", policy)
+}
