@@ -93,3 +93,20 @@ fn what_has_no_text_is_captured_with_a_warning_or_refused() {
     let mut files = walkdir::WalkDir::new(user.path("")).into_iter().flatten();
     assert!(!files.any(|file| file.file_name() == "saved.bin"));
 }
+
+#[test]
+fn a_page_that_starts_a_download_is_still_captured() {
+    let (user, site) = (User::new(), Site::start());
+    site.reply("/zip", Reply::new("application/zip", "PK\x03\x04"));
+    site.reply("/empty", Reply { status: 204, ..Reply::new("text/html", "") });
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for start in [
+        "<script>onload = () => location = '/zip'</script>",
+        "<script>location = '/empty'</script>",
+        "<meta http-equiv=refresh content='0; url=/zip'>",
+    ] {
+        let url = site.page("/", &format!("<p>Thank you.</p>{start}"));
+        let capture = agent.call("capture", json!({ "url": url }));
+        assert_eq!((text(&capture), &capture["status"]), ("Thank you.", &json!("ok")), "{start}");
+    }
+}

@@ -4,6 +4,7 @@ mod command;
 mod documents;
 mod frames;
 mod gate;
+mod history;
 mod inert;
 mod lifetime;
 mod navigation;
