@@ -74,6 +74,32 @@ pub async fn screenshot(tab: &Tab) -> chrome::Result<String> {
     Ok(screenshot.data)
 }
 
+/// Moves `offset` entries through the tab's history, and says whether there was a page there.
+///
+/// `tabs.goBack` skips each page on which nobody clicked or typed, which is most of an agent's.
+pub async fn traverse(tab: &Tab, offset: isize) -> chrome::Result<bool> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct History {
+        current_index: usize,
+        entries: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        id: i64,
+        url: String,
+    }
+
+    attach(tab).await?;
+    let history: History =
+        patiently(debugger::send(tab.id, "Page.getNavigationHistory", json!({}))).await?;
+    let entry =
+        history.current_index.checked_add_signed(offset).and_then(|at| history.entries.get(at));
+    let Some(entry) = entry.filter(|entry| entry.url != "about:blank") else { return Ok(false) };
+    let target = json!({ "entryId": entry.id });
+    patiently(debugger::tell(tab.id, "Page.navigateToHistoryEntry", target)).await.map(|_| true)
+}
+
 /// Abandons a load that is still under way.
 pub async fn stop_loading(tab: &Tab) {
     within(1000.0, debugger::tell(tab.id, "Page.stopLoading", json!({}))).await;

@@ -1,6 +1,7 @@
 //! Navigates a tab, and waits until its page has settled.
 
 use futures::future::join_all;
+use waybill_shared::catalogue::input::History;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::page::printable;
 use waybill_shared::refusal::{Code, Refusal, shorten};
@@ -45,8 +46,9 @@ pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page
     {
         let mut state = tab.state.borrow_mut();
         (state.phase, state.error, state.hop) = (Phase::Requested, None, Hop::default());
+        state.arrived = false;
     }
-    if let Err(error) = tabs::go(tab.id, to).await {
+    if let Err(error) = start(tab, to).await {
         tab.state.borrow_mut().phase = Phase::Idle;
         let refusal =
             Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
@@ -150,6 +152,20 @@ pub async fn answered<T>(question: impl Future<Output = chrome::Result<T>>) -> R
             "the page does not respond; a script may be keeping it busy",
             "Close this tab, and go on in a new one.",
         )),
+    }
+}
+
+/// Starts a navigation, without waiting for it.
+async fn start(tab: &Tab, to: &Destination) -> chrome::Result<()> {
+    let offset = match to {
+        Destination::History(History::Back) => -1,
+        Destination::History(History::Forward) => 1,
+        _ => return tabs::go(tab.id, to).await,
+    };
+    match devtools::traverse(tab, offset).await {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(chrome::Error("the tab's history ends here".to_owned())),
+        Err(_) => tabs::go(tab.id, to).await,
     }
 }
 

@@ -38,6 +38,8 @@ pub struct State {
     pub hop: Hop,
     /// Why the latest navigation failed, until someone has been told.
     pub error: Option<String>,
+    /// A document has been committed since Waybill last asked for a navigation.
+    pub arrived: bool,
     pub requests: HashSet<String>,
     pub request_ended_at: f64,
     /// This document has already been waited for in vain.
@@ -194,12 +196,21 @@ impl State {
 
     fn committed(&mut self) {
         (self.phase, self.error, self.restless) = (Phase::Committed, None, false);
+        self.arrived = true;
         self.requests.clear();
     }
 
     fn failed(&mut self, step: Step) {
         let error = step.error.unwrap_or_default();
         match self.phase {
+            // The page itself went for a download or an empty answer, and so is still on view.
+            Phase::Started
+                if self.arrived
+                    && error == "net::ERR_ABORTED"
+                    && same_resource(&step.url, &self.hop.url) =>
+            {
+                self.phase = Phase::Idle
+            }
             // A newer navigation aborts the one before it, which is no failure.
             Phase::Started
                 if error != "net::ERR_ABORTED" || same_resource(&step.url, &self.hop.url) =>
