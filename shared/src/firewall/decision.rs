@@ -1,0 +1,90 @@
+//! What the firewall answers, and the table of its stable reason codes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::RequestExport;
+use crate::id::CredentialId;
+use crate::refusal::shorten;
+
+/// Serialized, the first two are the result of `request_export`. A pass is not for the requester.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "decision", rename_all = "snake_case")]
+pub enum Decision {
+    Blocked {
+        reasons: Vec<Reason>,
+    },
+    Counterproposal {
+        reasons: Vec<Reason>,
+        /// The nearest request that passes.
+        counterproposal: Box<RequestExport>,
+    },
+    /// The person may be asked.
+    Pass {
+        /// For a proof, the credential that answers it.
+        credential: Option<CredentialId>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reason {
+    pub code: ReasonCode,
+    pub message: String,
+}
+
+/// Agents match on these, so none is ever renamed or removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReasonCode {
+    InvalidInput,
+    WrongAudience,
+    WrongPurpose,
+    InvalidNonce,
+    AutoSubmit,
+    NothingToOffer,
+    RawFields,
+    NotMinimal,
+    LifetimeTooLong,
+}
+
+impl Decision {
+    /// `nearest` is the request with all mended that can be.
+    pub(super) fn of(
+        reasons: Vec<Reason>,
+        nearest: RequestExport,
+        credential: Option<CredentialId>,
+    ) -> Self {
+        if reasons.is_empty() {
+            Self::Pass { credential }
+        } else if reasons.iter().all(|reason| reason.code.can_be_mended()) {
+            Self::Counterproposal { reasons, counterproposal: Box::new(nearest) }
+        } else {
+            Self::Blocked { reasons }
+        }
+    }
+
+    pub fn reasons(&self) -> &[Reason] {
+        match self {
+            Self::Blocked { reasons } | Self::Counterproposal { reasons, .. } => reasons,
+            Self::Pass { .. } => &[],
+        }
+    }
+}
+
+impl ReasonCode {
+    /// Messages repeat the caller's input, so they are cut to keep the result small.
+    pub(super) fn because(self, message: impl AsRef<str>) -> Reason {
+        Reason { code: self, message: shorten(message.as_ref(), 400) }
+    }
+
+    fn can_be_mended(self) -> bool {
+        matches!(self, Self::RawFields | Self::NotMinimal | Self::LifetimeTooLong)
+    }
+}
+
+impl fmt::Display for ReasonCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
