@@ -1,0 +1,49 @@
+//! Small text files named on the command line.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use waybill_shared::refusal::{Code, Refusal};
+
+use crate::keys::text_of;
+
+const MAX_BYTES: u64 = 4 << 20;
+
+/// What a file should hold, in the words of the error for one that does not.
+pub struct Wanted {
+    pub name: &'static str,
+    pub hint: &'static str,
+}
+
+pub const ISSUER_KEY: Wanted = Wanted {
+    name: "issuer's public key",
+    hint: "Give a JWK or JWK Set, like the KEY.pub that `waybill issuer keygen` writes.",
+};
+
+impl Wanted {
+    pub fn read(&self, path: &Path) -> Result<String, Refusal> {
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|it| it.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| self.unusable(path, error))? as u64 > MAX_BYTES {
+            return Err(self.unusable(path, "it is larger than 4 MiB"));
+        }
+        let text = text_of(&bytes);
+        // A name mangled in decoding would otherwise be signed as it stands.
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(self.unusable(path, "it is not UTF-8 text"));
+        }
+        Ok(text)
+    }
+
+    pub fn parse<T: FromStr<Err: Display>>(&self, path: &Path) -> Result<T, Refusal> {
+        self.read(path)?.parse().map_err(|error| self.unusable(path, error))
+    }
+
+    pub fn unusable(&self, path: &Path, why: impl Display) -> Refusal {
+        let message = format!("cannot use {} as the {}: {why}", path.display(), self.name);
+        Refusal::new(Code::InvalidInput, message, self.hint)
+    }
+}
