@@ -1,0 +1,10 @@
+//! Credentials, proofs and the request firewall.
+
+mod commands;
+mod firewall;
+mod imported;
+mod interop;
+mod privacy;
+mod rejections;
+mod scene;
+mod verifying;
