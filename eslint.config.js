@@ -5,5 +5,5 @@ export default [
   { ignores: [".tools", "target"] },
   js.configs.recommended,
   { files: ["extension/**"], languageOptions: { globals: { ...globals.browser, chrome: "readonly" } } },
-  { files: ["e2e/**"], languageOptions: { globals: globals.node } },
+  { files: ["e2e/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bundle;
+mod credentials;
 mod gate;
 mod keys;
 mod ledger;

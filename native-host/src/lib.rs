@@ -21,5 +21,7 @@ mod presence;
 mod random;
 mod setup;
 mod sync;
+#[cfg_attr(not(test), expect(dead_code, reason = "no tool presents a proof yet"))]
+mod wallet;
 
 pub use cli::main;

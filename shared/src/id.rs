@@ -68,6 +68,10 @@ id!(
     RunId, "run"
 );
 id!(
+    /// A credential in the wallet. It identifies the person, so no tool result holds one.
+    CredentialId, "crd"
+);
+id!(
     /// One page at one moment.
     CaptureId, "cap"
 );

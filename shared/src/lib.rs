@@ -5,7 +5,9 @@
 //! tools and the bundle format.
 
 pub mod catalogue;
+pub mod credential;
 pub mod digest;
+pub mod firewall;
 pub mod gate;
 pub mod id;
 pub mod merkle;

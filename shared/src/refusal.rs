@@ -33,6 +33,7 @@ pub enum Code {
     QuoteSplitsToken,
     QuoteHidden,
     NotGranted,
+    CredentialRefused,
     StorageFailed,
     InvalidConfig,
     /// Only in the log: a page replaced one of Waybill's tools.

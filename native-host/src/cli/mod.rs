@@ -6,13 +6,17 @@ mod browser_flags;
 mod capture;
 mod doctor;
 mod install;
+mod input_file;
+mod issuer;
 mod key;
 mod log;
 mod mcp;
+mod proof;
 mod runs;
 mod sessions;
 mod terminal;
 mod verify;
+mod wallet;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -59,6 +63,12 @@ enum Command {
     Doctor(doctor::Args),
     Log(log::Args),
     Prune(log::PruneArgs),
+    #[command(subcommand)]
+    Issuer(issuer::Action),
+    #[command(subcommand)]
+    Wallet(wallet::Action),
+    #[command(subcommand)]
+    Proof(proof::Action),
 }
 
 /// What a command ends with: an exit code, or a refusal to print.
@@ -94,6 +104,9 @@ fn run() -> Exit {
         Command::Export(args) => runs::export(&args),
         Command::Install(args) => install::install(args),
         Command::Uninstall(args) => install::uninstall(args),
+        Command::Issuer(action) => issuer::run(&action),
+        Command::Wallet(action) => wallet::run(action),
+        Command::Proof(action) => proof::run(&action),
     }
 }
 
