@@ -1,0 +1,147 @@
+//! Fetches what the library shows.
+
+use base64::prelude::*;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::id::CaptureId;
+use waybill_shared::person::{Action, LogLine, RunDetail, RunSummary};
+use waybill_shared::refusal::{Code, Refusal};
+use web_sys::{Blob, BlobPropertyBag, Url};
+
+use super::{Library, Place};
+use crate::pages::act;
+use crate::pages::screen::Screen;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Query {
+    pub place: Place,
+    /// How often the person has asked for more.
+    pub more: usize,
+    pub refused_only: bool,
+}
+
+/// A list holds more than is shown whenever there is more.
+pub enum Content {
+    Runs(Vec<RunSummary>),
+    Run(RunDetail),
+    Log(Vec<LogLine>),
+}
+
+/// A screenshot under a `blob:` URL, which keeps its megabytes out of the markup.
+pub struct Picture {
+    pub url: String,
+}
+
+/// Loads the current place again. However often this is called, one load runs at a time.
+pub fn refresh(screen: &Screen<Library>) {
+    let was_loading = screen.update(|library| {
+        library.is_stale = true;
+        std::mem::replace(&mut library.is_loading, true)
+    });
+    if was_loading {
+        return;
+    }
+    let screen = screen.clone();
+    spawn_local(async move {
+        while screen
+            .update(|library| std::mem::take(&mut library.is_stale) && library.is_connected())
+        {
+            let query = screen.page().query.clone();
+            let content = query.fetch().await;
+            if screen.page().query == query {
+                screen.update(|library| library.content = Some(content));
+                pictures(&screen).await;
+            }
+        }
+        screen.update(|library| library.is_loading = false);
+    });
+}
+
+async fn pictures(screen: &Screen<Library>) {
+    let next = || {
+        let library = screen.page();
+        let Some(Ok(Content::Run(run))) = &library.content else { return None };
+        let mut shown = run.captures.iter().take(library.query.length());
+        let pictures = &library.visit.pictures;
+        Some(shown.find(|one| one.has_screenshot && !pictures.contains_key(&one.id))?.id.clone())
+    };
+    while let Some(capture) = next() {
+        let picture = Picture::fetch(capture.clone()).await;
+        screen.update(|library| library.visit.pictures.insert(capture, picture));
+    }
+}
+
+impl Query {
+    pub fn at(place: Place) -> Self {
+        Self { place, ..Self::default() }
+    }
+
+    /// How many runs, captures or lines are shown.
+    pub fn length(&self) -> usize {
+        let page = match self.place {
+            Place::Runs => 25,
+            Place::Run(_) => 10,
+            Place::Log => 100,
+        };
+        page * (self.more + 1)
+    }
+
+    async fn fetch(&self) -> Result<Content, Refusal> {
+        Ok(match &self.place {
+            Place::Run(run) => Content::Run(act(Action::Run { run: run.clone() }).await?),
+            Place::Runs => {
+                let mut runs = self.gather(|have| Action::Runs { skip: have.len() as u32 }).await?;
+                // A run that starts between two pages pushes one into both.
+                runs.dedup_by(|one: &mut RunSummary, other| one.run == other.run);
+                Content::Runs(runs)
+            }
+            Place::Log => {
+                let refused = self.refused_only;
+                let older = |have: &[LogLine]| Action::Log {
+                    refused,
+                    before: have.last().map(|line| line.seq),
+                };
+                Content::Log(self.gather(older).await?)
+            }
+        })
+    }
+
+    /// The host chooses the size of its pages, so ask until there is enough or no more.
+    async fn gather<T: serde::de::DeserializeOwned>(
+        &self,
+        next: impl Fn(&[T]) -> Action,
+    ) -> Result<Vec<T>, Refusal> {
+        let mut all = Vec::new();
+        while all.len() <= self.length() {
+            let page: Vec<T> = act(next(&all)).await?;
+            if page.is_empty() {
+                break;
+            }
+            all.extend(page);
+        }
+        Ok(all)
+    }
+}
+
+impl Picture {
+    async fn fetch(capture: CaptureId) -> Result<Self, Refusal> {
+        let encoded: String = act(Action::Screenshot { capture }).await?;
+        Self::decode(&encoded).ok_or_else(|| {
+            Refusal::new(Code::StorageFailed, "the screenshot cannot be shown", "Reload this page.")
+        })
+    }
+
+    fn decode(encoded: &str) -> Option<Self> {
+        let parts = Array::of1(&Uint8Array::from(BASE64_STANDARD.decode(encoded).ok()?.as_slice()));
+        let options = BlobPropertyBag::new();
+        options.set_type("image/png");
+        let blob = Blob::new_with_u8_array_sequence_and_options(&parts, &options).ok()?;
+        Some(Self { url: Url::create_object_url_with_blob(&blob).ok()? })
+    }
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        let _ = Url::revoke_object_url(&self.url);
+    }
+}

@@ -1,0 +1,79 @@
+//! The audit log.
+
+use maud::{Markup, html};
+use waybill_shared::person::LogLine;
+use waybill_shared::refusal::shorten;
+
+use super::intent::WORDS_FIELD;
+use super::{Controls, Intent, Library, runs};
+use crate::pages::view::session;
+use crate::pages::view::text::{count, quotation};
+
+pub fn section(library: &Library, lines: &[LogLine], controls: &Controls) -> Markup {
+    let (read, more) = library.page_of(lines, "Show older lines", controls);
+    let words = library.visit.words.to_lowercase();
+    let found: Vec<_> = read.iter().filter(|line| has_words(line, &words)).collect();
+    html! {
+        section #lines {
+            div.row.wrap.heading {
+                h2.grow { "Log" }
+                label.check {
+                    input type="checkbox" checked[library.query.refused_only] data-do=(controls.on(Intent::ToggleRefused));
+                    "Refusals only"
+                }
+                input id=(WORDS_FIELD) type="search" aria-label="Filter the log" placeholder="Filter by tool, site or word"
+                    data-do=(controls.on(Intent::Filter));
+            }
+            @if read.is_empty() && library.query.refused_only {
+                p.empty { "Nothing has been refused." }
+            } @else if read.is_empty() {
+                p.empty { "Nothing yet. Every call that an agent makes is written here before it runs." }
+            } @else if found.is_empty() {
+                p.empty { "No match in the latest " (count(read.len() as u32, "line")) "." }
+            } @else {
+                div.card.folds.log { @for line in found { (entry(line)) } }
+            }
+            (more)
+        }
+    }
+}
+
+fn has_words(line: &LogLine, words: &str) -> bool {
+    if words.is_empty() {
+        return true;
+    }
+    let (arguments, surface) = (line.arguments.to_string(), line.surface.to_string());
+    let always =
+        [&line.tool, &line.identity, &line.outcome, &surface, &arguments].map(String::as_str);
+    let sometimes = [
+        line.origin.as_deref(),
+        line.message.as_deref(),
+        line.workspace.as_ref().map(|workspace| workspace.as_str()),
+        line.session.as_ref().map(|session| session.as_str()),
+    ];
+    let text = [always.join(" "), sometimes.map(Option::unwrap_or_default).join(" ")].join(" ");
+    let text = text.to_lowercase();
+    words.split_whitespace().all(|word| text.contains(word))
+}
+
+fn entry(line: &LogLine) -> Markup {
+    let has_input =
+        line.arguments.as_object().map_or(!line.arguments.is_null(), |map| !map.is_empty());
+    html! {
+        details.refused[line.is_refusal()] id={ "line-" (line.seq) } {
+            summary { (session::call(line)) }
+            dl {
+                dt { "Caller" }
+                dd {
+                    bdi { (line.identity) } " (" (line.surface) ")"
+                    @if let Some(workspace) = &line.workspace { ", " (runs::owner(workspace)) }
+                }
+                @if let Some(session) = &line.session { dt { "Session" } dd { code { (session) } } }
+                @if let Some(milliseconds) = line.milliseconds { dt { "Took" } dd { (milliseconds) " ms" } }
+                // A refusal can repeat the caller's words.
+                @if let Some(message) = &line.message { dt { "Why" } dd { (quotation(message)) } }
+                @if has_input { dt { "Input" } dd { (quotation(&shorten(&line.arguments.to_string(), 4000))) } }
+            }
+        }
+    }
+}

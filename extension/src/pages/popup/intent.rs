@@ -1,0 +1,98 @@
+//! What the popup's controls do.
+
+use maud::{Markup, html};
+use waybill_shared::catalogue::Access;
+use waybill_shared::id::RequestId;
+use waybill_shared::net::Pattern;
+use waybill_shared::person::{Action, Cited};
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::Popup;
+use crate::chrome::windows::{self, WebTab};
+use crate::message::ToWorker;
+use crate::pages::act;
+use crate::pages::screen::{Screen, dom};
+use crate::pages::view::{connection, text};
+
+pub const SITE_FIELD: &str = "new-site";
+pub const PROFILE_FIELD: &str = "profile-name";
+pub const STATEMENT_FIELD: &str = "statement";
+
+#[derive(Clone)]
+pub enum Intent {
+    /// Its result shows on the board.
+    Act(Action),
+    ToggleAlways(RequestId),
+    AddSite,
+    Rename,
+    Capture {
+        tab: WebTab,
+        quote: Option<String>,
+    },
+    Connect,
+    OpenFlag,
+    Dismiss,
+}
+
+impl Intent {
+    /// Returns what to tell the person, if the board will not.
+    pub(super) async fn carry_out(self, screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
+        match self {
+            Self::Act(action) => act(action).await?,
+            Self::ToggleAlways(request) => screen.update(|popup| {
+                if !popup.always.remove(&request) {
+                    popup.always.insert(request);
+                }
+            }),
+            Self::AddSite => return add_site(screen).await,
+            Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
+            Self::Capture { tab, quote } => return capture(screen, tab, quote).await,
+            Self::Connect => drop(ToWorker::Connect.send().await?),
+            Self::OpenFlag => drop(windows::show(connection::WEBMCP_FLAG).await),
+            Self::Dismiss => {}
+        }
+        Ok(None)
+    }
+}
+
+async fn add_site(screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
+    let typed = dom::typed(SITE_FIELD).parse().ok().filter(|pattern| *pattern != Pattern::Public);
+    let pattern: Pattern = typed.ok_or_else(|| {
+        let hint = "Write it like `https://example.com`, `example.com` or `*.example.com`.";
+        Refusal::new(Code::InvalidInput, "that is not a site's address", hint)
+    })?;
+    let is_listed = screen.page().overview().is_some_and(|all| all.allowed().0.contains(&pattern));
+    // Allowing it again would take away what else it had been given.
+    let notice =
+        is_listed.then(|| html! { p { (text::address(&pattern)) " is already allowed." } });
+    if !is_listed {
+        act::<()>(Action::Allow { pattern, access: Access::Read, wallet: false }).await?;
+    }
+    dom::clear(SITE_FIELD);
+    Ok(notice)
+}
+
+async fn capture(
+    screen: &Screen<Popup>,
+    tab: WebTab,
+    quote: Option<String>,
+) -> Result<Option<Markup>, Refusal> {
+    if screen.update(|popup| std::mem::replace(&mut popup.is_capturing, true)) {
+        return Ok(None);
+    }
+    let statement =
+        Some(dom::typed(STATEMENT_FIELD)).filter(|typed| quote.is_some() && !typed.is_empty());
+    let cited = act(Action::Cite { tab: tab.id, origin: tab.origin, quote, statement }).await;
+    screen.update(|popup| popup.is_capturing = false);
+    let cited: Cited = cited?;
+    if cited.claim.is_some() {
+        dom::clear(STATEMENT_FIELD);
+    }
+    Ok(Some(html! {
+        p {
+            strong { @if cited.claim.is_some() { "Captured and cited." } @else { "Captured." } } " "
+            a href={ "library.html#" (cited.run) } target="_blank" { "See it in the library" }
+        }
+        (text::warnings(&cited.warnings))
+    }))
+}

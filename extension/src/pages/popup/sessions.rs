@@ -1,0 +1,77 @@
+//! The agents at work in this browser.
+
+use maud::{Markup, html};
+use waybill_shared::catalogue::Surface;
+use waybill_shared::person::{Action, Overview, SessionView};
+
+use super::{Controls, Intent};
+use crate::chrome::windows::WebTab;
+use crate::pages::view::session;
+use crate::pages::view::text::{count, duration};
+
+pub fn section(overview: &Overview, front: Option<&WebTab>, controls: &Controls) -> Markup {
+    let agents: Vec<_> = (overview.sessions.iter())
+        .filter(|session| !matches!(session.surface, Surface::Popup | Surface::Library))
+        .collect();
+    let is_free = |front: &&WebTab| {
+        agents.iter().flat_map(|session| &session.tabs).all(|tab| tab.number != front.id)
+    };
+    html! {
+        @if !agents.is_empty() {
+            section #sessions {
+                h2.label { "Sessions" }
+                @for agent in &agents { (card(agent, front.filter(is_free), controls)) }
+            }
+        }
+    }
+}
+
+fn card(agent: &SessionView, front: Option<&WebTab>, controls: &Controls) -> Markup {
+    let (act, id) = (|action| controls.on(Intent::Act(action)), || agent.id.clone());
+    // A page's tools see that page and no other.
+    let front = front.filter(|_| agent.surface != Surface::Page && session::halt(agent).is_none());
+    let renewal = format!(
+        "Back to {}, {} and {}",
+        count(agent.budget.calls, "call"),
+        count(agent.budget.navigations, "page load"),
+        duration(agent.budget.seconds.into())
+    );
+    html! {
+        article.card id=(agent.id) {
+            h3 { (session::caller(agent.surface, &agent.workspace, &agent.id)) }
+            (session::budget(agent))
+            div.row.wrap {
+                @if !agent.stopped {
+                    button.danger id={ "stop-" (agent.id) } data-do=(act(Action::Stop { session: id() })) { "Stop" }
+                }
+                button id={ "renew-" (agent.id) } title=(renewal) data-guard=(agent.id)
+                    data-do=(act(Action::Renew { session: id() })) { "Renew" }
+                @if let Some(tab) = front {
+                    button id={ "share-" (agent.id) } title="It will see this tab as you do"
+                        data-guard={ (tab.id.0) " " (tab.origin) }
+                        data-do=(act(Action::Share { session: id(), tab: tab.id, origin: tab.origin.clone() })) {
+                        "Share this tab"
+                    }
+                }
+            }
+            @if !agent.tabs.is_empty() {
+                ul.rows.part aria-label="Its tabs" {
+                    @for tab in &agent.tabs {
+                        li.row id={ "tab-" (tab.number.0) } {
+                            (session::tab(tab))
+                            @if tab.shared {
+                                button.quiet data-do=(act(Action::Unshare { tab: tab.number })) { "Take back" }
+                            }
+                        }
+                    }
+                }
+            }
+            @if !agent.recent.is_empty() {
+                details.part {
+                    summary { span.grow { "Latest calls" } }
+                    (session::calls(&agent.recent))
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The parts of the document that the pages reach for directly.
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Window};
+
+pub fn window() -> Window {
+    js_sys::global().unchecked_into()
+}
+
+pub fn document() -> Document {
+    window().document().expect("a page has a document")
+}
+
+pub fn body() -> HtmlElement {
+    document().body().expect("a page has a body")
+}
+
+pub fn all(selector: &str) -> Vec<Element> {
+    let Ok(found) = document().query_selector_all(selector) else { return Vec::new() };
+    (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect()
+}
+
+/// Listens on the window for as long as the page lives.
+pub fn listen(kind: &str, handler: impl Fn(Event) + 'static) {
+    let callback = Closure::<dyn Fn(Event)>::new(handler).into_js_value();
+    let _ = window().add_event_listener_with_callback(kind, callback.unchecked_ref());
+}
+
+pub fn focus(id: &str) {
+    if let Some(element) = by_id::<HtmlElement>(id) {
+        let _ = element.focus();
+    }
+}
+
+/// What the person has typed into a field, without the space around it.
+pub fn typed(id: &str) -> String {
+    by_id::<HtmlInputElement>(id).map(|field| field.value().trim().to_owned()).unwrap_or_default()
+}
+
+pub fn clear(id: &str) {
+    if let Some(field) = by_id::<HtmlInputElement>(id) {
+        field.set_value("");
+    }
+}
+
+fn by_id<T: JsCast>(id: &str) -> Option<T> {
+    document().get_element_by_id(id)?.dyn_into().ok()
+}

@@ -1,0 +1,20 @@
+//! What more than one page shows.
+
+pub mod connection;
+pub mod notice;
+pub mod request;
+pub mod session;
+pub mod text;
+
+use maud::{Markup, html};
+
+/// The top of a page: the mark, the page's name, and whatever stands beside them.
+pub fn masthead(name: &str, beside: &Markup) -> Markup {
+    html! {
+        header.masthead {
+            img src="icon-48.png" alt="" width="24" height="24";
+            h1 { (name) }
+            (beside)
+        }
+    }
+}
