@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod browser;
 mod isolated;
+mod personal;
 #[path = "../tests/support/mod.rs"]
 mod support;

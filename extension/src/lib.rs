@@ -1,9 +1,8 @@
 //! Waybill's browser extension. The loaders in `static/` call the entry points here.
 
-#[allow(dead_code)]
 mod chrome;
-#[allow(dead_code)]
 mod message;
+mod pages;
 mod time;
 mod worker;
 
@@ -28,6 +27,13 @@ pub async fn worker_message(message: JsValue, sender: JsValue) -> String {
 #[wasm_bindgen]
 pub fn worker_woken() {
     worker::connect();
+}
+
+/// Starts the popup, the desk or the library.
+#[wasm_bindgen]
+pub fn start_page() {
+    report_panics();
+    pages::start();
 }
 
 /// Without a hook, a panic shows in the console only as "unreachable".

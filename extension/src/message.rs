@@ -57,6 +57,10 @@ impl Board {
         storage::set(storage::SESSION, Self::KEY, self).await;
     }
 
+    pub async fn current() -> Self {
+        storage::get(storage::SESSION, Self::KEY).await.unwrap_or_default()
+    }
+
     /// Calls `show` with the board as it is, and again at each change.
     pub fn watch(show: impl Fn(Self) + 'static) -> Listener {
         storage::watch(storage::SESSION, Self::KEY, show)

@@ -1,5 +1,6 @@
 // What wasm-bindgen generates from extension/src/lib.rs when the host is built.
 export default function init(): Promise<unknown>;
+export function start_page(): void;
 export function start_worker(): Promise<void>;
 export function worker_message(message: unknown, sender: unknown): Promise<string>;
 export function worker_woken(): void;

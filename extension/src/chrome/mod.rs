@@ -9,6 +9,7 @@ pub mod rules;
 pub mod runtime;
 pub mod storage;
 pub mod tabs;
+pub mod windows;
 
 use std::fmt;
 
