@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: [".tools", "target"] },
   js.configs.recommended,
-  { files: ["extension/**"], languageOptions: { globals: { ...globals.browser, chrome: "readonly" } } },
+  { files: ["extension/**", "native-host/src/demo/site/**"], languageOptions: { globals: { ...globals.browser, chrome: "readonly" } } },
   { files: ["e2e/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

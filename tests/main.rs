@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod audit;
 mod bundle;
 mod credentials;
 mod gate;
@@ -9,5 +10,6 @@ mod keys;
 mod ledger;
 mod other;
 mod sample;
+mod sessions;
 mod setup;
 mod support;

@@ -1,14 +1,13 @@
 //! Installs Waybill for a profile, and starts Chromium on it.
 
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::{Browser, DevTools};
+use super::{Browser, DevTools, Display};
 use crate::support::*;
 
 const FLAGS: &[&str] = &[
@@ -49,7 +48,7 @@ impl Default for Launch {
 /// The browser's process, and its display's.
 pub struct Process {
     pub child: Child,
-    display: Option<Child>,
+    _display: Option<Display>,
 }
 
 impl Launch {
@@ -68,22 +67,34 @@ impl Launch {
         serde_json::from_slice(&std::fs::read(record).unwrap()).unwrap()
     }
 
+    pub fn flags(&self) -> Vec<&'static str> {
+        let as_root = rustix::process::geteuid().is_root().then_some("--no-sandbox");
+        FLAGS
+            .iter()
+            .copied()
+            .chain(self.webmcp.then_some("--enable-features=WebMCP"))
+            .chain(as_root)
+            .collect()
+    }
+
     /// Does not wait for the host.
     pub fn start(&self, user: &User) -> Browser {
         let installed = self.install(user);
         let mut command = user.program(program());
-        command.args(FLAGS).arg(format!("--user-data-dir={}", user.path(self.profile).display()));
-        command.args(self.webmcp.then_some("--enable-features=WebMCP"));
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command
+            .args(self.flags())
+            .arg(format!("--user-data-dir={}", user.path(self.profile).display()));
         command.args((!self.headed).then_some("--headless"));
-        let display = self.headed.then(|| show_on_new_display(&mut command));
+        let display =
+            self.headed.then(|| Display::for_program(command.arg("--ozone-platform=x11")));
         let log = std::fs::File::create(user.path(&format!("{}.log", self.profile))).unwrap();
         let devtools = Arc::new(DevTools::attach(&mut command));
         let child = command.arg("about:blank").stdout(Stdio::null()).stderr(log).spawn().unwrap();
         drop(command);
 
         let extension_id = string(&installed["extension_id"]).to_owned();
-        let browser = Browser { devtools, process: Process { child, display }, extension_id };
+        let browser =
+            Browser { devtools, process: Process { child, _display: display }, extension_id };
         for folder in self.extensions.iter().chain([&string(&installed["extension_dir"]).into()]) {
             browser.call("Extensions.loadUnpacked", json!({ "path": folder }));
         }
@@ -101,31 +112,12 @@ impl Drop for Process {
         }
         let _ = self.child.kill();
         let _ = self.child.wait();
-        if let Some(display) = &mut self.display {
-            // Unlike a kill, this lets it remove its socket.
-            let id = rustix::process::Pid::from_child(display);
-            let _ = rustix::process::kill_process(id, rustix::process::Signal::TERM);
-            let _ = display.wait();
-        }
     }
 }
 
-fn program() -> PathBuf {
+pub fn program() -> PathBuf {
     let usual = ["chromium", "chromium-browser", "google-chrome"];
     (std::env::var_os("WAYBILL_BROWSER").map(PathBuf::from))
         .or_else(|| usual.iter().find_map(|name| which::which(name).ok()))
         .expect("no Chromium; run scripts/test")
-}
-
-fn show_on_new_display(browser: &mut Command) -> Child {
-    let mut display = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .expect("no Xvfb; run scripts/test");
-    let mut number = String::new();
-    BufReader::new(display.stdout.take().unwrap()).read_line(&mut number).unwrap();
-    browser.env("DISPLAY", format!(":{}", number.trim())).arg("--ozone-platform=x11");
-    display
 }

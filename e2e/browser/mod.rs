@@ -5,6 +5,7 @@
 #![allow(dead_code)]
 
 mod devtools;
+mod display;
 mod input;
 mod launch;
 mod tab;
@@ -15,8 +16,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use self::devtools::DevTools;
-pub use self::launch::Launch;
+pub use self::display::Display;
 use self::launch::Process;
+pub use self::launch::{Launch, program};
 pub use self::tab::Tab;
 pub use self::webmcp::WebMcp;
 use crate::support::*;
@@ -87,6 +89,27 @@ impl Browser {
 
     pub fn worker(&self) -> Tab {
         self.tab_at(&self.url_of("worker.js"))
+    }
+
+    /// Ends the worker, as the browser may at any time, and waits for the next.
+    pub fn kill_worker(&self) {
+        self.in_worker("globalThis.isOld = true").unwrap();
+        let page = self.own("library.html");
+        page.call("ServiceWorker.enable", json!({}));
+        page.call("ServiceWorker.stopAllWorkers", json!({}));
+        page.close();
+        self.own("library.html").close();
+        eventually("another worker runs", || {
+            self.in_worker("!globalThis.isOld").filter(|is_new| *is_new == true)
+        });
+    }
+
+    /// Evaluates in the worker without keeping hold of it.
+    pub fn in_worker(&self, script: &str) -> Option<Value> {
+        let worker = self.worker();
+        let value = worker.try_eval(script).ok();
+        worker.detach();
+        value
     }
 
     /// Waits for a tab that something else opens.

@@ -41,11 +41,14 @@ impl WebMcp {
 
     /// The result or refusal of a call that was begun.
     pub fn finish(&self, call: &Value) -> Result<Value, Value> {
+        self.try_finish(call).expect("the call did not complete")
+    }
+
+    /// None if the browser gave the call up.
+    pub fn try_finish(&self, call: &Value) -> Option<Result<Value, Value>> {
         let response =
-            self.tab.event("WebMCP.toolResponded", |event| event["invocationId"] == *call);
-        let response = response.unwrap();
-        assert_eq!(response["status"], "Completed", "{response}");
-        outcome(&response["output"].to_string())
+            self.tab.event("WebMCP.toolResponded", |event| event["invocationId"] == *call).ok()?;
+        (response["status"] == "Completed").then(|| outcome(&response["output"].to_string()))
     }
 }
 

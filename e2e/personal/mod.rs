@@ -1,9 +1,14 @@
 //! The person's own browser, and the extension's pages in it.
 
 mod access;
+mod clients;
 mod desk;
+mod export;
 mod library;
+mod mcp;
+mod page_tools;
 mod popup;
+mod recovery;
 mod requests;
 
 use serde_json::{Value, json};
@@ -49,4 +54,27 @@ fn allowed_bank() -> (User, Site, Browser) {
     let browser = Browser::start(&user);
     sign_in(&browser, &bank);
     (user, bank, browser)
+}
+
+/// Capture, claim and seal, as on every surface. Returns the run.
+fn cite_balance(agent: &mut impl Tools, input: Value) -> Value {
+    let capture = agent.call("capture", input);
+    assert_eq!(agent.cite(&capture, BALANCE).unwrap()["warnings"], json!([]));
+    let sealed = agent.call("seal", json!({}));
+    assert_eq!(sealed, json!({ "run": capture["run"], "root": string(&sealed["root"]) }));
+    sealed["run"].clone()
+}
+
+/// Kills the browser's host, which is found by its socket.
+fn kill_host(user: &User) {
+    use interprocess::local_socket::{GenericFilePath, Stream, prelude::*};
+    let host = eventually("a host is listening", || {
+        std::fs::read_dir(user.path("waybill/hosts")).ok()?.flatten().find_map(|entry| {
+            let stream =
+                Stream::connect(entry.path().to_fs_name::<GenericFilePath>().ok()?).ok()?;
+            rustix::process::Pid::from_raw(stream.peer_creds().ok()?.pid()?)
+        })
+    });
+    rustix::process::kill_process(host, rustix::process::Signal::KILL).unwrap();
+    eventually("it has gone", || rustix::process::test_kill_process(host).err());
 }

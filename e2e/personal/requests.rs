@@ -111,7 +111,7 @@ fn a_request_cannot_catch_a_click() {
 
     // A press that began on the button before it was armed does not count once it is.
     popup.mouse("mousePressed", approve);
-    popup.eval("dispatchEvent(new Event('focus'))");
+    popup.eval("dispatchEvent(new Event('visibilitychange'))");
     popup.aim(".request", "Approve");
     popup.mouse("mouseReleased", approve);
     settle(&popup);

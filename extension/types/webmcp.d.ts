@@ -1,4 +1,4 @@
-// The part of WebMCP that the bridge uses.
+// The part of WebMCP that the bridge and the demo site use.
 interface ToolDefinition {
   name: string;
   description: string;
@@ -7,8 +7,9 @@ interface ToolDefinition {
 interface ModelContext extends EventTarget {
   registerTool(
     tool: ToolDefinition & { execute(input: unknown): Promise<unknown> },
-    options: { signal: AbortSignal },
+    options?: { signal: AbortSignal },
   ): Promise<void>;
+  executeTool(tool: ToolDefinition, input: object): Promise<string>;
   getTools(): Promise<(ToolDefinition & { window?: Window })[]>;
 }
 

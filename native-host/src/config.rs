@@ -1,10 +1,13 @@
 //! `config.toml`. It is read for each call, so a change needs no restart.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, de};
-use waybill_shared::net::Pattern;
+use toml::Spanned;
+use waybill_shared::firewall::Policy;
+use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Budget;
 
@@ -16,6 +19,8 @@ use crate::keys::text_of;
 pub struct Config {
     /// Sites that agents may read in the personal browser, beside those of `waybill allow`.
     pub allow: Vec<Named>,
+    /// By an origin, a pattern or a recipient's name; `*` is for all others.
+    audience: BTreeMap<Spanned<String>, Policy>,
     pub session: Session,
     pub requests: Requests,
     pub retention: Retention,
@@ -56,12 +61,53 @@ impl Config {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             Err(error) => return Err(home::failed("read", &path, &error)),
         };
-        toml::from_str(&text).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start);
-            let line = 1 + text.bytes().take(start).filter(|byte| *byte == b'\n').count();
-            let message = format!("{} line {line}: {}", path.display(), error.message());
+        let invalid = |at: usize, problem: &str| {
+            let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
+            let message = format!("{} line {line}: {problem}", path.display());
             Refusal::new(Code::InvalidConfig, message, "Correct or remove that line.")
-        })
+        };
+        let config: Self = toml::from_str(&text)
+            .map_err(|error| invalid(error.span().map_or(0, |span| span.start), error.message()))?;
+        let mut names: Vec<_> = config.audience.keys().collect();
+        names.sort_by_key(|name| name.span().start);
+        let mut seen = Vec::new();
+        for name in names {
+            let spelling = spelling(name.get_ref());
+            let problem = match name.get_ref().parse::<Pattern>() {
+                Err(error) if name.get_ref().contains("://") => error.to_string(),
+                _ if seen.contains(&spelling) => format!("{spelling} has a policy already"),
+                _ => {
+                    seen.push(spelling);
+                    continue;
+                }
+            };
+            return Err(invalid(name.span().start, &problem));
+        }
+        Ok(config)
+    }
+
+    /// The policy that names an audience or a recipient most closely.
+    pub fn policy(&self, party: &str) -> Policy {
+        let origin = party
+            .parse::<Origin>()
+            .ok()
+            .or_else(|| format!("https://{}", party.trim()).parse().ok());
+        let closeness = |name: &str| match name.parse::<Pattern>() {
+            _ if spelling(name) == spelling(party) => Some((3, 0)),
+            Ok(pattern) if origin.as_ref().is_some_and(|origin| pattern.names(origin)) => Some((
+                if matches!(pattern, Pattern::Domain { .. }) { 1 } else { 2 },
+                pattern.to_string().len(),
+            )),
+            _ => (name == "*").then_some((0, 0)),
+        };
+        let fitting = self
+            .audience
+            .iter()
+            .filter_map(|(name, policy)| Some((closeness(name.get_ref())?, policy)));
+        fitting
+            .max_by_key(|(closeness, _)| *closeness)
+            .map(|(_, policy)| policy.clone())
+            .unwrap_or_default()
     }
 
     pub fn budget(&self) -> Budget {
@@ -110,6 +156,47 @@ impl<'de> Deserialize<'de> for Named {
     }
 }
 
+/// One spelling for an origin or a name, however it was typed.
+fn spelling(name: &str) -> String {
+    let words = || name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    name.parse::<Pattern>().map_or_else(|_| words(), String::from)
+}
+
 fn positive(number: u32) -> NonZeroU32 {
     NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closest_policy_applies_however_its_origin_was_typed() {
+        let names = [
+            "*",
+            "*.a.example",
+            "*.x.a.example",
+            "HTTPS://Y.A.example/apply/",
+            "b.example",
+            "Tax  Office",
+        ];
+        let text =
+            names.map(|name| format!("[audience.{name:?}]\npurposes = [{name:?}]\n")).concat();
+        let config: Config = toml::from_str(&text).unwrap();
+        for (party, name) in [
+            ("https://y.a.example", 3),
+            ("https://z.x.a.example", 2),
+            ("https://z.a.example", 1),
+            ("https://b.example:8443", 4),
+            ("me@b.example", 4),
+            ("tax office", 5),
+            ("https://c.example", 0),
+        ] {
+            assert_eq!(
+                config.policy(party).purposes,
+                Some(vec![names[name].to_owned()]),
+                "{party}"
+            );
+        }
+    }
 }

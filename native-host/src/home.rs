@@ -27,6 +27,10 @@ impl Home {
         path.map(Self).ok_or_else(homeless)
     }
 
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
     fn installed_into() -> Option<PathBuf> {
         let binary = resolved(&std::env::current_exe().ok()?);
         let bin = binary.parent().filter(|folder| folder.ends_with("bin"))?;

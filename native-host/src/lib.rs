@@ -8,6 +8,7 @@ mod cli;
 mod clock;
 mod config;
 mod consent;
+mod demo;
 mod dispatch;
 mod doctor;
 mod egress;
@@ -21,7 +22,6 @@ mod presence;
 mod random;
 mod setup;
 mod sync;
-#[cfg_attr(not(test), expect(dead_code, reason = "no tool presents a proof yet"))]
 mod wallet;
 
 pub use cli::main;

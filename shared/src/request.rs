@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Surface;
 use crate::digest::Sha256;
-use crate::id::{RequestId, SessionId};
+use crate::firewall::{BundleRequest, ProofRequest};
+use crate::id::{CredentialId, RequestId, SessionId};
 use crate::net::Origin;
+use crate::record::Disclosure;
 use crate::session::Workspace;
 
-/// What is asked for. It holds everything that the person is shown about it.
+/// What is asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Ask {
@@ -20,13 +22,41 @@ pub enum Ask {
         /// The origin that the agent opened, if that sent it on to this one.
         via: Option<Origin>,
     },
+    /// To give an audience some claims of a credential. Their values stay in the wallet until then.
+    Proof { purpose: String, audience: Origin, credential: CredentialId, proof: Box<ProofRequest> },
+    /// To hand over a sealed run's bundle.
+    Bundle {
+        purpose: String,
+        #[serde(flatten)]
+        bundle: BundleRequest,
+        root: Sha256,
+    },
 }
 
 impl Ask {
     pub fn origin_to_open(&self) -> Option<&Origin> {
         match self {
             Self::Origin { origin, .. } => Some(origin),
+            _ => None,
         }
+    }
+
+    /// Whether its grant is spent by `waybill_export`.
+    pub fn is_export(&self) -> bool {
+        matches!(self, Self::Proof { .. } | Self::Bundle { .. })
+    }
+
+    /// What is left of it once the person has made `choice`. That can only take away.
+    #[must_use]
+    pub fn narrowed(mut self, choice: &Choice) -> Self {
+        match (&mut self, choice) {
+            (Self::Proof { proof, .. }, Choice::Without(unticked)) => {
+                proof.claims.retain(|claim| !unticked.contains(claim))
+            }
+            (Self::Bundle { bundle, .. }, Choice::CitedOnly) => bundle.disclose = Disclosure::Cited,
+            _ => {}
+        }
+        self
     }
 
     /// Whether an answer to one is an answer to the other.
@@ -39,6 +69,8 @@ impl Ask {
     pub fn gist(&self) -> &'static str {
         match self {
             Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
+            Self::Proof { .. } => "A site asks for a proof from your wallet.",
+            Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
         }
     }
 }
@@ -52,6 +84,10 @@ pub enum Choice {
     AsAsked,
     /// The origin goes on the standing list.
     Always,
+    /// A proof without these claims.
+    Without(Vec<String>),
+    /// A bundle cut down to its cited sentences.
+    CitedOnly,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,8 +115,10 @@ pub struct Request {
     pub session: SessionId,
     pub surface: Surface,
     pub workspace: Workspace,
+    /// Once granted, as the person narrowed it.
     pub ask: Ask,
-    /// Of the stored `ask`. An approval names it, and so covers only what was shown.
+    /// Of the stored `ask`. An approval names it, or for an export that of its review, and so covers
+    /// only what was shown.
     pub digest: Sha256,
     pub state: State,
     /// Seconds since 1970.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::input::{History, Part};
 use crate::digest::Sha256;
+use crate::firewall::{Decision, RequestExport, Situation};
 use crate::net::{AllowList, Origin, WebUrl};
 use crate::page::PageText;
 use crate::person::{Action, Eviction, Overview};
@@ -98,10 +99,25 @@ pub struct BrowserTab(pub i32);
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Command {
     NewTab,
-    Navigate { reach: Reach, to: Destination },
-    Capture { reach: Reach, parts: Vec<Part> },
-    Describe { reach: Reach },
-    Close { tab: BrowserTab },
+    Navigate {
+        reach: Reach,
+        to: Destination,
+    },
+    Capture {
+        reach: Reach,
+        parts: Vec<Part>,
+    },
+    Describe {
+        reach: Reach,
+    },
+    Close {
+        tab: BrowserTab,
+    },
+    /// Run the request firewall.
+    Screen {
+        request: Box<RequestExport>,
+        situation: Box<Situation>,
+    },
 }
 
 /// A tab, and how far a command may go in it.
@@ -154,6 +170,7 @@ pub enum Outcome {
     Page(PageInfo),
     Captured(Box<Captured>),
     Closed,
+    Screened(Decision),
 }
 
 /// Why a command failed. The host knows more about the first three, and words their refusals.

@@ -56,6 +56,17 @@ impl User {
         Ran::from(&mut self.command(arguments))
     }
 
+    pub fn configure(&self, toml: &str) {
+        std::fs::create_dir_all(self.path("waybill")).unwrap();
+        std::fs::write(self.path("waybill/config.toml"), toml).unwrap();
+    }
+
+    /// The audit log, oldest first.
+    pub fn log(&self, flags: &[&str]) -> Vec<Value> {
+        let printed = self.run(&[&["log", "--json"], flags].concat()).exits(0).out;
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     /// An agent with an isolated browser that can reach only these origins.
     pub fn isolated_agent(&self, origins: &[&str]) -> Agent {
         let mut command = self.command(&["mcp", "--isolated", "--strict-network"]);

@@ -36,7 +36,7 @@ pub fn on_notification_clicked(handler: impl Fn() + 'static) -> Listener {
 
 impl Window {
     pub async fn open(page: &str, focused: bool) -> Result<Self> {
-        let options = json!({ "url": page, "type": "popup", "width": 420, "height": 640, "focused": focused });
+        let options = json!({ "url": page, "type": "popup", "width": 420, "height": 720, "focused": focused });
         call("windows.create", &[options]).await
     }
 

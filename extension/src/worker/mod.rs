@@ -12,6 +12,7 @@ mod page_tools;
 mod probe;
 mod tab;
 
+use waybill_shared::firewall;
 use waybill_shared::wire::{Command, Failure, Outcome};
 
 pub use self::host::connect;
@@ -45,6 +46,9 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
             let lease = Lease::to_read(reach).await?;
             let captured = capture::capture(&lease.tab, &parts, &lease.reach).await?;
             Ok(Outcome::Captured(Box::new(captured)))
+        }
+        Command::Screen { request, situation } => {
+            Ok(Outcome::Screened(firewall::screen(&request, &situation)))
         }
         Command::Close { tab } => {
             chrome::tabs::remove(tab).await.map_err(|_| Failure::TabGone)?;

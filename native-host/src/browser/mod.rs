@@ -6,6 +6,7 @@ mod find;
 pub mod frames;
 mod isolated;
 mod link;
+mod process;
 pub mod relay;
 pub mod scratch;
 
@@ -14,9 +15,10 @@ use std::sync::Arc;
 use waybill_shared::net::AllowList;
 use waybill_shared::refusal::{Code, Refusal};
 
-pub use find::sandbox_of;
+pub use find::{find, sandbox_of};
 pub use isolated::{Isolated, Options};
 pub use link::{Link, Questions};
+pub use process::Process;
 
 /// The browser that a dispatcher owns.
 pub enum Browser {

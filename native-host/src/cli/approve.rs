@@ -44,7 +44,9 @@ pub fn run(args: &Args) -> Exit {
                     &json!({ "request": request.id }),
                 );
                 let answered = audit::act(&ledger, line, |tx| match is_approved {
-                    true => requests::approve(tx, &request.id, request.digest, &Choice::AsAsked),
+                    true => {
+                        requests::approve(tx, &home, &request.id, request.digest, &Choice::AsAsked)
+                    }
                     false => requests::deny(tx, &request.id),
                 });
                 match answered {
@@ -84,6 +86,8 @@ fn confirm(request: &Request) -> Option<bool> {
             say(format_args!("  to open {origin}, until the session ends"));
             via.iter().for_each(|via| say(format_args!("  ({via} sent it there)")));
         }
+        // An isolated session cannot ask for these.
+        Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
     }
     say("Approve? [y/N]");
     let answer = io::stdin().lines().next()?.ok()?;

@@ -109,7 +109,7 @@ fn issue(args: &IssueArgs) -> Exit {
     Ok(0)
 }
 
-fn format() -> impl TypedValueParser<Value = Format> {
+pub fn format() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(["merkle", "sd-jwt"])
         .map(|name| if name == "merkle" { Format::Merkle } else { Format::SdJwt })
 }

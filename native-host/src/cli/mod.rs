@@ -4,9 +4,10 @@ mod allow;
 mod approve;
 mod browser_flags;
 mod capture;
+mod demo;
 mod doctor;
-mod install;
 mod input_file;
+mod install;
 mod issuer;
 mod key;
 mod log;
@@ -69,6 +70,7 @@ enum Command {
     Wallet(wallet::Action),
     #[command(subcommand)]
     Proof(proof::Action),
+    Demo(demo::Args),
 }
 
 /// What a command ends with: an exit code, or a refusal to print.
@@ -100,6 +102,7 @@ fn run() -> Exit {
         Command::Log(args) => log::run(&args),
         Command::Prune(args) => log::prune(&args),
         Command::Doctor(args) => doctor::run(&args),
+        Command::Demo(args) => demo::run(&args),
         Command::Runs(args) => runs::list(args),
         Command::Export(args) => runs::export(&args),
         Command::Install(args) => install::install(args),

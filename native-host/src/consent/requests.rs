@@ -3,19 +3,23 @@
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RequestId;
 use waybill_shared::net::{Origin, Pattern};
+use waybill_shared::person::Review;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
 
-use super::{sessions, sites};
+use super::{review, sessions, sites};
 use crate::clock;
 use crate::config::Config;
+use crate::home::Home;
 use crate::ledger::{SessionRow, Tx};
 
 const MAX_PENDING: usize = 5;
-/// How long a denial stands before the same can be asked again, in seconds.
+/// How long a denial is remembered, in seconds. One may be a slip, so the same can be asked once more.
 const DENIAL_STANDS: i64 = 600;
 /// A session that has had this many denied in that time may ask nothing more.
 const MAX_DENIED: usize = 10;
+/// How long a grant waits to be used, in seconds, unless it is for a proof with a shorter life.
+const GRANT_LASTS: u64 = 600;
 /// An origin's grant is not used up. It lasts as long as its session.
 const WITH_THE_SESSION: i64 = i64::MAX;
 
@@ -28,11 +32,12 @@ pub fn ask(
 ) -> Result<RequestId, Refusal> {
     let current = tx.current_requests(&session.id)?;
     let count = |state| current.iter().filter(|request| request.state == state).count();
-    let same =
-        |state| current.iter().find(|request| request.state == state && request.ask.is_same(ask));
-    if let Some(pending) = same(State::Pending) {
+    let same = |state| {
+        current.iter().filter(move |request| request.state == state && request.ask.is_same(ask))
+    };
+    if let Some(pending) = same(State::Pending).next() {
         Ok(pending.id.clone())
-    } else if same(State::Denied).is_some() || count(State::Denied) >= MAX_DENIED {
+    } else if same(State::Denied).count() > 1 || count(State::Denied) >= MAX_DENIED {
         let hint = "The person has said no. Go on without it, or talk to them.";
         Err(Refusal::new(Code::AccessDenied, "the person denied this", hint))
     } else if count(State::Pending) >= MAX_PENDING {
@@ -50,24 +55,39 @@ pub fn open(tx: &Tx, session: &SessionRow) -> Result<Vec<Request>, Refusal> {
     Ok(requests)
 }
 
+/// What an export that is pending would carry away, if the person made `choice`.
+pub fn review(tx: &Tx, home: &Home, id: &RequestId, choice: &Choice) -> Result<Review, Refusal> {
+    review::of(tx, home, &find(tx, id, is_open)?.ask.narrowed(choice))
+}
+
 /// `shown` is the digest of what the person saw.
-pub fn approve(tx: &Tx, id: &RequestId, shown: Sha256, choice: &Choice) -> Result<(), Refusal> {
+pub fn approve(
+    tx: &Tx,
+    home: &Home,
+    id: &RequestId,
+    shown: Sha256,
+    choice: &Choice,
+) -> Result<(), Refusal> {
     let request = find(tx, id, |request| request.state == State::Pending)?;
-    if request.digest != shown {
+    let (session, ask) = (sessions::find(tx, &request.session)?, request.ask.narrowed(choice));
+    if shown != if ask.is_export() { review::of(tx, home, &ask)?.digest } else { request.digest } {
         let message = "the request is not the one that was shown";
         return Err(Refusal::new(Code::NotGranted, message, "Look at it again."));
     }
-    let session = sessions::find(tx, &request.session)?;
-    match &request.ask {
+    Ok(match &ask {
         Ask::Origin { origin, .. } => {
             let is_listed = tx.sites()?.iter().any(|site| site.pattern.names(origin));
             if *choice == Choice::Always && session.profile.is_some() && !is_listed {
                 sites::allow(tx, &sites::readable(Pattern::Origin(origin.clone())))?;
             }
             tx.add_session_origin(&session.id, origin)?;
-            Ok(tx.decide(id, State::Granted, WITH_THE_SESSION)?)
+            tx.decide(id, State::Granted, WITH_THE_SESSION)
         }
-    }
+        Ask::Proof { proof, .. } => {
+            tx.grant(id, &ask, shown, proof.ttl_seconds.min(GRANT_LASTS) as i64)
+        }
+        _ => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
+    }?)
 }
 
 /// Turns a request down, or revokes its grant.

@@ -75,6 +75,7 @@ pub(super) struct Session {
     pub sites: Vec<Site>,
     pub spot: Option<Spot>,
     touched: RefCell<Option<Origin>>,
+    remark: RefCell<Option<String>>,
 }
 
 impl Deref for Session {
@@ -101,8 +102,16 @@ impl Session {
         }
     }
 
-    pub fn origin_touched(&self) -> Option<Origin> {
-        self.touched.borrow().clone()
+    /// Notes for the log why a call that was not refused came to nothing.
+    pub fn remark(&self, remark: String) {
+        self.remark.replace(Some(remark));
+    }
+
+    pub fn annotate(&self, line: &mut LogLine) {
+        // A page's call is about the page, whatever it names.
+        let touched = self.touched.take().filter(|_| !self.is_page());
+        line.origin = touched.map(String::from).or(line.origin.take());
+        line.message = line.message.take().or(self.remark.take());
     }
 
     /// Stop also takes effect on a call that is under way.
@@ -168,7 +177,14 @@ impl Dispatcher {
             check_budget(&row, cost)?;
             tx.spend(&row.id, cost == Cost::Navigation)?;
         }
-        Ok(Session { row, config, sites, spot: caller.spot.clone(), touched: RefCell::default() })
+        Ok(Session {
+            row,
+            config,
+            sites,
+            spot: caller.spot.clone(),
+            touched: RefCell::default(),
+            remark: RefCell::default(),
+        })
     }
 
     fn start(&self, tx: &Tx, config: &Config, caller: &Caller) -> Result<SessionRow, Refusal> {

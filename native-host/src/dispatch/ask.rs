@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use waybill_shared::catalogue::input::Receipt;
 use waybill_shared::id::RequestId;
 use waybill_shared::net::Origin;
+use waybill_shared::page::printable;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::request::{Ask, Request, State};
 
@@ -63,9 +64,7 @@ impl Dispatcher {
         loop {
             let row = self.ledger.read(|tx| own_request(tx, session, &input.request))?;
             if row.request.state != State::Pending || Instant::now() >= deadline {
-                let mut receipt = summary(&row.request);
-                receipt["decided_at"] = row.decided_at.map(clock::at).into();
-                return Ok(receipt);
+                return Ok(receipt(&row));
             }
             std::thread::sleep(POLL);
         }
@@ -87,12 +86,30 @@ pub(super) fn own_request(
 
 /// What the asker may know of a request. It holds nothing of the person's.
 pub(super) fn summary(request: &Request) -> Value {
-    let mut summary = json!({ "request": request.id, "state": request.state, "asked_at": clock::at(request.asked_at) });
-    match &request.ask {
-        Ask::Origin { origin, .. } => {
-            summary["kind"] = "origin".into();
-            summary["origin"] = json!(origin);
+    let (kind, role, party) = match &request.ask {
+        Ask::Origin { origin, .. } => ("origin", "origin", json!(origin)),
+        Ask::Proof { audience, .. } => ("proof", "audience", json!(audience)),
+        Ask::Bundle { bundle, .. } => ("bundle", "recipient", json!(printable(&bundle.recipient))),
+    };
+    json!({ "request": request.id, "state": request.state, "kind": kind, role: party })
+}
+
+fn receipt(row: &RequestRow) -> Value {
+    let mut receipt = summary(&row.request);
+    match &row.request.ask {
+        Ask::Proof { proof, .. } => receipt["claims"] = json!(proof.claims),
+        Ask::Bundle { bundle, .. } => {
+            receipt["run"] = json!(bundle.run);
+            receipt["disclose"] = json!(bundle.disclose);
         }
+        _ => {}
     }
-    summary
+    for (name, time) in [
+        ("asked_at", Some(row.request.asked_at)),
+        ("decided_at", row.decided_at),
+        ("used_at", row.used_at),
+    ] {
+        receipt[name] = time.map(clock::at).into();
+    }
+    receipt
 }

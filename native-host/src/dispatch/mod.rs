@@ -4,6 +4,7 @@ mod admit;
 mod ask;
 mod capture;
 mod claim;
+mod export;
 mod flood;
 mod paging;
 mod read;
@@ -96,7 +97,7 @@ impl Dispatcher {
         let conclude = |tx: &Tx, session: &Session, finish: Finish, announced| {
             let answer = tx.attempt(|| finish(tx, session))?;
             let mut line = audit::ended(line.clone(), &answer);
-            line.origin = session.origin_touched().map(String::from).or(line.origin);
+            session.annotate(&mut line);
             line.milliseconds = started.elapsed().as_millis().try_into().ok();
             tx.log(&line, announced)?;
             Ok(answer)
@@ -158,6 +159,10 @@ impl Dispatcher {
             Call::Capture(input) => outside(|session| self.capture(session, input)),
             Call::Seal(input) => outside(move |session| self.seal(session, &input).map(answered)),
             Call::Verify(input) => outside(move |_| seal::verify(&input).map(answered)),
+            Call::RequestExport(input) => outside(|session| self.request_export(session, *input)),
+            Call::Export(input) => {
+                outside(move |session| self.export(session, &input).map(answered))
+            }
             Call::Receipt(input) => {
                 outside(move |session| self.receipt(session, &input).map(answered))
             }

@@ -8,7 +8,6 @@ use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::{Dispatcher, Session, scope};
-use crate::home::{self, Draft};
 use crate::keys::{SigningKey, Trust};
 use crate::{bundle, evidence};
 
@@ -21,11 +20,7 @@ impl Dispatcher {
         })?;
         let mut result = json!({ "run": sealed.seal.run, "root": sealed.seal.root });
         if !personal && !session.is_page() {
-            let path = evidence::bundle_path(&self.home, &sealed.seal.run);
-            let draft = home::private_folder(&self.home.bundles()).and_then(|()| Draft::new(&path));
-            let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
-            let written = bundle::write(&self.ledger, &key, &sealed, Disclosure::Full, draft)?;
-            result["bundle"] = json!({ "sha256": written.sha256, "bytes": written.bytes, "path": written.path.to_string_lossy() });
+            result["bundle"] = self.hand_over(&sealed, Disclosure::Full, None)?;
         }
         Ok(result)
     }

@@ -7,10 +7,9 @@ pub mod register;
 pub mod seal;
 pub mod texts;
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::id::{CaptureId, RequestId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
 
 pub use self::export::{Exported, export};
@@ -47,22 +46,24 @@ pub fn find_run(tx: &Tx, id: &RunId) -> Result<Run, Refusal> {
     tx.run(id)?.ok_or_else(missing)
 }
 
-/// Where `seal` leaves a run's bundle.
-pub fn bundle_path(home: &Home, id: &RunId) -> PathBuf {
-    home.bundles().join(format!("{id}.zip"))
+/// Where `seal`, or the export of one grant, leaves a run's bundle.
+pub fn bundle_path(home: &Home, run: &RunId, grant: Option<&RequestId>) -> PathBuf {
+    home.bundles()
+        .join(grant.map_or_else(|| format!("{run}.zip"), |grant| format!("{run}.{grant}.zip")))
 }
 
-/// Deletes a run, overwriting its rows, and the bundle that `seal` left.
+/// Deletes a run, overwriting its rows, and the bundles that were left for agents.
 pub fn delete(home: &Home, ledger: &Ledger, id: &RunId) -> Result<(), Refusal> {
     ledger.write(|tx| Ok(tx.delete_run(&find_run(tx, id)?.id)?))?;
     ledger.scrub()?;
-    let path = bundle_path(home, id);
-    match std::fs::remove_file(&path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(home::failed("delete", &path, &error))
+    let mut files =
+        std::fs::read_dir(home.bundles()).into_iter().flatten().flatten().map(|entry| entry.path());
+    files.try_for_each(|path| match path.file_prefix() {
+        Some(run) if run == id.as_str() => {
+            std::fs::remove_file(&path).map_err(|error| home::failed("delete", &path, &error))
         }
         _ => Ok(()),
-    }
+    })
 }
 
 /// The refusal for stored evidence that no longer matches its own hashes.

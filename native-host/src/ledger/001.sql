@@ -110,8 +110,14 @@ CREATE TABLE requests (
     state TEXT NOT NULL,
     asked_at INTEGER NOT NULL,
     expires_at INTEGER NOT NULL,
-    decided_at INTEGER
+    decided_at INTEGER,
+    -- The digest of what the person saw when they approved.
+    shown TEXT,
+    used_at INTEGER
 ) STRICT;
+
+-- The hash of the audience and nonce of each proof released. They are never pruned.
+CREATE TABLE nonces (hash TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
 CREATE INDEX requests_by_session ON requests (session, expires_at);
 

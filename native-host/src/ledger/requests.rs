@@ -3,16 +3,20 @@
 use rusqlite::{Row, params};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::{RequestId, SessionId};
+use waybill_shared::net::Origin;
 use waybill_shared::request::{Ask, Request, State};
 use waybill_shared::session::Terms;
 
-use super::column::{Json, json, parsed, variant};
+use super::column::{Json, json, optional, parsed, variant};
 use super::{Result, SessionRow, Tx};
 use crate::{clock, random};
 
 pub struct RequestRow {
     pub request: Request,
     pub decided_at: Option<i64>,
+    /// The digest of what the person saw when they approved.
+    pub shown: Option<Sha256>,
+    pub used_at: Option<i64>,
 }
 
 impl Tx<'_> {
@@ -44,6 +48,32 @@ impl Tx<'_> {
             .map(drop)
     }
 
+    /// Makes a grant for one use of `ask`, which replaces what was asked.
+    pub fn grant(&self, id: &RequestId, ask: &Ask, shown: Sha256, seconds: i64) -> Result<()> {
+        let sql = "UPDATE requests SET state = 'granted', ask = ?1, shown = ?2, decided_at = ?3, expires_at = ?3 + ?4 WHERE id = ?5";
+        self.execute(
+            sql,
+            params![Json(ask), shown.to_string(), clock::seconds(), seconds, id.as_str()],
+        )
+        .map(drop)
+    }
+
+    /// Whether there was a grant, which is now spent.
+    pub fn spend_grant(&self, id: &RequestId) -> Result<bool> {
+        let sql = "UPDATE requests SET state = 'used', used_at = ?1 WHERE id = ?2 AND state = 'granted' AND expires_at > ?1";
+        Ok(self.execute(sql, params![clock::seconds(), id.as_str()])? == 1)
+    }
+
+    pub fn is_nonce_used(&self, audience: &Origin, nonce: &str) -> Result<bool> {
+        Ok(self
+            .one("SELECT 1 FROM nonces WHERE hash = ?", [nonce_hash(audience, nonce)], |_| Ok(()))?
+            .is_some())
+    }
+
+    pub fn use_nonce(&self, audience: &Origin, nonce: &str) -> Result<()> {
+        self.execute("INSERT INTO nonces VALUES (?)", [nonce_hash(audience, nonce)]).map(drop)
+    }
+
     /// Written down, so that no change of the clock can revive them.
     pub(super) fn lapse_requests(&self, session: &SessionId) -> Result<()> {
         let sql = "UPDATE requests SET state = 'expired' WHERE session = ? AND state IN ('pending', 'granted')";
@@ -56,6 +86,10 @@ impl Tx<'_> {
             "DELETE FROM requests WHERE asked_at < ? AND session NOT IN (SELECT id FROM sessions)";
         self.execute(sql, [time]).map(drop)
     }
+}
+
+fn nonce_hash(audience: &Origin, nonce: &str) -> String {
+    Sha256::of(format!("{audience} {nonce}")).to_string()
 }
 
 fn request(row: &Row) -> rusqlite::Result<RequestRow> {
@@ -74,5 +108,10 @@ fn request(row: &Row) -> rusqlite::Result<RequestRow> {
         asked_at: row.get("asked_at")?,
         expires_at,
     };
-    Ok(RequestRow { request, decided_at: row.get("decided_at")? })
+    Ok(RequestRow {
+        request,
+        decided_at: row.get("decided_at")?,
+        shown: optional(row, "shown")?,
+        used_at: row.get("used_at")?,
+    })
 }

@@ -1,8 +1,9 @@
-//! What the person does in the popup. The worker has checked that it came from there.
+//! What the person does in the popup and the library. The worker has checked where it came from.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 use waybill_shared::catalogue::Surface;
+use waybill_shared::credential::Marks;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin, Pattern};
 use waybill_shared::person::{Action, Cited, LogLine, Site};
@@ -18,12 +19,13 @@ use crate::consent::{requests, sessions, sites};
 use crate::dispatch::{Caller, Spot};
 use crate::ledger::Tx;
 use crate::sync::lock;
+use crate::wallet::Wallet;
 use crate::{audit, home};
 
 impl Host {
     pub fn act(&self, action: Action) -> Answer {
         let (home, ledger) = (&self.dispatcher.home, &self.dispatcher.ledger);
-        let line = line_for(&action);
+        let (line, wallet) = (line_for(&action), Wallet::open(home));
         let logged = |work: &dyn Fn(&Tx) -> Result<(), Refusal>| {
             audit::act(ledger, line.clone(), work).map(Value::from)
         };
@@ -35,8 +37,11 @@ impl Host {
             Action::Disallow { pattern } => {
                 logged(&|tx| sites::disallow(tx, &Config::load(home).unwrap_or_default(), &pattern))
             }
+            Action::Review { request, choice } => {
+                ledger.read(|tx| Ok(json!(requests::review(tx, home, &request, &choice)?)))
+            }
             Action::Approve { request, digest, choice } => {
-                logged(&|tx| requests::approve(tx, &request, digest, &choice))
+                logged(&|tx| requests::approve(tx, home, &request, digest, &choice))
             }
             Action::Deny { request } => logged(&|tx| requests::deny(tx, &request)),
             Action::Stop { session } => logged(&|tx| sessions::stop(tx, &session)),
@@ -80,6 +85,15 @@ impl Host {
             Action::Delete { run } => audit::announce(ledger, line, || {
                 crate::evidence::delete(home, ledger, &run).map(Value::from)
             }),
+            Action::Wallet => Ok(json!(wallet.list()?)),
+            Action::NewHolderKey => Ok(wallet.new_key()?.to_jwk().to_string().into()),
+            Action::ImportCredential { text } => {
+                logged(&|_| wallet.import(&text, &Marks::default(), None).map(drop))
+            }
+            Action::MarkCredential { credential, marks } => {
+                logged(&|_| wallet.mark(&credential, &marks).map(drop))
+            }
+            Action::RemoveCredential { credential } => logged(&|_| wallet.remove(&credential)),
             Action::Join { runs } => {
                 audit::act(ledger, line, |tx| Ok(json!(crate::evidence::join(tx, &runs)?)))
             }

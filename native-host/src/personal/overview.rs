@@ -125,7 +125,9 @@ impl Host {
                 expires_at: session.expires_at,
                 budget: config.budget(),
                 stopped: session.stopped,
-                may_export: open.iter().any(|request| request.state == State::Granted),
+                may_export: open
+                    .iter()
+                    .any(|request| request.state == State::Granted && request.ask.is_export()),
                 run: session.run,
             });
             overview.requests.extend(open);

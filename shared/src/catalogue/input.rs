@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::firewall::{ProofRequest, RequestExport};
 use crate::id::{CaptureId, ClaimId, RequestId, RunId, TabId};
 use crate::net::WebUrl;
 
@@ -171,4 +172,27 @@ pub struct Receipt {
     pub request: RequestId,
     /// Wait this long, up to 120, while it is pending. Default: 0.
     pub wait_seconds: Option<f64>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RequestProof {
+    /// Why it is needed, in a sentence that the person will read.
+    #[serde(default)]
+    #[schemars(!default)]
+    purpose: String,
+    proof: ProofRequest,
+}
+
+impl From<RequestProof> for RequestExport {
+    fn from(RequestProof { purpose, proof }: RequestProof) -> Self {
+        Self { purpose, proof: Some(proof), bundle: None }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Export {
+    /// A request that the person has granted.
+    pub request: RequestId,
 }

@@ -1,6 +1,8 @@
 //! Every tool, declared once. Each surface lists and parses its tools from here.
 
 pub mod input;
+#[cfg(test)]
+mod reference;
 mod schema;
 mod tools;
 
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use self::tools::TOOLS;
+use crate::firewall::RequestExport;
 use crate::refusal::{Code, Refusal};
 
 /// Where a call came in.
@@ -62,6 +65,8 @@ pub enum Call {
     Withdraw(input::Withdraw),
     Seal(input::Seal),
     Verify(input::Verify),
+    RequestExport(Box<RequestExport>),
+    Export(input::Export),
     Receipt(input::Receipt),
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::Surface::{self, Cli, Desk, Mcp, Page, Popup};
 use super::{Call, Effect, Input, Tool, input, schema};
+use crate::firewall::RequestExport;
 
 macro_rules! input {
     ($input:ty => $call:expr) => {
@@ -128,10 +129,32 @@ pub(super) static TOOLS: &[Tool] = &[
         input: input!(input::Verify => Call::Verify),
     },
     Tool {
+        name: "waybill_request_export",
+        title: "Ask to export",
+        description: "Ask the person to release a proof from their wallet, or a run's bundle, which seals \
+            the run. The decision is blocked, a counterproposal to send back as it is, or pending: then \
+            wait with waybill_receipt, and call waybill_export.",
+        effect: Effect::Records,
+        untrusted: false,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(RequestExport => |input| Call::RequestExport(Box::new(input))),
+    },
+    Tool {
+        name: "waybill_export",
+        title: "Export once",
+        description: "Get the proof or bundle that the person granted. It works once.",
+        effect: Effect::Ends,
+        untrusted: false,
+        once: true,
+        surfaces: AGENTS_AND_PAGES,
+        input: input!(input::Export => Call::Export),
+    },
+    Tool {
         name: "waybill_receipt",
         title: "Wait on a request",
         description: "The state of a request that the person was asked about: pending, granted, used, \
-            denied or expired. Once it is granted, repeat the call that was refused.",
+            denied or expired. Once it is granted, call waybill_export, or repeat the call that was refused.",
         effect: Effect::Reads,
         untrusted: false,
         once: false,
@@ -181,5 +204,17 @@ pub(super) static TOOLS: &[Tool] = &[
         once: false,
         surfaces: &[Page],
         input: input!(input::Seal => Call::Seal),
+    },
+    Tool {
+        name: "waybill_request_export",
+        title: "Ask for a proof",
+        description: "Ask the person for a proof from their wallet, for this site. The decision is blocked, \
+            a counterproposal to send back as it is, or pending: then wait with waybill_receipt. Once it \
+            is granted, waybill_export appears.",
+        effect: Effect::Records,
+        untrusted: false,
+        once: false,
+        surfaces: &[Page],
+        input: input!(input::RequestProof => |input| Call::RequestExport(Box::new(input.into()))),
     },
 ];

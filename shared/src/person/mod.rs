@@ -1,13 +1,16 @@
 //! What the person sees and does, in the popup and the library. No tool reaches any of it.
 
 mod library;
+mod review;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
+pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 use crate::catalogue::{Access, Surface};
+use crate::credential::Marks;
 use crate::digest::Sha256;
-use crate::id::{CaptureId, ClaimId, RequestId, RunId, SessionId};
+use crate::id::{CaptureId, ClaimId, CredentialId, RequestId, RunId, SessionId};
 use crate::net::{AllowList, Origin, Pattern};
 use crate::record::{Disclosure, Warning};
 use crate::request::{Choice, Request};
@@ -102,6 +105,11 @@ pub enum Action {
     Disallow {
         pattern: Pattern,
     },
+    /// Answers the [`Review`] of an export, as `choice` narrows it.
+    Review {
+        request: RequestId,
+        choice: Choice,
+    },
     Approve {
         request: RequestId,
         digest: Sha256,
@@ -166,6 +174,20 @@ pub enum Action {
     Join {
         runs: Vec<RunId>,
     },
+    /// Answers the wallet's `Listing`.
+    Wallet,
+    /// Answers the public JWK of a fresh holder key, as text.
+    NewHolderKey,
+    ImportCredential {
+        text: String,
+    },
+    MarkCredential {
+        credential: CredentialId,
+        marks: Marks,
+    },
+    RemoveCredential {
+        credential: CredentialId,
+    },
 }
 
 impl Action {
@@ -178,7 +200,12 @@ impl Action {
             | Self::Log { .. }
             | Self::Save { .. }
             | Self::Delete { .. }
-            | Self::Join { .. } => Surface::Library,
+            | Self::Join { .. }
+            | Self::Wallet
+            | Self::NewHolderKey
+            | Self::ImportCredential { .. }
+            | Self::MarkCredential { .. }
+            | Self::RemoveCredential { .. } => Surface::Library,
             _ => Surface::Popup,
         }
     }

@@ -6,7 +6,7 @@ use waybill_shared::person::Action;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 
-use super::{Library, Place, load};
+use super::{Library, Place, load, wallet};
 use crate::message::ToWorker;
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
@@ -22,6 +22,7 @@ pub enum Intent {
     ToggleWholePages,
     /// Shows or hides the question before a deletion.
     Confirm(bool),
+    Wallet(wallet::Step),
     More,
     ToggleRefused,
     Filter,
@@ -64,6 +65,7 @@ impl Intent {
                 screen.update(|library| library.visit.is_confirming = is_confirming);
                 dom::focus(if is_confirming { KEEP_BUTTON } else { DELETE_BUTTON });
             }
+            Self::Wallet(step) => return step.take(screen).await,
             Self::More => {
                 screen.update(|library| library.query.more += 1);
                 load::refresh(screen);

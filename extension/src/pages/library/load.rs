@@ -3,6 +3,7 @@
 use base64::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::credential::Listing;
 use waybill_shared::id::CaptureId;
 use waybill_shared::person::{Action, LogLine, RunDetail, RunSummary};
 use waybill_shared::refusal::{Code, Refusal};
@@ -25,6 +26,7 @@ pub enum Content {
     Runs(Vec<RunSummary>),
     Run(RunDetail),
     Log(Vec<LogLine>),
+    Wallet(Listing),
 }
 
 /// A screenshot under a `blob:` URL, which keeps its megabytes out of the markup.
@@ -81,7 +83,7 @@ impl Query {
         let page = match self.place {
             Place::Runs => 25,
             Place::Run(_) => 10,
-            Place::Log => 100,
+            Place::Log | Place::Wallet => 100,
         };
         page * (self.more + 1)
     }
@@ -89,6 +91,7 @@ impl Query {
     async fn fetch(&self) -> Result<Content, Refusal> {
         Ok(match &self.place {
             Place::Run(run) => Content::Run(act(Action::Run { run: run.clone() }).await?),
+            Place::Wallet => Content::Wallet(act(Action::Wallet).await?),
             Place::Runs => {
                 let mut runs = self.gather(|have| Action::Runs { skip: have.len() as u32 }).await?;
                 // A run that starts between two pages pushes one into both.

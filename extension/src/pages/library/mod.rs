@@ -1,15 +1,16 @@
-//! The library: the person's view of every run and of the log. It registers no tools.
+//! The library: the person's view of every run, the wallet and the log. It registers no tools.
 
 mod intent;
 mod load;
 mod log;
 mod run;
 mod runs;
+mod wallet;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
-use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::id::{CaptureId, CredentialId, RunId};
 use waybill_shared::person::Saved;
 use waybill_shared::refusal::Refusal;
 
@@ -29,6 +30,7 @@ enum Place {
     Runs,
     Run(RunId),
     Log,
+    Wallet,
 }
 
 #[derive(Default)]
@@ -54,6 +56,8 @@ struct Visit {
     saved: Option<Saved>,
     pictures: BTreeMap<CaptureId, Result<Picture, Refusal>>,
     words: String,
+    holder_key: Option<String>,
+    removing: Option<CredentialId>,
 }
 
 pub fn start() {
@@ -84,11 +88,13 @@ impl Page for Library {
     type Intent = Intent;
 
     fn view(&self, controls: &Controls) -> Markup {
-        let in_log = self.query.place == Place::Log;
+        let (in_log, in_wallet) =
+            (self.query.place == Place::Log, self.query.place == Place::Wallet);
         let links = html! {
             (connection::state(&self.board))
             nav aria-label="Library" {
-                a href="#runs" aria-current=(!in_log) { "Runs" }
+                a href="#runs" aria-current=(!in_log && !in_wallet) { "Runs" }
+                a href="#wallet" aria-current=(in_wallet) { "Wallet" }
                 a href="#log" aria-current=(in_log) { "Log" }
             }
         };
@@ -100,6 +106,7 @@ impl Page for Library {
                     Some(Ok(Content::Runs(list))) => (runs::section(self, list, controls)),
                     Some(Ok(Content::Run(detail))) => (run::section(self, detail, controls)),
                     Some(Ok(Content::Log(lines))) => (log::section(self, lines, controls)),
+                    Some(Ok(Content::Wallet(listing))) => (wallet::section(self, listing, controls)),
                     Some(Err(refusal)) => section.card.bad role="alert" {
                         (notice::refusal(refusal))
                         p { a href="#runs" { "All runs" } }
@@ -137,6 +144,7 @@ impl Place {
     fn now() -> Self {
         match dom::window().location().hash().unwrap_or_default().trim_start_matches('#') {
             "log" => Self::Log,
+            "wallet" => Self::Wallet,
             "runs" => Self::Runs,
             other => other.parse().map_or(Self::Runs, Self::Run),
         }

@@ -6,8 +6,9 @@ use waybill_shared::id::RequestId;
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Cited};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::request::Choice;
 
-use super::Popup;
+use super::{Popup, review};
 use crate::chrome::windows::{self, WebTab};
 use crate::message::ToWorker;
 use crate::pages::act;
@@ -22,7 +23,7 @@ pub const STATEMENT_FIELD: &str = "statement";
 pub enum Intent {
     /// Its result shows on the board.
     Act(Action),
-    ToggleAlways(RequestId),
+    Choose(RequestId, Choice),
     AddSite,
     Rename,
     Capture {
@@ -39,11 +40,14 @@ impl Intent {
     pub(super) async fn carry_out(self, screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
         match self {
             Self::Act(action) => act(action).await?,
-            Self::ToggleAlways(request) => screen.update(|popup| {
-                if !popup.always.remove(&request) {
-                    popup.always.insert(request);
+            Self::Choose(request, choice) => {
+                screen.update(|popup| {
+                    popup.drafts.entry(request.clone()).or_default().choice = choice.clone()
+                });
+                if screen.page().pending_exports().contains(&request) {
+                    review::fetch(screen.clone(), request, choice).await;
                 }
-            }),
+            }
             Self::AddSite => return add_site(screen).await,
             Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
             Self::Capture { tab, quote } => return capture(screen, tab, quote).await,

@@ -3,17 +3,18 @@
 mod checklist;
 mod intent;
 mod requests;
+mod review;
 mod sessions;
 mod sites;
 mod this_page;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::id::RequestId;
 use waybill_shared::person::{Action, Overview};
-use waybill_shared::request::State;
+use waybill_shared::request::{Choice, State};
 
 use self::intent::Intent;
 use super::desk::webmcp;
@@ -40,8 +41,7 @@ struct Popup {
     looks: u32,
     selection: String,
     is_capturing: bool,
-    /// The requests whose "always" box is ticked.
-    always: BTreeSet<RequestId>,
+    drafts: BTreeMap<RequestId, review::Draft>,
     notice: Option<Notice>,
 }
 
@@ -55,7 +55,16 @@ pub fn start() {
         look();
         windows::on_front_change(look).into_iter().for_each(|listener| listener.forever());
     }
-    Board::watch(move |board| screen.update(|popup| popup.board = board)).forever();
+    Board::watch(move |board| {
+        screen.update(|popup| popup.board = board);
+        let mut new = screen.page().pending_exports();
+        new.retain(|request| !screen.page().drafts.contains_key(request));
+        for request in new {
+            screen.update(|popup| popup.drafts.insert(request.clone(), review::Draft::default()));
+            spawn_local(review::fetch(screen.clone(), request, Choice::AsAsked));
+        }
+    })
+    .forever();
 }
 
 async fn look_at_front_tab(screen: Screen<Popup>) {
@@ -104,8 +113,6 @@ impl Page for Popup {
                 @if self.is_window {
                     @if self.overview().is_some() && !self.is_asking() {
                         p.empty { "Nothing more to answer." }
-                    } @else if self.is_asking() && dom::document().has_focus() == Ok(false) {
-                        p.soft { "So that a stray click cannot answer, the first one only wakes this window." }
                     }
                 } @else if let Some(overview) = self.overview() {
                     (evictions(overview, controls))
@@ -141,6 +148,13 @@ impl Popup {
             Board::Connected(overview) => Some(overview),
             _ => None,
         }
+    }
+
+    fn pending_exports(&self) -> Vec<RequestId> {
+        let requests = self.overview().into_iter().flat_map(|overview| &overview.requests);
+        let exports =
+            requests.filter(|request| request.state == State::Pending && request.ask.is_export());
+        exports.map(|request| request.id.clone()).collect()
     }
 
     fn is_asking(&self) -> bool {

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::request::{Ask, Choice, Request, State};
 
+use super::review::{self, Draft};
 use super::{Controls, Intent, Popup};
 use crate::pages::view::request::card;
 
@@ -23,31 +24,49 @@ pub fn list(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
 }
 
 fn answer(popup: &Popup, request: &Request, controls: &Controls) -> Markup {
-    let (options, choice) = options(popup, request, controls);
-    let approve = Action::Approve { request: request.id.clone(), digest: request.digest, choice };
+    let untouched = Draft::default();
+    let draft = popup.drafts.get(&request.id).unwrap_or(&untouched);
+    // An export cannot be approved before all that it carries is on show.
+    let shown = if request.ask.is_export() {
+        draft.current().map(|review| review.digest)
+    } else {
+        Some(request.digest)
+    };
+    let approve = |digest| Action::Approve {
+        request: request.id.clone(),
+        digest,
+        choice: draft.choice.clone(),
+    };
     html! {
-        (options)
+        (options(request, draft, controls))
         div.answers {
             button data-guard=(request.digest) data-do=(controls.on(deny(request))) { "Deny" }
-            button.primary data-guard=(request.digest) data-do=(controls.on(Intent::Act(approve))) { "Approve" }
+            @if let Some(digest) = shown {
+                button.primary data-guard=(digest) data-do=(controls.on(Intent::Act(approve(digest)))) { "Approve" }
+            } @else {
+                button.primary id={ (request.id) "-unready" } disabled { "Approve" }
+            }
         }
     }
 }
 
-/// What the person can adjust before approving, and the choice as it stands.
-fn options(popup: &Popup, request: &Request, controls: &Controls) -> (Markup, Choice) {
+/// What the person can adjust before approving.
+fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
     match request.ask {
         Ask::Origin { .. } => {
-            let always = popup.always.contains(&request.id);
-            let toggle = controls.on(Intent::ToggleAlways(request.id.clone()));
-            let options = html! {
+            let always = draft.choice == Choice::Always;
+            let toggle = Intent::Choose(
+                request.id.clone(),
+                if always { Choice::AsAsked } else { Choice::Always },
+            );
+            html! {
                 label.check {
-                    input type="checkbox" checked[always] data-guard=(request.digest) data-do=(toggle);
+                    input type="checkbox" checked[always] data-guard=(request.digest) data-do=(controls.on(toggle));
                     "Always allow it, not just for this session"
                 }
-            };
-            (options, if always { Choice::Always } else { Choice::AsAsked })
+            }
         }
+        Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, controls),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The parts of the document that the pages reach for directly.
 
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Window};
 
 pub fn window() -> Window {
@@ -41,6 +42,13 @@ pub fn clear(id: &str) {
     if let Some(field) = by_id::<HtmlInputElement>(id) {
         field.set_value("");
     }
+}
+
+/// The text of the file chosen in a field, which is then emptied.
+pub async fn take_file(id: &str, max_bytes: f64) -> Option<String> {
+    let file = by_id::<HtmlInputElement>(id)?.files()?.get(0);
+    clear(id);
+    JsFuture::from(file.filter(|file| file.size() <= max_bytes)?.text()).await.ok()?.as_string()
 }
 
 fn by_id<T: JsCast>(id: &str) -> Option<T> {

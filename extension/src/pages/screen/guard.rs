@@ -16,6 +16,8 @@ use crate::time::{now, sleep};
 pub const ATTRIBUTE: &str = "data-guard";
 /// In milliseconds: longer than a double click, shorter than reading a request.
 const ARMING: f64 = 600.0;
+/// A press is reported this soon after the focus that it brought, and can be dated earlier.
+const SAME_PRESS: f64 = 30.0;
 /// No event tells that an element or a window has moved.
 const POLL: f64 = 100.0;
 
@@ -45,10 +47,12 @@ struct Look {
 impl Guard {
     pub fn start() -> Rc<Self> {
         let guard = Rc::new(Self::default());
-        for kind in ["focus", "visibilitychange"] {
-            let guard = Rc::clone(&guard);
-            dom::listen(kind, move |_| guard.disarm());
-        }
+        let shown = Rc::clone(&guard);
+        dom::listen("visibilitychange", move |_| shown.disarm());
+        let focused = Rc::clone(&guard);
+        dom::listen("focus", move |event| {
+            spawn_local(Rc::clone(&focused).on_focus(event.time_stamp()))
+        });
         for kind in ["pointerdown", "keydown"] {
             let guard = Rc::clone(&guard);
             dom::listen(kind, move |event| {
@@ -86,6 +90,14 @@ impl Guard {
         let armed_at =
             watched.iter().find(|one| one.control == *control).and_then(|one| one.armed_at);
         event.is_trusted() && armed_at.is_some_and(|armed_at| armed_at <= self.pressed_at.get())
+    }
+
+    /// A window that comes forward by itself may land under the pointer. One that is clicked does not.
+    async fn on_focus(self: Rc<Self>, focused_at: f64) {
+        sleep(SAME_PRESS).await;
+        if self.pressed_at.get() < focused_at - 4.0 * SAME_PRESS {
+            self.disarm();
+        }
     }
 
     fn disarm(&self) {

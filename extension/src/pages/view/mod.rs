@@ -1,6 +1,7 @@
 //! What more than one page shows.
 
 pub mod connection;
+pub mod credential;
 pub mod notice;
 pub mod request;
 pub mod session;

@@ -1,10 +1,11 @@
 //! A request in words. The controls that answer it belong to the popup alone.
 
 use maud::{Markup, html};
+use waybill_shared::catalogue::Surface;
 use waybill_shared::request::{Ask, Request, State};
 
 use super::session::caller;
-use super::text::{address, seconds_until};
+use super::text::{address, duration, seconds_until, whole};
 
 pub fn card(request: &Request, answer: &Markup) -> Markup {
     let (is_pending, left) = (request.state == State::Pending, seconds_until(request.expires_at));
@@ -12,6 +13,7 @@ pub fn card(request: &Request, answer: &Markup) -> Markup {
         article.card.request.pending[is_pending] id=(request.id) {
             (question(&request.ask))
             dl {
+                (terms(request))
                 dt { "Asked by" }
                 dd { (caller(request.surface, &request.workspace, &request.session)) }
                 dt { "Time left" }
@@ -35,5 +37,36 @@ fn question(ask: &Ask) -> Markup {
                 "It would see the site as you do, with your logins."
             }
         },
+        Ask::Proof { audience, .. } => html! {
+            h2 { "Give this site a proof?" }
+            p.subject { (address(audience)) }
+        },
+        Ask::Bundle { .. } => html! { h2 { "Let an agent take this evidence away?" } },
+    }
+}
+
+/// Who gets an export, on whose word, why and for how long.
+fn terms(request: &Request) -> Markup {
+    let why = |purpose| html! { dt { "Reason given" } dd { (whole(purpose)) } };
+    match &request.ask {
+        Ask::Proof { purpose, proof, .. } => html! {
+            dt { "Goes to" }
+            @if request.surface == Surface::Page {
+                dd { "That site. The browser confirms that it is the one asking." }
+            } @else {
+                dd { "The agent. Only the agent says that it is for that site; no other will accept it." }
+            }
+            (why(purpose))
+            dt { "Valid for" }
+            dd { "One use, within " (duration(proof.ttl_seconds as i64)) " of your approval" }
+        },
+        Ask::Bundle { purpose, bundle, .. } => html! {
+            dt { "Goes to" }
+            dd { (whole(&bundle.recipient)) br; "Only the agent says so. It gets the file, and could send it anywhere." }
+            (why(purpose))
+            dt { "Valid for" }
+            dd { "One export. The file cannot be called back." }
+        },
+        _ => html! {},
     }
 }

@@ -13,6 +13,11 @@ pub fn foreign(text: &str) -> Markup {
     html! { bdi.foreign title=(text) { (text) } }
 }
 
+/// Like [`foreign`], but never cut: for what the person must be able to read to its end.
+pub fn whole(text: &str) -> Markup {
+    html! { span.foreign.whole dir="auto" { (printable(text).replace(['\n', '\t'], " ")) } }
+}
+
 /// A passage from a page or an agent, whole.
 pub fn quotation(text: &str) -> Markup {
     html! { blockquote.foreign dir="auto" { (printable(text)) } }
@@ -67,6 +72,16 @@ pub fn duration(seconds: i64) -> String {
         (hours, 0) => format!("{hours} h"),
         (hours, minutes) => format!("{hours} h {minutes} min"),
     }
+}
+
+/// The day of a time in seconds since 1970, as the person's language has it.
+pub fn day(time: i64) -> String {
+    Date::new(&JsValue::from_f64(time as f64 * 1000.0))
+        .to_locale_date_string(
+            "default",
+            &JSON::parse(r#"{"dateStyle": "medium"}"#).unwrap_or_default(),
+        )
+        .into()
 }
 
 /// An RFC 3339 time as the person's clock and language have it. Today's needs no date.

@@ -1,0 +1,65 @@
+//! `waybill demo`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use super::*;
+
+/// The running demo, and its site's URL.
+fn start(demo: &mut Command) -> (Child, String) {
+    let mut demo =
+        demo.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let url = BufReader::new(demo.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (demo, url)
+}
+
+#[test]
+fn the_page_plays_the_agent_and_the_person_submits() {
+    let user = User::new();
+    let browser = Browser::start(&user);
+    let (mut demo, url) = start(&mut user.command(&["demo", "--personal"]));
+    let page = browser.open(&url);
+    page.agent();
+    page.shows("all synthetic")
+        .click("Play the agent")
+        .shows("offers age_over_18")
+        .shows("Waybill is asking you");
+    assert_eq!(page.eval("document.querySelector('#submit').disabled"), true);
+    let own: Vec<_> =
+        page.tools().into_iter().filter(|name| !name.starts_with("waybill_")).collect();
+    assert_eq!(own, ["fellowship_requirements", "fellowship_verify", "fellowship_weigh"]);
+
+    browser.request_window().shows("The browser confirms").click("Approve");
+    page.shows("You can submit now").click("Submit application").shows("Application submitted");
+
+    demo.stdin.take();
+    assert!(demo.wait().unwrap().success());
+    user.run(&["wallet", "list"]).says("No credentials");
+    user.run(&["allow"]).says("No site");
+}
+
+#[test]
+fn by_default_it_brings_a_browser_and_a_wallet_of_its_own() {
+    let user = User::new();
+    let mut command = user.command(&["demo"]);
+    let _display = crate::browser::Display::for_program(&mut command);
+    let (mut demo, url) = start(&mut command);
+    let scratch = || {
+        fs::read_dir(user.path("tmp"))
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.path().join("home"))
+            .find(|home| home.exists())
+    };
+    let mut agent = Agent::start(user.command(&["mcp"]).env("WAYBILL_HOME", scratch().unwrap()));
+    let capture =
+        eventually("its browser answers", || agent.try_call("capture", json!({ "url": url })).ok());
+    assert!(
+        text(&capture).contains("Example fellowship") && !text(&capture).contains("WebMCP is off")
+    );
+
+    demo.kill().unwrap();
+    demo.wait().unwrap();
+    eventually("it has left nothing", || scratch().is_none().then_some(()));
+    assert!(!user.path("waybill").exists());
+}

@@ -1,0 +1,170 @@
+//! The review of an export: every string that will leave, what stays, and how to give less.
+
+use maud::{Markup, html};
+use waybill_shared::credential::Preview;
+use waybill_shared::id::RequestId;
+use waybill_shared::person::{Action, BundlePreview, CapturePreview, Leaving, Review};
+use waybill_shared::record::{ClaimRecord, Disclosure};
+use waybill_shared::refusal::Refusal;
+use waybill_shared::request::{Ask, Choice, Request};
+
+use super::{Controls, Intent, Popup};
+use crate::pages::act;
+use crate::pages::screen::Screen;
+use crate::pages::view::text::{count, moment, quotation, warnings, whole};
+use crate::pages::view::{credential, notice};
+
+/// Where the person is with one request.
+#[derive(Default)]
+pub struct Draft {
+    pub choice: Choice,
+    /// For an export: the latest review to arrive, and the choice that it was made for.
+    reviewed: Option<(Choice, Result<Review, Refusal>)>,
+}
+
+impl Draft {
+    /// The review of the choice as it stands.
+    pub fn current(&self) -> Option<&Review> {
+        self.reviewed.as_ref().filter(|(choice, _)| *choice == self.choice)?.1.as_ref().ok()
+    }
+}
+
+pub async fn fetch(screen: Screen<Popup>, request: RequestId, choice: Choice) {
+    let review = act(Action::Review { request: request.clone(), choice: choice.clone() }).await;
+    screen.update(|popup| {
+        if let Some(draft) = popup.drafts.get_mut(&request).filter(|draft| draft.choice == choice) {
+            draft.reviewed = Some((choice, review));
+        }
+    });
+}
+
+pub fn section(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
+    let choose = |choice| controls.on(Intent::Choose(request.id.clone(), choice));
+    let review = draft.reviewed.as_ref().map(|(_, review)| review.as_ref());
+    let leaving = review.and_then(Result::ok).map(|review| &review.leaving);
+    html! {
+        section.part {
+            h3.label { "What leaves" }
+            @match (&request.ask, leaving) {
+                (Ask::Proof { proof, .. }, _) => {
+                    @let preview = if let Some(Leaving::Proof(preview)) = leaving { Some(&**preview) } else { None };
+                    (ticks(&proof.claims, preview, &draft.choice, &choose))
+                    @if let Some(preview) = preview { (rest_of_proof(preview, &proof.nonce)) }
+                },
+                (Ask::Bundle { bundle, .. }, Some(Leaving::Bundle(preview))) => {
+                    @let is_cut = draft.choice == Choice::CitedOnly;
+                    @if bundle.disclose == Disclosure::Full {
+                        label.check {
+                            input type="checkbox" checked[is_cut] data-do=(choose(if is_cut { Choice::AsAsked } else { Choice::CitedOnly }));
+                            "Give only the cited sentences, not whole pages"
+                        }
+                    }
+                    (contents(preview, bundle.disclose == Disclosure::Cited || is_cut))
+                },
+                _ => {},
+            }
+            @if let Some(Err(refusal)) = review { div.warning role="alert" { (notice::refusal(refusal)) } }
+        }
+    }
+}
+
+fn ticks(
+    claims: &[String],
+    preview: Option<&Preview>,
+    choice: &Choice,
+    choose: &dyn Fn(Choice) -> usize,
+) -> Markup {
+    let unticked = if let Choice::Without(names) = choice { names.as_slice() } else { &[] };
+    let toggled = |name: &String| {
+        let after = claims.iter().filter(|claim| unticked.contains(claim) != (*claim == name));
+        Choice::Without(after.cloned().collect())
+    };
+    html! {
+        ul {
+            @for name in claims {
+                @let shown = preview.and_then(|preview| preview.claims.iter().find(|shown| shown.name == *name));
+                li {
+                    label.check {
+                        input type="checkbox" checked[!unticked.contains(name)] data-do=(choose(toggled(name)));
+                        @if let Some(shown) = shown { (credential::claim(shown)) } @else { (whole(name)) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn rest_of_proof(preview: &Preview, nonce: &str) -> Markup {
+    let others = [
+        ("The issuer packed these with them, so they leave too:", &preview.along),
+        ("Every proof from this credential shows:", &preview.always),
+    ];
+    html! {
+        @for (lead, fields) in others.iter().filter(|(_, fields)| !fields.is_empty()) {
+            div.warning {
+                p { (lead) }
+                ul { @for field in *fields { li { (credential::claim(field)) } } }
+            }
+        }
+        dl { (credential::metadata(&preview.metadata)) }
+        details {
+            summary { span.grow.soft { "A key that links all proofs from this credential, and the site's challenge" } }
+            pre { (preview.holder_key) }
+            p { (whole(nonce)) }
+        }
+        h3.label { "What stays" }
+        p {
+            @for name in &preview.stays { (whole(name)) " " }
+            @if preview.stays.is_empty() { "The credential holds nothing else." }
+        }
+    }
+}
+
+fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
+    html! {
+        @if !is_cited {
+            p.warning { "Whole pages leave as you would see them, with their HTML, hidden text and screenshots." }
+        }
+        div.contents tabindex="0" role="group" aria-label="Everything in the bundle" {
+            @for capture in &preview.captures { (page(capture)) }
+            @for one in &preview.claims { (claim(one)) }
+            p.soft { "Signed with your key " code { (preview.signer) } }
+        }
+        h3.label { "What stays" }
+        @if is_cited {
+            p {
+                "Every other sentence, all HTML and all screenshots"
+                @if preview.withheld > 0 { ", and the " (count(preview.withheld as u32, "page")) " that no claim quotes" }
+                "."
+            }
+        } @else {
+            p { "Nothing of this run." }
+        }
+    }
+}
+
+fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview) -> Markup {
+    html! {
+        section {
+            p { span.soft { "Page " } (whole(&provenance.title)) " " span.soft { (moment(&provenance.captured_at)) } }
+            @if let Some(url) = &provenance.url { p { (whole(url)) } }
+            @for passage in passages.iter().filter(|passage| !passage.is_empty()) { (quotation(passage.trim())) }
+            @if *unshown > 0 { p.warning { (count(*unshown as u32, "more byte")) " of text leave too, more than fits here." } }
+            @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } } }
+            (warnings(&provenance.warnings))
+        }
+    }
+}
+
+fn claim(claim: &ClaimRecord) -> Markup {
+    html! {
+        section {
+            p {
+                span.soft { @if claim.withdrawn_at.is_some() { "Withdrawn claim " } @else { "Claim " } }
+                (whole(&claim.statement))
+                @if let Some(kind) = &claim.kind { " " (whole(kind)) }
+            }
+            (warnings(&claim.warnings))
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! `waybill demo`.
+
+use std::process::Command;
+
+use waybill_shared::credential::Format;
+
+use super::Exit;
+use super::terminal::{note, say};
+use crate::browser::scratch::Scratch;
+use crate::browser::{self, Process, relay};
+use crate::demo::Demo;
+use crate::home::{self, Home};
+
+/// Apply for a made-up fellowship with a proof in place of your records; all data is synthetic
+#[derive(clap::Args)]
+pub struct Args {
+    /// Use your own browser and wallet, until you press Enter [default: throw-away ones]
+    #[arg(long)]
+    personal: bool,
+    /// The format of the student's credential
+    #[arg(long, default_value = "merkle", value_parser = super::issuer::format())]
+    format: Format,
+}
+
+pub fn run(args: &Args) -> Exit {
+    if args.personal {
+        let demo = Demo::start(Home::find()?, args.format)?;
+        say(format_args!("{}/", demo.origin));
+        note(format_args!(
+            "Open that in your browser. It is allowed, and your wallet has the synthetic {}.",
+            demo.credential
+        ));
+        note("Press Enter to stop, which removes both.");
+        std::io::stdin().lines().next();
+        return Ok(0);
+    }
+    let program = browser::find()?;
+    let scratch = Scratch::create()
+        .map_err(|error| home::failed("write in", &std::env::temp_dir(), &error))?;
+    let home = Home::at(scratch.path.join("home"));
+    let demo = Demo::start(home.clone(), args.format)?;
+    let mut command = Command::new(&program);
+    command.args(["--enable-features=WebMCP", "--no-proxy-server"]).arg(demo.origin.to_string());
+    command.env("WAYBILL_HOME", home.path()).env_remove(relay::VARIABLE);
+    let browser = Process::start(command, &scratch)
+        .map_err(|error| Process::failure(&program, &scratch, &error))?;
+    say(format_args!("{}/", demo.origin));
+    note("Press \"Play the agent\" in the browser, and close it when you are done.");
+    note(format_args!(
+        "Your own agent can join with: WAYBILL_HOME={} waybill mcp --access act",
+        home.path().display()
+    ));
+    browser.wait();
+    Ok(0)
+}

@@ -1,0 +1,76 @@
+//! A made-up fellowship that asks for more than it needs, and a made-up student to apply for it.
+
+mod fellowship;
+mod server;
+
+use std::net::{Ipv4Addr, TcpListener};
+
+use serde_json::json;
+use waybill_shared::catalogue::{Access, Surface};
+use waybill_shared::credential::{Format, Marks, Record, SecretKey};
+use waybill_shared::id::CredentialId;
+use waybill_shared::net::{Origin, Pattern};
+use waybill_shared::person::Site;
+use waybill_shared::refusal::{Code, Refusal};
+
+use self::fellowship::Fellowship;
+use crate::consent::sites;
+use crate::home::Home;
+use crate::ledger::Ledger;
+use crate::wallet::Wallet;
+use crate::{audit, clock, random};
+
+/// A demo that is being served. What it added to the home folder goes when it is dropped.
+pub struct Demo {
+    pub origin: Origin,
+    pub credential: CredentialId,
+    home: Home,
+}
+
+impl Demo {
+    /// Issues the student's credential into the wallet, allows the site, and starts serving it.
+    pub fn start(home: Home, format: Format) -> Result<Self, Refusal> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(broken)?;
+        let origin: Origin =
+            format!("http://{}", listener.local_addr().map_err(broken)?).parse().map_err(broken)?;
+        let (ledger, wallet, university) =
+            (Ledger::open(&home)?, Wallet::open(&home), SecretKey::generate(random::bytes));
+        // Each demo has an issuer of its own, so that none is offered another's credential.
+        let issuer = format!("https://university.example/demo-{}", origin.port());
+        let record: Record =
+            include_str!("student.json").replace("ISSUER", &issuer).parse().map_err(broken)?;
+        let issued = record
+            .issue(format, &university, &wallet.new_key()?, clock::seconds(), &random::salt())
+            .map_err(broken)?;
+        let demo =
+            Self { credential: wallet.import(&issued, &Marks::default(), None)?.id, origin, home };
+
+        let site = Site {
+            access: Access::Act,
+            wallet: true,
+            ..sites::readable(Pattern::Origin(demo.origin.clone()))
+        };
+        audit::act(&ledger, audit::line(Surface::Cli, "allow", &json!(site)), |tx| {
+            sites::allow(tx, &site)
+        })?;
+        server::start(listener, Fellowship::new(demo.origin.clone(), issuer, university.public()))
+            .map_err(broken)?;
+        Ok(demo)
+    }
+}
+
+impl Drop for Demo {
+    fn drop(&mut self) {
+        let pattern = Pattern::Origin(self.origin.clone());
+        let line = audit::line(Surface::Cli, "disallow", &json!({ "pattern": pattern }));
+        // The person may have removed either already.
+        let _ = Wallet::open(&self.home).remove(&self.credential);
+        let _ = Ledger::open(&self.home).map(|ledger| {
+            audit::act(&ledger, line, |tx| sites::disallow(tx, &Default::default(), &pattern))
+        });
+    }
+}
+
+fn broken(error: impl std::fmt::Display) -> Refusal {
+    Refusal::new(Code::StorageFailed, format!("the demo cannot start: {error}"), "Try again.")
+}

@@ -1,0 +1,41 @@
+//! Every string that an export would carry away.
+
+use serde::{Deserialize, Serialize};
+
+use crate::credential::Preview;
+use crate::digest::Sha256;
+use crate::record::{Artifact, ClaimRecord, Provenance};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Review {
+    /// Of the request as narrowed, and of `leaving`. A grant is bound to it.
+    pub digest: Sha256,
+    pub leaving: Leaving,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Leaving {
+    Proof(Box<Preview>),
+    Bundle(BundlePreview),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BundlePreview {
+    /// The fingerprint of the key that will sign it.
+    pub signer: String,
+    pub claims: Vec<ClaimRecord>,
+    pub captures: Vec<CapturePreview>,
+    /// How many captures stay whole, since no claim quotes them.
+    pub withheld: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CapturePreview {
+    pub provenance: Provenance,
+    /// The cited sentences, or the whole text as one passage.
+    pub passages: Vec<String>,
+    /// Bytes of text that leave too, but are more than a review can show.
+    pub unshown: usize,
+    /// None in a cited bundle.
+    pub files: Vec<Artifact>,
+}
