@@ -39,7 +39,7 @@ fn prove(
         .shows("Check eligibility")
         .shows("age_over_18")
         .shows("birth_date");
-    assert!(PRIVATE.iter().all(|value| !popup.text().contains(value)));
+    assert!(PRIVATE.iter().chain(&["Every proof from"]).all(|value| !popup.text().contains(value)));
     popup.click("Approve");
     assert_eq!(state(agent, &asked), "granted");
     popup.close();

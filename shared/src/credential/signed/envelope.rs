@@ -73,8 +73,13 @@ impl Envelope {
     /// What the issuer's JWT shows beside its metadata, the holder's key and its fields.
     pub fn trimmings(&self) -> Vec<Shown> {
         let payload = &self.issuer.payload;
+        // The bare key that made the signature says no more than the signature does.
+        let jwk = &self.issuer.header["jwk"];
+        let is_signer = PublicKey::from_jwk(jwk)
+            .is_ok_and(|key| key.to_jwk() == *jwk && self.issuer.is_signed_by(&key));
+        let plain_header = ["alg", "typ"].into_iter().chain(is_signer.then_some("jwk")).collect();
         let mut places = vec![
-            ("header: ", &self.issuer.header, vec!["alg", "typ"]),
+            ("header: ", &self.issuer.header, plain_header),
             ("cnf.", &payload["cnf"], vec!["jwk"]),
             ("cnf.jwk.", &payload["cnf"]["jwk"], vec!["kty", "crv", "x", "y"]),
         ];
