@@ -80,8 +80,10 @@ fn a_shared_tab_is_seen_until_it_is_taken_back() {
     let popup = browser.own("popup.html");
     popup.click("Share this tab").shows("Take back");
     assert!(text(&agent.call("capture", json!({}))).contains("Only in this tab."));
+    // A URL does not take the person's tab away from its page.
+    agent.call("open", json!({ "url": bank.page("/other", "<p>Other") }));
     popup.click("Take back").shows("Share this tab");
-    agent.try_call("capture", json!({})).unwrap_err();
+    agent.refused("capture", json!({}), "origin_not_allowed");
     tab.shows(BALANCE);
 }
 

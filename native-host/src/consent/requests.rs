@@ -80,7 +80,7 @@ pub fn approve(
             if *choice == Choice::Always && session.profile.is_some() && !is_listed {
                 sites::allow(tx, &sites::readable(Pattern::Origin(origin.clone())))?;
             }
-            tx.add_session_origin(&session.id, origin)?;
+            tx.add_session_origin(&session.id, origin, None)?;
             tx.decide(id, State::Granted, WITH_THE_SESSION)
         }
         Ask::Proof { proof, .. } => {

@@ -92,8 +92,11 @@ CREATE TABLE sites (
 CREATE TABLE session_origins (
     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     origin TEXT NOT NULL,
-    PRIMARY KEY (session, origin)
+    -- The shared tab that it came with, and goes with.
+    tab TEXT REFERENCES tabs ON DELETE CASCADE
 ) STRICT;
+
+CREATE INDEX origins_by_session ON session_origins (session);
 
 CREATE TABLE profiles (
     id TEXT PRIMARY KEY,

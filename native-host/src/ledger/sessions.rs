@@ -1,7 +1,7 @@
 //! Sessions: what each caller may do, and how much of it is left.
 
 use rusqlite::{Row, params};
-use waybill_shared::id::{RunId, SessionId};
+use waybill_shared::id::{RunId, SessionId, TabId};
 use waybill_shared::net::Origin;
 use waybill_shared::session::{Budget, Terms};
 
@@ -90,9 +90,16 @@ impl Tx<'_> {
         self.all(sql, [id.as_str()], |row| parsed(row, "origin"))
     }
 
-    pub fn add_session_origin(&self, id: &SessionId, origin: &Origin) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO session_origins VALUES (?, ?)";
-        self.execute(sql, [id.as_str(), &origin.to_string()]).map(drop)
+    /// It lasts as long as the session has the tab `with`, or else as long as the session.
+    pub fn add_session_origin(
+        &self,
+        id: &SessionId,
+        origin: &Origin,
+        with: Option<&TabId>,
+    ) -> Result<()> {
+        let sql = "INSERT INTO session_origins VALUES (?, ?, ?)";
+        self.execute(sql, params![id.as_str(), origin.to_string(), with.map(TabId::as_str)])
+            .map(drop)
     }
 
     pub fn remove_session_origin(&self, id: &SessionId, origin: &Origin) -> Result<()> {

@@ -135,8 +135,9 @@ impl Host {
             ));
         }
         tx.take_tab(&self.link.hello.run, tab)?;
-        tx.used_tab(&tx.add_tab(id, &self.link.hello.run, tab, true)?.id, page)?;
-        Ok(tx.add_session_origin(id, origin)?)
+        let shared = tx.add_tab(id, &self.link.hello.run, tab, true)?.id;
+        tx.used_tab(&shared, page)?;
+        Ok(tx.add_session_origin(id, origin, Some(&shared))?)
     }
 
     /// The person's own capture and claim pass the same gate as an agent's.
