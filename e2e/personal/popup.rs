@@ -82,7 +82,7 @@ fn a_shared_tab_is_seen_until_it_is_taken_back() {
     assert!(text(&agent.call("capture", json!({}))).contains("Only in this tab."));
     // A URL does not take the person's tab away from its page.
     agent.call("open", json!({ "url": bank.page("/other", "<p>Other") }));
-    popup.click("Take back").shows("Share this tab");
+    popup.click("Take back").no_longer_shows("Take back");
     agent.refused("capture", json!({}), "origin_not_allowed");
     tab.shows(BALANCE);
 }
