@@ -50,6 +50,11 @@ impl Corpus {
         pages.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(Self { site, pages })
     }
+
+    /// Serves a page with `html` added to its end, and returns that URL.
+    pub fn serve_with(&self, page: &Page, html: &str) -> String {
+        self.site.reply("/extended", reply([&page.html, html.as_bytes()].concat(), POLICY))
+    }
 }
 
 impl Page {

@@ -2,9 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+#[path = "../browser/mod.rs"]
+mod browser;
 mod claims;
 mod command;
 mod corpus;
+mod names;
+mod peers;
 mod quotes;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -18,8 +22,13 @@ use corpus::Corpus;
 
 type Section = (&'static str, fn(&Corpus));
 
-const SECTIONS: &[Section] =
-    &[("command", command::run), ("quotes", quotes::run), ("claims", claims::run)];
+const SECTIONS: &[Section] = &[
+    ("command", command::run),
+    ("quotes", quotes::run),
+    ("claims", claims::run),
+    ("names", names::run),
+    ("peers", peers::run),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

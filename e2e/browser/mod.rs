@@ -4,6 +4,7 @@
 // Each test uses its own part of this.
 #![allow(dead_code)]
 
+mod accessibility;
 mod devtools;
 mod display;
 mod input;

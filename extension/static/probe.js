@@ -4,14 +4,11 @@
 
 /** @typedef {[number, number, number, number]} Quad A box's four edges, or a colour's channels. */
 /** @typedef {{ index: number, boxed: boolean, clips: boolean, cutsLines: boolean, position: string }} StyleEntry */
-/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number }} Level An open element. */
-/** @typedef {{ op: "read", nonce: string, parentNonce: string | null, openRootsOnly?: boolean }} Read */
-/** @typedef {{ op: "activity" } | { op: "selection" } | Read} Question */
+/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number }} Level An open element. */
 
 (() => {
   const INSTALLED = Symbol.for("waybill.probe");
   if (INSTALLED in globalThis) return;
-  Object.defineProperty(globalThis, INSTALLED, { value: true });
 
   const MAX_NODES = 600_000;
   const MAX_CHARACTERS = 10_000_000;
@@ -216,7 +213,8 @@
       background: fills ? flat : css.backgroundColor,
       backgroundClip: css.backgroundClip,
       zIndex: parseInt(css.zIndex) || 0,
-      visibility: isMasked(css) ? "hidden" : css.visibility,
+      // A masked field is on view, and its value is never read.
+      visibility: isMasked(css) && !/^(input|textarea)$/.test(localName(element)) ? "hidden" : css.visibility,
       contentVisibility: css.contentVisibility,
       opacity: opacityOf(element, css),
       filter: css.filter,
@@ -285,15 +283,30 @@
     return terms.reduce((sum, term) => sum + term) % 10 === 0;
   }
 
+  /** A field's own `labels` searches the whole tree. @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} */
+  const labelled = new Map();
+  /** A password stays one while the page shows it in the clear. @type {WeakSet<Element>} */
+  const passwords = new WeakSet();
+
+  /** @param {Element} field @returns {HTMLLabelElement[]} */
+  function labelsOf(field) {
+    const root = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(field));
+    if (labelled.size === 0) queueMicrotask(() => labelled.clear());
+    if (!labelled.has(root)) labelled.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+    return labelled.get(root)?.get(field) ?? [];
+  }
+
   /**
    * The value of a password or card field never leaves the probe.
    * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} field @returns {boolean}
    */
   function isSecret(field) {
     if (BUTTONS.has(field.type)) return false;
+    if (field.type === "password") passwords.add(field);
+    if (passwords.has(field)) return true;
     const attributes = ["type", "autocomplete", "name", "id", "aria-label", "placeholder"];
     const names = attributes.map((name) => field.getAttribute(name));
-    const labels = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])];
+    const labels = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])];
     const words = [...names, ...labels.map((label) => label.textContent)].join(" ");
     return SECRET_NAME.test(words) || isCardNumber(field.value) || isMasked(getComputedStyle(field));
   }
@@ -331,8 +344,12 @@
     return own.filter((node) => !slotted.has(node));
   }
 
-  /** @param {Read} question @returns {string} The facts, as JSON. */
-  function walk({ nonce, openRootsOnly }) {
+  /**
+   * @param {{ nonce: string, openRootsOnly?: boolean }} question
+   * @param {Lens} [lens] For a walk that is about controls, not markup.
+   * @returns {string} The facts, as JSON.
+   */
+  function walk({ nonce, openRootsOnly }, lens) {
     /** @type {unknown[]} */ const nodes = [];
     /** @type {object[]} */ const styles = [];
     /** @type {Map<string, StyleEntry>} */ const known = new Map();
@@ -407,7 +424,7 @@
     }
 
     /** @param {Element} element @param {Level} outer @returns {Level} */
-    function open(element, { laidOut, floor }) {
+    function open(element, { laidOut, floor, within }) {
       const tag = localName(element).toWellFormed();
       const css = getComputedStyle(element);
       const style = laidOut && !DEFINITIONS.has(tag) ? intern(element, css) : null;
@@ -422,7 +439,7 @@
 
       /** @type {[string, string][]} */ const attrs = [];
       for (const name of getAttributeNames.call(element)) {
-        if (secret && name !== "type" && name !== "name") continue;
+        if (lens ? !lens.attributes.has(name) : secret && name !== "type" && name !== "name") continue;
         const text = (name === "value" ? value : null) ?? getAttribute.call(element, name) ?? "";
         if (text.length > Math.max(markupLeft, 40) || name === "srcdoc") continue;
         markupLeft -= name.length + text.length;
@@ -448,22 +465,23 @@
         frame?.postMessage({ waybillFrame: { nonce, slot: slots } }, "*");
         facts.frame = slots++;
       }
+      if (lens) within = lens.note(element, style && css, facts, { within, secret });
       nodes.push({ o: facts });
 
-      if (value) addText(value, box);
-      if (tag === "style") {
+      if (value && !lens) addText(value, box);
+      if (tag === "style" && !lens) {
         const sheet = element.textContent ?? "";
         if (sheet.length <= markupLeft) nodes.push({ t: [sheet.toWellFormed(), null] });
         markupLeft -= Math.min(sheet.length, markupLeft);
       }
-      const isLeaf = secret || tag === "style" || NOT_WALKED.has(tag);
+      const isLeaf = secret || tag === "style" || NOT_WALKED.has(tag) || lens?.leaves.has(tag);
       const children = isLeaf ? [] : shadow ? childrenOf(shadow).concat(unslotted(shadow)) : childrenOf(element);
-      return { children, next: 0, laidOut: style !== null, floor };
+      return { children: lens?.narrow?.(children, within) ?? children, next: 0, laidOut: style !== null, floor, within };
     }
 
     const root = document.documentElement;
     /** @type {Level[]} */
-    const stack = root ? [{ children: [root], next: 0, laidOut: true, floor: Infinity }] : [];
+    const stack = root ? [{ children: [root], next: 0, laidOut: true, floor: Infinity, within: 0 }] : [];
     while (stack.length > 0 && nodes.length < MAX_NODES && textLeft > 0) {
       const level = stack[stack.length - 1];
       const node = level.children[level.next++];
@@ -492,20 +510,24 @@
     });
   }
 
-  /** @param {Question} question @returns {Promise<object>} */
-  async function answer(question) {
-    if (question.op === "activity") return activity();
-    if (question.op === "selection") return { text: selection() };
+  /** @type {Probe["read"]} */
+  async function read(question, lens) {
     const slot = question.parentNonce === null ? null : await slotUnder(question.parentNonce);
-    return { slot, facts: walk(question) };
+    return { slot, facts: walk(question, lens) };
   }
+
+  /** The scripts that are injected after this one add their own. @type {Probe["answers"]} */
+  const answers = { activity, read, selection: () => ({ text: selection() }) };
+  /** @type {Probe} */
+  const probe = { answers, read, walk, edges, shadowOf, labelsOf, isSecret };
+  Object.defineProperty(globalThis, INSTALLED, { value: probe });
 
   watch(document);
   if (window.parent !== window) addEventListener("message", receiveSlot, true);
   chrome.runtime.onMessage.addListener((question, _sender, respond) => {
     if (question.op === "offer") return false; // That is for the bridge.
-    answer(question).then(
-      (value) => respond({ Ok: value }),
+    (async () => answers[question.op](question))().then(
+      (value) => respond({ Ok: value ?? null }),
       (error) => respond({ Err: String(error) }),
     );
     return true;

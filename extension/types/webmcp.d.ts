@@ -1,7 +1,13 @@
-// The part of WebMCP that the bridge and the demo site use.
+// The part of WebMCP that the bridge, the probe and the demo site use.
 interface ToolDefinition {
   name: string;
   description: string;
+}
+
+interface RegisteredTool extends ToolDefinition {
+  window?: Window;
+  inputSchema?: unknown;
+  annotations?: { readOnlyHint?: boolean };
 }
 
 interface ModelContext extends EventTarget {
@@ -10,7 +16,7 @@ interface ModelContext extends EventTarget {
     options?: { signal: AbortSignal },
   ): Promise<void>;
   executeTool(tool: ToolDefinition, input: object): Promise<string>;
-  getTools(): Promise<(ToolDefinition & { window?: Window })[]>;
+  getTools(): Promise<RegisteredTool[]>;
 }
 
 interface Document {

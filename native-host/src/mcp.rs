@@ -70,8 +70,8 @@ impl<F: Fn(&str, &Value) -> Answer + Send + Sync + 'static> ServerHandler for Se
 fn describe(tool: &Tool) -> rmcp::model::Tool {
     let annotations = ToolAnnotations::new()
         .read_only(tool.effect == Effect::Reads)
-        .destructive(tool.effect == Effect::Ends)
-        .open_world(tool.effect == Effect::Browses);
+        .destructive(matches!(tool.effect, Effect::Acts | Effect::Ends))
+        .open_world(matches!(tool.effect, Effect::Browses | Effect::Acts));
     rmcp::model::Tool::new(tool.name, tool.description, tool.schema())
         .with_title(tool.title)
         .with_annotations(annotations)

@@ -4,6 +4,7 @@
 //! and for wasm32 alike. It is internal to Waybill; the stable interfaces are the commands, the
 //! tools and the bundle format.
 
+pub mod act;
 pub mod catalogue;
 pub mod credential;
 pub mod digest;

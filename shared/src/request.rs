@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::act::Submission;
 use crate::catalogue::Surface;
 use crate::digest::Sha256;
 use crate::firewall::{BundleRequest, ProofRequest};
@@ -31,6 +32,8 @@ pub enum Ask {
         bundle: BundleRequest,
         root: Sha256,
     },
+    /// To do one thing that sends, deletes or changes something, with exactly these values.
+    Submission(Box<Submission>),
 }
 
 impl Ask {
@@ -71,6 +74,7 @@ impl Ask {
             Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
             Self::Proof { .. } => "A site asks for a proof from your wallet.",
             Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
+            Self::Submission(_) => "An agent asks to submit something to a site.",
         }
     }
 }

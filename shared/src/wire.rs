@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::act::{Acted, Deed, Direction, Handle, Listing, Position, SiteTool, Submission};
 use crate::catalogue::input::{History, Part};
 use crate::digest::Sha256;
 use crate::firewall::{Decision, RequestExport, Situation};
@@ -118,6 +119,23 @@ pub enum Command {
         request: Box<RequestExport>,
         situation: Box<Situation>,
     },
+    Snapshot {
+        reach: Reach,
+    },
+    Scroll {
+        reach: Reach,
+        handle: Option<Handle>,
+        direction: Option<Direction>,
+    },
+    SiteTools {
+        reach: Reach,
+    },
+    /// `approved` is the seal of a submission whose grant the host has spent.
+    Act {
+        reach: Reach,
+        deed: Deed,
+        approved: Option<Sha256>,
+    },
 }
 
 /// A tab, and how far a command may go in it.
@@ -126,6 +144,16 @@ pub struct Reach {
     pub tab: BrowserTab,
     pub allow: AllowList,
     pub tenure: Tenure,
+    pub powers: Powers,
+}
+
+/// What a session may do beyond reading.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Powers {
+    pub acts: AllowList,
+    /// Where a submission needs no approval.
+    pub submits: AllowList,
+    pub has_navigations: bool,
 }
 
 impl Reach {
@@ -171,9 +199,13 @@ pub enum Outcome {
     Captured(Box<Captured>),
     Closed,
     Screened(Decision),
+    Listed(PageInfo, Box<Listing>),
+    Scrolled(PageInfo, Position),
+    SiteTools(PageInfo, Vec<SiteTool>),
+    Acted(Box<Acted>),
 }
 
-/// Why a command failed. The host knows more about the first three, and words their refusals.
+/// Why a command failed. The host knows more about all but the last, and words their refusals.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Failure {
     TabGone,
@@ -184,6 +216,12 @@ pub enum Failure {
         error: String,
         http_status: Option<u16>,
     },
+    /// The control leads to this origin, which is not allowed. Nothing was done.
+    LeadsOut(Origin),
+    /// The session may only read this origin.
+    ReadOnly(Origin),
+    /// The deed needs the person's approval. Nothing was sent.
+    Submission(Box<Submission>),
     Refused(Refusal),
 }
 

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 mod agent;
+mod controls;
 mod site;
 mod user;
 
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-pub use self::{agent::*, site::*, user::*};
+pub use self::{agent::*, controls::*, site::*, user::*};
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {

@@ -42,6 +42,19 @@ pub fn on_step(event: &str, handler: impl Fn(Step) + 'static) -> Listener {
     Listener::on(&format!("webNavigation.{event}"), &[], handler)
 }
 
+/// A tab that a page has opened.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Opened {
+    pub source_tab_id: BrowserTab,
+    pub tab_id: BrowserTab,
+    pub url: String,
+}
+
+pub fn on_opened(handler: impl Fn(Opened) + 'static) -> Listener {
+    Listener::on("webNavigation.onCreatedNavigationTarget", &[], handler)
+}
+
 /// A step in a request.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

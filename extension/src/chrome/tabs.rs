@@ -13,6 +13,7 @@ pub struct TabInfo {
     pub id: BrowserTab,
     pub status: Option<String>,
     pub active: bool,
+    pub title: Option<String>,
 }
 
 /// Opens an empty tab behind the one in front.
@@ -36,6 +37,15 @@ pub async fn on_the_web() -> Result<Vec<TabInfo>> {
     call("tabs.query", &[json!({ "url": ["http://*/*", "https://*/*"] })]).await
 }
 
+pub async fn all() -> Result<Vec<TabInfo>> {
+    call("tabs.query", &[json!({})]).await
+}
+
+/// Brings a tab to the front of its window.
+pub async fn activate(tab: BrowserTab) -> Result<()> {
+    call::<IgnoredAny>("tabs.update", &[json!(tab), json!({ "active": true })]).await.map(drop)
+}
+
 pub async fn get(tab: BrowserTab) -> Result<TabInfo> {
     call("tabs.get", &[json!(tab)]).await
 }
@@ -55,11 +65,11 @@ pub async fn go(tab: BrowserTab, to: &Destination) -> Result<()> {
     call::<IgnoredAny>(method, &arguments).await.map(drop)
 }
 
-/// Runs a content script in one document.
-pub async fn inject(tab: BrowserTab, document: &str, file: &str) -> Result<()> {
+/// Runs content scripts in one document.
+pub async fn inject(tab: BrowserTab, document: &str, files: &[&str]) -> Result<()> {
     // Without injectImmediately, this waits for ever on a frame that is still loading.
     let target = json!({ "tabId": tab, "documentIds": [document] });
-    let injection = json!({ "target": target, "files": [file], "injectImmediately": true });
+    let injection = json!({ "target": target, "files": files, "injectImmediately": true });
     call::<IgnoredAny>("scripting.executeScript", &[injection]).await.map(drop)
 }
 

@@ -1,30 +1,38 @@
 //! Reads a page and hashes what was read, before any of it leaves the browser.
 
+use std::mem::take;
+
 use base64::prelude::*;
 use futures::future::{OptionFuture, join};
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::digest::Sha256;
-use waybill_shared::page::{Frame, Seen, compose, serialize};
+use waybill_shared::page::{Frame, Seen, compose, has_consent_overlay, serialize};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Captured, Failure, Hashed, Reach, Tenure};
+use waybill_shared::wire::{Captured, Failure, Hashed, Tenure};
 
+use super::lease::Lease;
 use super::load::{self, Page};
+use super::probe::{self, Walk};
 use super::tab::Tab;
-use super::{devtools, probe};
+use super::{act, devtools};
 use crate::chrome::{self, canvas, navigation};
 
 /// How often to start over when the page moves on in the middle of a capture.
 const ATTEMPTS: usize = 3;
 
-pub async fn capture(tab: &Tab, parts: &[Part], reach: &Reach) -> Result<Captured, Failure> {
+pub async fn capture(lease: &Lease, parts: &[Part]) -> Result<Captured, Failure> {
+    let Lease { tab, reach } = lease;
     let wants = |part| parts.contains(&part);
-    for _ in 0..ATTEMPTS {
+    // In the person's own tab, the choice is theirs.
+    let mut may_dismiss = matches!(reach.tenure, Tenure::Isolated | Tenure::Opened);
+    let is_own = may_dismiss;
+    for _ in 0..ATTEMPTS + usize::from(is_own) {
         let page = load::settle(tab, reach).await?;
         let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
-        let read = || load::answered(probe::read(reach, &page.top, &page.frames));
+        let read = || load::answered(probe::read(reach, Walk::Content, &page.top, &page.frames));
         let screenshot = wants(Part::Screenshot).then(|| screenshot(tab));
-        let tree = (wants(Part::Text) || wants(Part::Html) || masks).then(read);
+        let tree = (wants(Part::Text) || wants(Part::Html) || masks || is_own).then(read);
         let (mut screenshot, tree) =
             join(OptionFuture::from(screenshot), OptionFuture::from(tree)).await;
         if masks && let (Some(Ok(png)), Some(Ok(before))) = (&screenshot, &tree) {
@@ -33,7 +41,20 @@ pub async fn capture(tab: &Tab, parts: &[Part], reach: &Reach) -> Result<Capture
         // All parts must be of the one document whose origin was checked.
         let frames = navigation::frames(tab.id).await.map_err(|_| Failure::TabGone)?;
         if frames.iter().any(|frame| frame.document_id == page.top.document_id) {
-            return Ok(assemble(page, parts, tree.transpose()?.as_ref(), screenshot)?);
+            let tree = tree.transpose()?;
+            let seen = tree.as_ref().map(Seen::of);
+            let is_overlaid = seen.as_ref().is_some_and(has_consent_overlay);
+            if is_overlaid && take(&mut may_dismiss) && act::refuse_consent(lease, &page).await {
+                continue;
+            }
+            let mut captured = assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot)?;
+            captured.warnings.extend(tab.state.borrow().consent.clone());
+            if is_overlaid && is_own {
+                let message =
+                    "An overlay that asks for consent is on view. Waybill never accepts one.";
+                captured.warnings.push(Warning::new("consent_overlay", message));
+            }
+            return Ok(captured);
         }
     }
     Err(Refusal::new(
@@ -48,6 +69,7 @@ fn assemble(
     page: Page,
     parts: &[Part],
     tree: Option<&Frame>,
+    seen: Option<&Seen>,
     screenshot: Option<chrome::Result<Vec<u8>>>,
 ) -> Result<Captured, Refusal> {
     let mut warnings = Vec::new();
@@ -75,15 +97,14 @@ fn assemble(
             None
         }
     };
-    let seen = tree.map(Seen::of);
-    let seen_for = |part| seen.as_ref().filter(|_| parts.contains(&part));
+    let seen_for = |part| seen.filter(|_| parts.contains(&part));
     let text = seen_for(Part::Text)
         .map(compose)
         .map(|content| Hashed { sha256: Sha256::of(&content.text), content });
     let html = seen_for(Part::Html)
         .map(serialize)
         .map(|content| Hashed { sha256: Sha256::of(&content), content });
-    if let Some(count @ 1..) = seen.as_ref().map(Seen::unread_frames) {
+    if let Some(count @ 1..) = seen.map(Seen::unread_frames) {
         if page.withheld > 0 {
             warn("frames_withheld", "Frames of origins that are not allowed were left out.");
         }

@@ -4,7 +4,6 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use wasm_bindgen_futures::spawn_local;
 
 use super::tab::Tab;
 use crate::chrome::{self, debugger};
@@ -13,22 +12,10 @@ use crate::time::within;
 const PATIENCE: f64 = 10_000.0;
 
 pub fn listen() {
-    #[derive(Deserialize)]
-    struct Dialog {
-        #[serde(rename = "type")]
-        kind: String,
-    }
-
     debugger::on_detach(|id| {
-        Tab::watched(id).iter().for_each(|tab| tab.debugger_attached.set(false))
-    })
-    .forever();
-    // An open dialog stops its page. Questions are declined; only leaving the page is agreed to.
-    debugger::on_event("Page.javascriptDialogOpening", |tab, dialog: Dialog| {
-        let answer = json!({ "accept": dialog.kind == "beforeunload" });
-        spawn_local(async move {
-            drop(debugger::tell(tab, "Page.handleJavaScriptDialog", answer).await)
-        });
+        Tab::watched(id).iter().for_each(|tab| tab.debugger_attached.set(false));
+        // Only the person can answer it now, and nothing will say when they have.
+        Tab::update(id, |state| state.dialog = None);
     })
     .forever();
 }
@@ -105,7 +92,7 @@ pub async fn stop_loading(tab: &Tab) {
     within(1000.0, debugger::tell(tab.id, "Page.stopLoading", json!({}))).await;
 }
 
-async fn patiently<T>(work: impl Future<Output = chrome::Result<T>>) -> chrome::Result<T> {
+pub async fn patiently<T>(work: impl Future<Output = chrome::Result<T>>) -> chrome::Result<T> {
     within(PATIENCE, work)
         .await
         .unwrap_or_else(|| Err(chrome::Error("the tab did not answer".to_owned())))

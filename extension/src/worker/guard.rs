@@ -14,6 +14,8 @@ use crate::chrome::{downloads, rules, tabs};
 
 thread_local! {
     static GUARDED: RefCell<HashMap<BrowserTab, AllowList>> = RefCell::default();
+    /// For each tab that is being acted on: its list, and the condition that its new tabs meet.
+    static FENCED: RefCell<HashMap<BrowserTab, (AllowList, Value)>> = RefCell::default();
     /// The highest id that a rule may have.
     static HIGHEST: Cell<usize> = const { Cell::new(0) };
 }
@@ -28,8 +30,9 @@ pub async fn start() {
         let is_from = |tab: &BrowserTab| {
             Tab::watched(*tab).is_some_and(|tab| tab.state.borrow().asked_for(&download.final_url))
         };
-        if GUARDED.with_borrow(|guarded| guarded.keys().any(is_from)) {
+        if let Some(tab) = GUARDED.with_borrow(|guarded| guarded.keys().copied().find(is_from)) {
             spawn_local(download.discard());
+            Tab::update(tab, |state| state.download_discarded = true);
         }
     })
     .forever();
@@ -49,6 +52,35 @@ pub async fn lift(tab: BrowserTab) {
     }
 }
 
+/// While it lasts, a tab that these hosts open is kept to the list from its very first request.
+pub struct Fence(BrowserTab);
+
+impl Fence {
+    /// A new tab has no number yet, so the rules are for all but the `known` ones.
+    pub async fn raise(
+        tab: BrowserTab,
+        allow: &AllowList,
+        hosts: &[String],
+        known: &[BrowserTab],
+    ) -> Result<Self, Refusal> {
+        let fence = Self(tab);
+        if !allow.0.contains(&Pattern::Public) {
+            let condition = json!({ "excludedTabIds": known, "initiatorDomains": hosts });
+            FENCED.with_borrow_mut(|fenced| fenced.insert(tab, (allow.clone(), condition)));
+            apply().await?;
+        }
+        Ok(fence)
+    }
+}
+
+impl Drop for Fence {
+    fn drop(&mut self) {
+        if FENCED.with_borrow_mut(|fenced| fenced.remove(&self.0)).is_some() {
+            spawn_local(async { drop(apply().await) });
+        }
+    }
+}
+
 async fn apply() -> Result<(), Refusal> {
     // The browser takes 5,000 rules, so tabs with the same list share theirs.
     let mut groups: Vec<(AllowList, Vec<BrowserTab>)> = Vec::new();
@@ -58,12 +90,17 @@ async fn apply() -> Result<(), Refusal> {
             None => groups.push((allow, vec![tab])),
         }
     }
+    let mut scopes: Vec<_> =
+        groups.into_iter().map(|(allow, tabs)| (allow, json!({ "tabIds": tabs }))).collect();
+    scopes.extend(FENCED.with_borrow(Clone::clone).into_values());
     let mut new = Vec::new();
-    for (allow, tabs) in groups.iter().filter(|(allow, _)| !allow.0.contains(&Pattern::Public)) {
+    for (allow, scope) in scopes.iter().filter(|(allow, _)| !allow.0.contains(&Pattern::Public)) {
         let allowed = allow.0.iter().filter_map(Pattern::conditions).flat_map(|c| filters(&c));
         let rules = allowed.map(|filter| ("allow", 2, filter)).chain([("block", 1, json!({}))]);
         for (action, priority, mut condition) in rules {
-            condition["tabIds"] = json!(tabs);
+            for (key, value) in scope.as_object().into_iter().flatten() {
+                condition[key] = value.clone();
+            }
             condition["resourceTypes"] = json!(["main_frame"]);
             let (id, action) = (new.len() + 1, json!({ "type": action }));
             new.push(

@@ -6,7 +6,7 @@ use wasm_bindgen_futures::spawn_local;
 use waybill_shared::wire::{BrowserTab, Failure, Reach, Tenure};
 
 use super::tab::Tab;
-use super::{devtools, guard};
+use super::{devtools, dialog, guard};
 use crate::chrome::tabs;
 
 pub struct Lease {
@@ -24,6 +24,15 @@ impl Lease {
         Self::take(reach, false).await
     }
 
+    /// Does `work`, which an open dialog would keep waiting for ever.
+    pub async fn unless_dialog<T>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let done = dialog::interrupting(&self.tab, work).await;
+        done.map_err(|open| dialog::in_the_way(&open, &self.reach))?
+    }
+
     async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
         let tab = Tab::get(reach.tab).await?;
         tab.leases.set(tab.leases.get() + 1);
@@ -33,6 +42,8 @@ impl Lease {
         if is_own {
             tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
         }
+        tab.acts.replace(is_own.then(|| reach.powers.acts.clone()));
+        dialog::decline_if_unanswerable(tab).await;
         if is_own || steers {
             // Only the screenshot needs the debugger, and that reports its own failure.
             let (guarded, _) =
@@ -55,14 +66,19 @@ pub fn listen() {
 }
 
 /// What holds for a tab that no command is using.
-async fn rest(id: BrowserTab) {
+pub async fn rest(id: BrowserTab) {
     let is_in_front = tabs::get(id).await.is_ok_and(|info| info.active);
     let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) else { return };
     let owner = tab.owner.borrow().clone();
     match owner {
         // The person has come to the agent's tab, perhaps to sign in. Their browsing is their own.
-        Some((Tenure::Opened, _)) if is_in_front => guard::lift(id).await,
+        Some((Tenure::Opened, _)) if is_in_front => {
+            Tab::update(id, |state| state.deed.iter_mut().for_each(|deed| deed.at = f64::MIN));
+            guard::lift(id).await
+        }
         Some((_, allow)) => drop(guard::set(id, &allow).await),
+        // Only the debugger that saw a dialog open can answer it.
+        None if tab.state.borrow().dialog.is_some() => guard::lift(id).await,
         None => {
             Tab::forget(id);
             futures::join!(guard::lift(id), devtools::detach(&tab));

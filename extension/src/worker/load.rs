@@ -88,8 +88,11 @@ pub async fn settle(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     }
 }
 
-/// The page as it is now.
-pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
+/// The top frame, the frames that may be read and the number of others, if the page is allowed.
+pub async fn allowed_frames(
+    tab: &Tab,
+    reach: &Reach,
+) -> Result<(FrameInfo, Vec<FrameInfo>, usize), Failure> {
     let mut frames = frames(tab.id).await.map_err(|_| Failure::TabGone)?;
     let top = frames.iter().find(|frame| frame.frame_id == 0).cloned().ok_or_else(no_page)?;
     let origin: Origin = top.url.parse().map_err(|_| no_page())?;
@@ -102,6 +105,12 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let all_frames = frames.len();
     keep_readable(&mut frames, reach);
     let withheld = all_frames - frames.len();
+    Ok((top, frames, withheld))
+}
+
+/// The page as it is now.
+pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
+    let (top, frames, withheld) = allowed_frames(tab, reach).await?;
     let activity = answered(probe::activity(tab.id, &top.document_id)).await;
     let served_as = tab.state.borrow().hop.media_type.clone();
     let media_type = activity
@@ -115,12 +124,16 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
         );
     }
     let activity = activity?;
-    let info = PageInfo {
-        url: shorten(&redact(&top.url), 4000),
-        title: shorten(&printable(&activity.title), 500),
-        http_status: activity.http_status,
-    };
+    let info = info(&top.url, &activity.title, activity.http_status);
     Ok(Page { info, top, frames, withheld, settled: false, activity })
+}
+
+pub fn info(url: &str, title: &str, http_status: Option<u16>) -> PageInfo {
+    PageInfo {
+        url: shorten(&redact(url), 4000),
+        title: shorten(&printable(title), 500),
+        http_status,
+    }
 }
 
 /// Drops the frames that are out of reach, and those inside them.

@@ -1,15 +1,19 @@
 //! The service worker: carries out the host's commands, and brings it what pages and the person ask.
 
+mod act;
 mod alert;
 mod capture;
 mod devtools;
+mod dialog;
 mod guard;
 mod host;
 mod inbox;
 mod lease;
 mod load;
 mod page_tools;
+mod popups;
 mod probe;
+mod snapshot;
 mod tab;
 
 use waybill_shared::firewall;
@@ -24,6 +28,8 @@ use crate::chrome;
 pub async fn start() {
     tab::watch_all();
     devtools::listen();
+    dialog::listen();
+    popups::listen();
     page_tools::listen();
     lease::listen();
     alert::listen();
@@ -36,19 +42,38 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
         Command::NewTab => Ok(Outcome::Tab(Tab::create().await?)),
         Command::Navigate { reach, to } => {
             let lease = Lease::to_steer(reach).await?;
-            Ok(Outcome::Page(load::navigate(&lease.tab, &to, &lease.reach).await?.info))
+            dialog::decline(&lease.tab).await;
+            let page = lease.unless_dialog(load::navigate(&lease.tab, &to, &lease.reach)).await?;
+            Ok(Outcome::Page(page.info))
         }
         Command::Describe { reach } => {
             let lease = Lease::to_read(reach).await?;
-            Ok(Outcome::Page(load::describe(&lease.tab, &lease.reach).await?.info))
+            let page = lease.unless_dialog(load::describe(&lease.tab, &lease.reach)).await?;
+            Ok(Outcome::Page(page.info))
         }
         Command::Capture { reach, parts } => {
             let lease = Lease::to_read(reach).await?;
-            let captured = capture::capture(&lease.tab, &parts, &lease.reach).await?;
+            let captured = lease.unless_dialog(capture::capture(&lease, &parts)).await?;
             Ok(Outcome::Captured(Box::new(captured)))
         }
         Command::Screen { request, situation } => {
             Ok(Outcome::Screened(firewall::screen(&request, &situation)))
+        }
+        Command::Snapshot { reach } => {
+            let lease = Lease::to_read(reach).await?;
+            lease.unless_dialog(snapshot::take(&lease)).await
+        }
+        Command::Scroll { reach, handle, direction } => {
+            let lease = Lease::to_steer(reach).await?;
+            lease.unless_dialog(act::scroll(&lease, handle.as_ref(), direction)).await
+        }
+        Command::SiteTools { reach } => {
+            let lease = Lease::to_read(reach).await?;
+            lease.unless_dialog(act::site_tools(&lease)).await
+        }
+        Command::Act { reach, deed, approved } => {
+            let lease = Lease::to_steer(reach).await?;
+            Ok(Outcome::Acted(Box::new(act::perform(&lease, &deed, approved).await?)))
         }
         Command::Close { tab } => {
             chrome::tabs::remove(tab).await.map_err(|_| Failure::TabGone)?;

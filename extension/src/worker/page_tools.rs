@@ -83,7 +83,7 @@ async fn offer(tab: BrowserTab, document: &str, url: &str) {
     let Ok(origin) = url.parse::<Origin>() else { return };
     let Some(terms) = TERMS.with_borrow(Clone::clone) else { return };
     if terms.allowed.names(&origin) {
-        let _ = tabs::inject(tab, document, "bridge.js").await;
+        let _ = tabs::inject(tab, document, &["bridge.js"]).await;
     }
     // They may have changed meanwhile.
     let terms = TERMS.with_borrow(Clone::clone).unwrap_or(terms);

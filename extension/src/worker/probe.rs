@@ -1,10 +1,10 @@
-//! Questions to the probe, the content script in `static/probe.js`.
+//! Questions to the probe, the content script that starts in `static/probe.js`.
 
 use std::collections::BTreeMap;
 
 use futures::future::join_all;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use waybill_shared::page::{Facts, Frame};
 use waybill_shared::wire::{BrowserTab, Reach, Tenure};
@@ -33,9 +33,18 @@ pub struct Activity {
     pub http_status: Option<u16>,
 }
 
+/// What a walk is for.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Walk {
+    #[serde(rename = "read")]
+    Content,
+    Controls,
+}
+
 /// Installing it twice does nothing.
 pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
-    tabs::inject(tab, document, "probe.js").await
+    tabs::inject(tab, document, &["probe.js", "controls.js", "inspect.js", "touch.js"]).await
 }
 
 pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activity> {
@@ -43,8 +52,13 @@ pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activit
 }
 
 /// Walks `top`, and those of `frames` that are inside it. A frame that fails is left out.
-pub async fn read(reach: &Reach, top: &FrameInfo, frames: &[FrameInfo]) -> chrome::Result<Frame> {
-    read_frame(reach, top, None, frames, 0).await.map(|(_, frame)| frame)
+pub async fn read(
+    reach: &Reach,
+    walk: Walk,
+    top: &FrameInfo,
+    frames: &[FrameInfo],
+) -> chrome::Result<Frame> {
+    read_frame(reach, walk, top, None, frames, 0).await.map(|(_, frame)| frame)
 }
 
 /// What the person has selected in the top document. Empty if that cannot be had.
@@ -61,6 +75,7 @@ pub async fn selection(tab: BrowserTab) -> String {
 
 async fn read_frame(
     reach: &Reach,
+    walk: Walk,
     frame: &FrameInfo,
     parent_nonce: Option<&str>,
     frames: &[FrameInfo],
@@ -87,14 +102,18 @@ async fn read_frame(
     let nonce = js_sys::Math::random().to_string();
     // Other extensions keep their own content from a page in closed shadow roots.
     let open_roots_only = matches!(reach.tenure, Tenure::Page { .. });
-    let question = json!({ "op": "read", "nonce": nonce, "parentNonce": parent_nonce, "openRootsOnly": open_roots_only });
+    let question = json!({ "op": walk, "nonce": nonce, "parentNonce": parent_nonce, "openRootsOnly": open_roots_only });
     let answer: Answer = ask(tab, &frame.document_id, &question).await?;
-    let facts: Facts = serde_json::from_str(&answer.facts)?;
+    let mut facts: Facts = serde_json::from_str(&answer.facts)?;
+    facts.document.clone_from(&frame.document_id);
 
     let ready =
         inner.iter().zip(installed).filter(|(_, installed)| matches!(installed, Some(Ok(()))));
     let reads = ready.map(|(child, _)| {
-        within(FRAME_PATIENCE, Box::pin(read_frame(reach, child, Some(&nonce), frames, depth + 1)))
+        within(
+            FRAME_PATIENCE,
+            Box::pin(read_frame(reach, walk, child, Some(&nonce), frames, depth + 1)),
+        )
     });
     let read = join_all(reads).await.into_iter().flatten().flatten();
     let read = read.filter(|(_, child)| reach.reads_frame(&child.facts.origin));
@@ -102,7 +121,16 @@ async fn read_frame(
     Ok((answer.slot, Frame { facts, children }))
 }
 
-async fn ask<T: DeserializeOwned>(
+/// For what must not be done twice, in a document whose probe has just answered.
+pub async fn ask_once<T: DeserializeOwned>(
+    tab: BrowserTab,
+    document: &str,
+    question: &Value,
+) -> chrome::Result<T> {
+    tabs::ask::<Result<T, String>>(tab, document, question).await?.map_err(chrome::Error)
+}
+
+pub async fn ask<T: DeserializeOwned>(
     tab: BrowserTab,
     document: &str,
     question: &Value,

@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use futures::channel::oneshot;
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::act::Dialog;
 use waybill_shared::net::AllowList;
+use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{BrowserTab, Failure, Tenure};
 
@@ -27,6 +29,8 @@ pub struct Tab {
     pub leases: Cell<u32>,
     /// If a session opened it: on which terms it was last used.
     pub owner: RefCell<Option<(Tenure, AllowList)>>,
+    /// If a session opened it: where that session may act.
+    pub acts: RefCell<Option<AllowList>>,
     waiters: RefCell<Vec<oneshot::Sender<()>>>,
     _requests: [Listener; 4],
 }
@@ -45,6 +49,28 @@ pub struct State {
     /// This document has already been waited for in vain.
     pub restless: bool,
     pub closed: bool,
+    /// How many navigations of the top frame have started.
+    pub starts: u32,
+    pub dialog: Option<Dialog>,
+    /// How many dialogs have opened.
+    pub dialogs: u32,
+    /// The agent's latest deed.
+    pub deed: Option<Trace>,
+    /// The tabs that the page has opened for the agent, until it has been told.
+    pub popups: Vec<BrowserTab>,
+    pub download_discarded: bool,
+    /// That Waybill dismissed this document's consent overlay.
+    pub consent: Option<Warning>,
+}
+
+#[derive(Clone)]
+pub struct Trace {
+    /// Tabs that open soon after this are the agent's.
+    pub at: f64,
+    pub document: String,
+    pub allow: AllowList,
+    /// The person approved it, and it was cut short by the dialog that is now open.
+    pub is_approved: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -100,6 +126,7 @@ impl Tab {
             debugger_attached: Cell::new(false),
             leases: Cell::new(0),
             owner: RefCell::default(),
+            acts: RefCell::default(),
             waiters: RefCell::default(),
             _requests: [
                 listen("onBeforeRequest", State::request_started),
@@ -131,7 +158,20 @@ impl Tab {
         within(milliseconds, receiver).await;
     }
 
-    fn update(id: BrowserTab, change: impl FnOnce(&mut State)) {
+    /// Waits until the state is such that `check` gives something.
+    pub async fn until<T>(&self, check: impl Fn(&State) -> Option<T>) -> T {
+        loop {
+            if let Some(value) = check(&self.state.borrow()) {
+                return value;
+            }
+            let (sender, receiver) = oneshot::channel();
+            self.waiters.borrow_mut().retain(|waiter| !waiter.is_canceled());
+            self.waiters.borrow_mut().push(sender);
+            let _ = receiver.await;
+        }
+    }
+
+    pub fn update(id: BrowserTab, change: impl FnOnce(&mut State)) {
         if let Some(tab) = Self::watched(id) {
             change(&mut tab.state.borrow_mut());
             // Dropping a sender wakes its receiver.
@@ -188,6 +228,7 @@ impl State {
 
     fn started(&mut self, step: Step) {
         (self.phase, self.error) = (Phase::Started, None);
+        self.starts += 1;
         // Chrome may report the request before the navigation that made it.
         if !same_resource(&self.hop.url, &step.url) {
             self.hop = Hop { url: step.url, ..Hop::default() };
@@ -197,6 +238,7 @@ impl State {
     fn committed(&mut self) {
         (self.phase, self.error, self.restless) = (Phase::Committed, None, false);
         self.arrived = true;
+        self.consent = None;
         self.requests.clear();
     }
 

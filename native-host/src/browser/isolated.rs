@@ -19,6 +19,8 @@ use crate::sync::lock;
 
 const FLAGS: &[&str] = &[
     "--silent-debugger-extension-api",
+    // For the tools that pages register themselves.
+    "--enable-features=WebMCP",
     // Nothing may go around the proxy: not loopback, and not WebRTC.
     "--proxy-bypass-list=<-loopback>",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use serde_json::json;
+use waybill_shared::act::Submission;
 use waybill_shared::catalogue::Surface;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
@@ -86,10 +87,31 @@ fn confirm(request: &Request) -> Option<bool> {
             say(format_args!("  to open {origin}, until the session ends"));
             via.iter().for_each(|via| say(format_args!("  ({via} sent it there)")));
         }
+        Ask::Submission(submission) => show(submission),
         // An isolated session cannot ask for these.
         Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
     }
     say("Approve? [y/N]");
     let answer = io::stdin().lines().next()?.ok()?;
     Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+/// The page's and the agent's words are quoted, so that none can pass for a line of Waybill's.
+fn show(submission: &Submission) {
+    let Submission {
+        origin, url, gesture, control, context, destination, fields, unlisted, ..
+    } = submission;
+    say(format_args!("  to {gesture} {control:?} at {origin}, once"));
+    context.iter().for_each(|words| say(format_args!("  Beside:  {words:?}")));
+    say(format_args!("  Page:    {url:?}"));
+    destination.iter().for_each(|url| say(format_args!("  Goes to: {url:?}")));
+    for field in fields {
+        let value =
+            field.value.as_ref().map_or("(secret)".to_owned(), |value| format!("{value:?}"));
+        let place = if field.hidden { " (hidden in the page)" } else { "" };
+        say(format_args!("    {:?}{place}: {value}", field.label));
+    }
+    if *unlisted > 0 {
+        say(format_args!("    and {unlisted} more fields, which are sent too"));
+    }
 }

@@ -1,5 +1,6 @@
 //! `waybill mcp`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +12,7 @@ use waybill_shared::session::{Terms, Workspace};
 use super::Exit;
 use super::browser_flags::BrowserFlags;
 use crate::config::Config;
+use crate::consent::attachments::Attached;
 use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
 use crate::mcp;
@@ -32,6 +34,9 @@ pub struct Args {
     /// Who owns the runs; an agent reads only its own workspace
     #[arg(long, value_name = "NAME", default_value = "default")]
     workspace: Workspace,
+    /// A file that the agent may upload; repeat it for more
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     #[command(flatten)]
     browser: BrowserFlags,
 }
@@ -48,6 +53,7 @@ pub fn run(args: Args) -> Exit {
     };
     let caller = Caller::new(terms);
     let _presence = Presence::hold(&home, &caller.holder)?;
+    let _attached = Attached::from_files(&home, &caller.session, &args.attach)?;
     let served = if args.isolated {
         let dispatcher = Arc::new(Dispatcher::new(home, args.browser.isolated([]).0)?);
         let (serving, calling) = (Arc::clone(&dispatcher), caller.clone());

@@ -90,6 +90,13 @@ pub fn approve(
     }?)
 }
 
+/// Spends the session's grant for exactly `ask`, and says whether it had one.
+pub fn spend(tx: &Tx, session: &SessionRow, ask: &Ask) -> Result<bool, Refusal> {
+    let mut open = open(tx, session)?.into_iter();
+    let grant = open.find(|request| request.state == State::Granted && request.ask == *ask);
+    Ok(grant.map(|grant| tx.spend_grant(&grant.id)).transpose()? == Some(true))
+}
+
 /// Turns a request down, or revokes its grant.
 pub fn deny(tx: &Tx, id: &RequestId) -> Result<(), Refusal> {
     find(tx, id, is_open)?;

@@ -10,7 +10,7 @@ use waybill_shared::net::{AllowList, Origin, Pattern};
 use waybill_shared::person::{LogLine, Site};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Budget, Terms};
-use waybill_shared::wire::{BrowserTab, Tenure};
+use waybill_shared::wire::{BrowserTab, Powers, Tenure};
 
 use super::Dispatcher;
 use crate::config::Config;
@@ -93,6 +93,18 @@ impl Session {
 
     pub fn allowed(&self) -> AllowList {
         AllowList(self.sites.iter().map(|site| site.pattern.clone()).collect())
+    }
+
+    pub fn powers(&self) -> Powers {
+        let with = |access| {
+            let sites = self.sites.iter().filter(|site| site.access >= access);
+            AllowList(sites.map(|site| site.pattern.clone()).collect())
+        };
+        Powers {
+            acts: with(Access::Act),
+            submits: with(Access::Submit),
+            has_navigations: self.left.navigations > 0,
+        }
     }
 
     /// Notes for the log that the call is about this URL's origin.

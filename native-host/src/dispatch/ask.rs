@@ -90,6 +90,7 @@ pub(super) fn summary(request: &Request) -> Value {
         Ask::Origin { origin, .. } => ("origin", "origin", json!(origin)),
         Ask::Proof { audience, .. } => ("proof", "audience", json!(audience)),
         Ask::Bundle { bundle, .. } => ("bundle", "recipient", json!(printable(&bundle.recipient))),
+        Ask::Submission(submission) => ("submission", "origin", json!(submission.origin)),
     };
     json!({ "request": request.id, "state": request.state, "kind": kind, role: party })
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use waybill_shared::catalogue::input::{Capture, Part, Register};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
-use waybill_shared::record::Provenance;
+use waybill_shared::record::{Provenance, Warning};
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::steering;
 use waybill_shared::wire::{Captured, Command, Destination, Outcome};
@@ -33,9 +33,16 @@ impl Dispatcher {
             None => self.hold(session, input.tab.as_ref(), false)?,
         };
         let command = Command::Capture { reach: tab.reach.clone(), parts };
-        let Outcome::Captured(captured) = self.ask(session, &tab, command)? else {
+        let Outcome::Captured(mut captured) = self.ask(session, &tab, command)? else {
             return Err(unexpected());
         };
+        if tab.id.as_ref().is_some_and(|tab| self.memories.is_written(session, tab)) {
+            let message = "The agent had typed into this page, or one that led to it.";
+            captured.warnings.push(Warning::new("agent_typed", message));
+        }
+        if let Some(text) = &mut captured.text {
+            text.content.mark_echoes(&self.memories.typed(session));
+        }
         let (id, page) = (tab.id, captured.page.clone());
         let source =
             if session.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED };
@@ -106,7 +113,7 @@ fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) 
         let result = json!({ "run": run.id, "capture": id });
         return fill(result, &capture.page.text, Cursor(Subject::Text(id), 0));
     }
-    let result = json!({
+    let mut result = json!({
         "run": run.id,
         "capture": id,
         "status": if warnings.is_empty() { "ok" } else { "ok_with_warnings" },
@@ -115,6 +122,10 @@ fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) 
         "warnings": warnings,
         "untrusted": { "url": url.as_deref().map(|url| abridge(url, 4000)), "title": title },
     });
+    if let Some(consent) = warnings.iter().rfind(|warning| warning.code.starts_with("consent_")) {
+        result["obstruction"] =
+            json!({ "kind": "consent", "dismissed": consent.code == "consent_dismissed" });
+    }
     fill(result, &capture.page.text, Cursor(Subject::Text(id), 0))
 }
 

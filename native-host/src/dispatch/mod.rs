@@ -1,5 +1,6 @@
 //! The one way for every call: parse, admit, record, do, and record the outcome before answering.
 
+mod act;
 mod admit;
 mod ask;
 mod capture;
@@ -8,8 +9,11 @@ mod export;
 mod flood;
 mod paging;
 mod read;
+mod references;
 mod scope;
 mod seal;
+mod site;
+mod snapshot;
 mod status;
 mod tabs;
 
@@ -23,6 +27,7 @@ use waybill_shared::refusal::{Answer, Refusal};
 pub use self::admit::{Caller, Spot};
 use self::admit::{Cost, Session};
 use self::flood::Floodgate;
+use self::references::Memories;
 use crate::audit;
 use crate::browser::Browser;
 use crate::evidence::texts::Texts;
@@ -44,6 +49,7 @@ pub struct Dispatcher {
     browser: Browser,
     turns: Turns,
     floodgate: Floodgate,
+    memories: Memories,
 }
 
 /// How much of a call happens outside the ledger.
@@ -69,6 +75,7 @@ impl Dispatcher {
             browser,
             turns: Turns::default(),
             floodgate: Floodgate::default(),
+            memories: Memories::default(),
         })
     }
 
@@ -157,6 +164,15 @@ impl Dispatcher {
             Call::Open(input) => outside(|session| self.open(session, input)),
             Call::Close(input) => outside(move |session| self.close(session, &input)),
             Call::Capture(input) => outside(|session| self.capture(session, input)),
+            Call::Snapshot(input) => outside(move |session| self.snapshot(session, &input)),
+            Call::Click(input) => outside(move |session| self.click(session, &input)),
+            Call::Fill(input) => outside(move |session| self.fill(session, input)),
+            Call::Press(input) => outside(move |session| self.press(session, &input)),
+            Call::Scroll(input) => outside(move |session| self.scroll(session, &input)),
+            Call::Upload(input) => outside(move |session| self.upload(session, &input)),
+            Call::Dialog(input) => outside(move |session| self.dialog(session, input)),
+            Call::SiteTools(input) => outside(move |session| self.site_tools(session, &input)),
+            Call::SiteCall(input) => outside(move |session| self.site_call(session, input)),
             Call::Seal(input) => outside(move |session| self.seal(session, &input).map(answered)),
             Call::Verify(input) => outside(move |_| seal::verify(&input).map(answered)),
             Call::RequestExport(input) => outside(|session| self.request_export(session, *input)),

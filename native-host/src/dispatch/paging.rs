@@ -94,7 +94,7 @@ pub fn abridge(text: &str, room: usize) -> String {
     }
 }
 
-fn bad_cursor() -> Refusal {
+pub fn bad_cursor() -> Refusal {
     Refusal::new(
         Code::InvalidInput,
         "the cursor is not one that Waybill gave",

@@ -40,6 +40,7 @@ pub(super) fn status(tx: &Tx, session: &Session) -> Answer {
         status["access_by_origin"] = by_origin.collect();
         status["workspace"] = json!(session.terms.workspace);
         status["browser"] = if session.profile.is_some() { "personal" } else { "isolated" }.into();
+        status["attachments"] = tx.attachment_names(&session.id)?.into();
         status["tabs"] = tx.tabs(&session.id)?.into_iter().map(tab).collect();
     }
     if listed.len() < session.sites.len() {

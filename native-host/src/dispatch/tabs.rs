@@ -7,7 +7,9 @@ use waybill_shared::catalogue::input::{Close, NEW, Open};
 use waybill_shared::id::TabId;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Command, Destination, Failure, Outcome, PageInfo, Reach, Tenure};
+use waybill_shared::wire::{
+    Command, Destination, Failure, Outcome, PageInfo, Powers, Reach, Tenure,
+};
 
 use super::paging::abridge;
 use super::{Dispatcher, Finish, Session};
@@ -15,14 +17,14 @@ use crate::browser::Link;
 use crate::ledger::TabRow;
 use crate::sync::Turn;
 
-const MAX_TABS: usize = 30;
+pub(super) const MAX_TABS: usize = 30;
 
 /// A tab that no other call is using.
 pub(super) struct Held<'a> {
     /// None for the tab of a calling page, or one that the person captures by hand.
     pub id: Option<TabId>,
     pub reach: Reach,
-    link: Arc<Link>,
+    pub link: Arc<Link>,
     _turn: Turn<'a>,
 }
 
@@ -88,7 +90,11 @@ impl Dispatcher {
                     self.forget(tab.id.as_ref())?
                 }
                 Err(failure) => return Err(self.explain(session, &tab, failure, origin)),
-                Ok(outcome) => return Ok((tab, page_of(outcome)?)),
+                Ok(outcome) => {
+                    let anew = tab.id.iter().filter(|_| origin.is_some());
+                    anew.for_each(|id| self.memories.note_opened(session, id));
+                    return Ok((tab, page_of(outcome)?));
+                }
             }
         }
     }
@@ -104,7 +110,12 @@ impl Dispatcher {
         let allow = session.allowed();
         if let Some(spot) = &session.spot {
             let link = self.browser.link(&allow)?;
-            let reach = Reach { tab: spot.tab, allow, tenure: spot.tenure.clone() };
+            let reach = Reach {
+                tab: spot.tab,
+                allow,
+                tenure: spot.tenure.clone(),
+                powers: Powers::default(),
+            };
             return Ok(Held { id: None, reach, link, _turn: choosing });
         }
         let tabs = self.ledger.read(|tx| Ok(tx.tabs(&session.id)?))?;
@@ -134,7 +145,7 @@ impl Dispatcher {
             (_, false) => Tenure::Opened,
             (_, true) => Tenure::Shared,
         };
-        let reach = Reach { tab: tab.number, allow, tenure };
+        let reach = Reach { tab: tab.number, allow, tenure, powers: session.powers() };
         Ok(Held { _turn: self.turns.take(tab.id.as_str()), id: Some(tab.id), reach, link })
     }
 
@@ -166,7 +177,7 @@ impl Dispatcher {
     }
 
     /// `opened` is the origin that the caller asked for.
-    fn explain(
+    pub(super) fn explain(
         &self,
         session: &Session,
         tab: &Held,
@@ -186,7 +197,25 @@ impl Dispatcher {
                     "Ask the person to share it again.",
                 )
             }
-            Failure::NotAllowed(origin) => self.not_allowed(session, &origin, opened),
+            Failure::NotAllowed(origin) | Failure::LeadsOut(origin) => {
+                self.not_allowed(session, &origin, opened)
+            }
+            Failure::ReadOnly(origin) => {
+                let hint = match session.profile {
+                    Some(_) => {
+                        "Ask the person to give the site `act` in the popup, and `waybill mcp` --access act."
+                    }
+                    None => {
+                        "Ask the person to start Waybill with --access act, and --allow for this origin."
+                    }
+                };
+                Refusal::new(
+                    Code::AccessDenied,
+                    format!("this session may only read {origin}"),
+                    hint,
+                )
+            }
+            Failure::Submission(_) => unexpected(),
             Failure::Load { origin: Some(origin), .. } if !tab.reach.allow.admits(&origin) => {
                 self.explain(session, tab, Failure::NotAllowed(origin), opened)
             }

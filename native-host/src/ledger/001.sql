@@ -98,6 +98,15 @@ CREATE TABLE session_origins (
 
 CREATE INDEX origins_by_session ON session_origins (session);
 
+-- Files that the person gave a session to upload. `--attach` adds them before the session's first call.
+CREATE TABLE attachments (
+    session TEXT NOT NULL,
+    name TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    content BLOB NOT NULL,
+    UNIQUE (session, name)
+) STRICT;
+
 CREATE TABLE profiles (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL UNIQUE COLLATE NOCASE

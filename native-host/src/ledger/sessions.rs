@@ -56,6 +56,13 @@ impl Tx<'_> {
         self.execute(sql, params![navigates, id.as_str()]).map(drop)
     }
 
+    /// For a call that has turned out to load a page.
+    pub fn spend_navigation(&self, id: &SessionId) -> Result<()> {
+        let sql =
+            "UPDATE sessions SET navigations_left = max(navigations_left - 1, 0) WHERE id = ?";
+        self.execute(sql, [id.as_str()]).map(drop)
+    }
+
     pub fn renew_session(&self, id: &SessionId, budget: Budget) -> Result<()> {
         let sql = "UPDATE sessions SET stopped = 0, calls_left = ?, navigations_left = ?, expires_at = ? WHERE id = ?";
         self.execute(sql, params![budget.calls, budget.navigations, end_of(budget), id.as_str()])
@@ -66,11 +73,13 @@ impl Tx<'_> {
     pub fn stop_session(&self, id: &SessionId) -> Result<()> {
         self.execute("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
         self.execute("DELETE FROM session_origins WHERE session = ?", [id.as_str()])?;
+        self.detach_all(id)?;
         self.lapse_requests(id)
     }
 
     pub fn end_session(&self, id: &SessionId) -> Result<()> {
         self.execute("DELETE FROM sessions WHERE id = ?", [id.as_str()])?;
+        self.detach_all(id)?;
         self.lapse_requests(id)
     }
 

@@ -10,12 +10,14 @@ use waybill_shared::person::{Action, Cited, LogLine, Site};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::Workspace;
-use waybill_shared::wire::{BrowserTab, Command, Failure, Hello, Outcome, PageInfo, Reach, Tenure};
+use waybill_shared::wire::{
+    BrowserTab, Command, Failure, Hello, Outcome, PageInfo, Powers, Reach, Tenure,
+};
 
 use super::host::Host;
 use super::library;
 use crate::config::Config;
-use crate::consent::{requests, sessions, sites};
+use crate::consent::{attachments, requests, sessions, sites};
 use crate::dispatch::{Caller, Spot};
 use crate::ledger::Tx;
 use crate::sync::lock;
@@ -44,6 +46,8 @@ impl Host {
                 logged(&|tx| requests::approve(tx, home, &request, digest, &choice))
             }
             Action::Deny { request } => logged(&|tx| requests::deny(tx, &request)),
+            Action::Attach { session, file } => logged(&|tx| attachments::add(tx, &session, &file)),
+            Action::Detach { session, name } => logged(&|tx| Ok(tx.detach(&session, &name)?)),
             Action::Stop { session } => logged(&|tx| sessions::stop(tx, &session)),
             Action::Renew { session } => {
                 logged(&|tx| sessions::renew(tx, &Config::load(home)?, &session))
@@ -106,6 +110,7 @@ impl Host {
             tab,
             allow: AllowList(vec![Pattern::Origin(origin.clone())]),
             tenure: Tenure::Shared,
+            powers: Powers::default(),
         };
         match self.link.ask(Command::Describe { reach }) {
             Ok(Outcome::Page(page)) => Ok(page),

@@ -115,6 +115,7 @@ impl Host {
             let highest = overview.sites.iter().map(|site| site.access).max().unwrap_or_default();
             overview.sessions.push(SessionView {
                 tabs: self.tabs(tx, &session)?.into_iter().map(tab).collect(),
+                attachments: tx.attachment_names(&session.id)?,
                 recent: tx.log_of(&session.id, RECENT_CALLS)?,
                 id: session.id,
                 surface: session.terms.surface,

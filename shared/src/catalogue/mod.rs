@@ -1,5 +1,6 @@
 //! Every tool, declared once. Each surface lists and parses its tools from here.
 
+pub mod acting;
 pub mod input;
 #[cfg(test)]
 mod reference;
@@ -68,6 +69,15 @@ pub enum Call {
     RequestExport(Box<RequestExport>),
     Export(input::Export),
     Receipt(input::Receipt),
+    Snapshot(acting::Snapshot),
+    Click(acting::Click),
+    Fill(acting::Fill),
+    Press(acting::Press),
+    Scroll(acting::Scroll),
+    Upload(acting::Upload),
+    Dialog(acting::Dialog),
+    SiteTools(acting::SiteTools),
+    SiteCall(acting::SiteCall),
 }
 
 /// What a tool does to the world, from which each protocol's annotations follow.
@@ -79,6 +89,8 @@ pub enum Effect {
     Records,
     /// Loads or reads a web page.
     Browses,
+    /// Changes a web page, and may send something from it.
+    Acts,
     /// Cannot be taken back.
     Ends,
 }
@@ -129,7 +141,7 @@ impl Tool {
             "annotations": {
                 "readOnlyHint": self.effect == Effect::Reads,
                 "untrustedContentHint": self.untrusted,
-                "consequentialHint": self.effect == Effect::Ends,
+                "consequentialHint": matches!(self.effect, Effect::Acts | Effect::Ends),
             },
         })
     }

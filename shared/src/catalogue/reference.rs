@@ -35,6 +35,7 @@ fn section(text: &mut String, tool: &Tool, place: &str) {
         Effect::Reads => "Read-only",
         Effect::Records => "Adds to the ledger",
         Effect::Browses => "Uses a web page",
+        Effect::Acts => "Changes a web page",
         Effect::Ends => "Cannot be taken back",
     };
     let (name, description) = (tool.name, tool.description);

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Surface::{self, Cli, Desk, Mcp, Page, Popup};
-use super::{Call, Effect, Input, Tool, input, schema};
+use super::{Call, Effect, Input, Tool, acting, input, schema};
 use crate::firewall::RequestExport;
 
 macro_rules! input {
@@ -160,6 +160,98 @@ pub(super) static TOOLS: &[Tool] = &[
         once: false,
         surfaces: AGENTS_AND_PAGES,
         input: input!(input::Receipt => Call::Receipt),
+    },
+    Tool {
+        name: "waybill_snapshot",
+        title: "List controls",
+        description: "The page's visible controls, one a line: ref, role, name, state. Those in view come \
+            first. For its text, use waybill_capture.",
+        effect: Effect::Browses,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Snapshot => Call::Snapshot),
+    },
+    Tool {
+        name: "waybill_click",
+        title: "Click",
+        description: "Click a control, and report what changed. Sending, deleting and the like wait for \
+            the person's approval. Paying is refused.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Click => Call::Click),
+    },
+    Tool {
+        name: "waybill_fill",
+        title: "Fill a field",
+        description: "Replace a field's value, and read it back.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Fill => Call::Fill),
+    },
+    Tool {
+        name: "waybill_press",
+        title: "Press a key",
+        description: "Press a key on `ref`, or where the focus is.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Press => Call::Press),
+    },
+    Tool {
+        name: "waybill_scroll",
+        title: "Scroll",
+        description: "Scroll the page, or the pane that holds `ref`. A `ref` alone is brought into view.",
+        effect: Effect::Browses,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Scroll => Call::Scroll),
+    },
+    Tool {
+        name: "waybill_upload",
+        title: "Upload a file",
+        description: "Give a file field one of the attachments that waybill_status lists.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Upload => Call::Upload),
+    },
+    Tool {
+        name: "waybill_dialog",
+        title: "Answer a dialog",
+        description: "Accept or dismiss the open alert, confirm or prompt.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::Dialog => Call::Dialog),
+    },
+    Tool {
+        name: "waybill_site_tools",
+        title: "List site tools",
+        description: "The WebMCP tools that the page itself offers.",
+        effect: Effect::Browses,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::SiteTools => Call::SiteTools),
+    },
+    Tool {
+        name: "waybill_site_call",
+        title: "Call a site tool",
+        description: "Call one of the page's tools. Unless it is read-only, that needs approval.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(acting::SiteCall => Call::SiteCall),
     },
     // A page's own script can call these, so their inputs cannot name anything beyond that page.
     Tool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::geometry::{Colour, Rect};
+use crate::act::Choice;
 
 /// A document with the documents of its frames, by slot.
 #[derive(Debug)]
@@ -51,6 +52,9 @@ impl Frame {
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
     pub origin: String,
+    /// The browser's id for the document. The worker fills it in.
+    #[serde(default)]
+    pub document: String,
     truncated: bool,
     /// It is an HTTP error without a body, which is also how the egress proxy refuses.
     #[serde(default)]
@@ -100,6 +104,35 @@ pub(super) struct Element {
     pub patch: bool,
     /// The slot under which its document is reported.
     pub frame: Option<u32>,
+    /// Only in a walk that is about controls, and only where there is something to say.
+    pub live: Option<Box<Live>>,
+}
+
+/// What attributes do not say about a possible control. `static/controls.js` writes this shape.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Live {
+    /// The probe's number for the element, which lasts as long as the element does.
+    pub node: Option<u32>,
+    /// The mouse pointer turns into a hand here, and not over the parent.
+    pub hand: bool,
+    /// A link's URL, or the method and action of the form that a button submits.
+    pub to: Option<String>,
+    pub labels: Vec<u32>,
+    pub labelled_by: Vec<u32>,
+    /// It is a `<label>` with a control.
+    pub is_label: bool,
+    /// The `content` of `::before` and `::after`.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub value: Option<String>,
+    /// It is a password or card field, and whether it holds anything.
+    pub secret: Option<bool>,
+    pub checked: Option<bool>,
+    pub mixed: bool,
+    pub disabled: bool,
+    pub focused: bool,
+    pub options: Vec<Choice>,
 }
 
 impl Element {

@@ -28,6 +28,16 @@ impl Rect {
         common.width() >= other.width() - 2.0 && common.height() >= other.height() - 2.0
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        let common = self.within(other);
+        common.width() > 0.0 && common.height() > 0.0
+    }
+
+    /// This rectangle, measured from the corner of `frame`.
+    pub fn seen_from(self, frame: Self) -> Self {
+        Self(self.0 - frame.0, self.1 - frame.1, self.2 - frame.0, self.3 - frame.1)
+    }
+
     pub fn holds_centre_of(self, other: Self) -> bool {
         (self.0..=self.2).contains(&other.0.midpoint(other.2))
             && (self.1..=self.3).contains(&other.1.midpoint(other.3))

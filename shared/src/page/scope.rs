@@ -177,6 +177,12 @@ impl<'a> Scope<'a> {
         self.is_painted() && part.height().min(part.width()) >= MIN_WINDOW
     }
 
+    /// Whether enough of an element's box is on view to point at.
+    pub fn shows_box(&self, rect: Rect) -> bool {
+        let part = rect.within(self.clip);
+        self.is_painted() && part.height().min(part.width()) >= MIN_HEIGHT
+    }
+
     /// Whether text at `rect` differs from whatever lies behind it.
     pub fn legible(&self, rect: Rect, at: usize, backdrops: &[Backdrop]) -> bool {
         let Some(style) = self.style else { return false };

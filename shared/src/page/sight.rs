@@ -12,6 +12,8 @@ pub struct Seen<'a> {
     pub(super) facts: &'a Facts,
     /// For a text node: it can be read. For an element: it is laid out, and not hidden as a whole.
     pub(super) visible: Vec<bool>,
+    /// The elements whose boxes were measured and are on view, in order.
+    pub(super) boxes: Vec<usize>,
     pub(super) children: BTreeMap<u32, Seen<'a>>,
     unread: usize,
 }
@@ -28,7 +30,8 @@ impl<'a> Seen<'a> {
 
     fn inside(frame: &'a Frame, root: &Scope<'a>) -> Self {
         let facts = &frame.facts;
-        let mut seen = Self { facts, visible: Vec::new(), children: BTreeMap::new(), unread: 0 };
+        let (visible, boxes) = (Vec::with_capacity(facts.nodes.len()), Vec::new());
+        let mut seen = Self { facts, visible, boxes, children: BTreeMap::new(), unread: 0 };
         let backdrops = backdrop::all(facts);
         let mut scopes: Vec<Scope> = Vec::new();
         for (at, node) in facts.nodes.iter().enumerate() {
@@ -42,6 +45,8 @@ impl<'a> Seen<'a> {
                 Node::Open(element) => {
                     let inner = scope.enter(element, facts.style_of(element), at);
                     seen.visible.push(inner.shown);
+                    seen.boxes
+                        .extend(element.rect.filter(|rect| inner.shows_box(*rect)).map(|_| at));
                     if let Some(slot) = element.frame {
                         let on_view = element.rect.is_some_and(|rect| inner.shows_frame(rect));
                         match frame.children.get(&slot).filter(|child| !child.facts.failed) {

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How many typed lines a page is searched for.
+const MAX_ECHOES: usize = 2000;
+
 /// The quotable text of a capture, with what the gate must know about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageText {
@@ -18,6 +21,36 @@ impl PageText {
         let all = |kind| Mark { kind, start: 0, end: text.len() };
         let marks = vec![all(MarkKind::Preformatted), all(MarkKind::Editable)];
         Self { text, marks, hidden: String::new() }
+    }
+
+    /// Marks as editable each place where the page repeats something that an agent typed.
+    pub fn mark_echoes(&mut self, typed: &[String]) {
+        if typed.is_empty() {
+            return;
+        }
+        let lower = self.text.to_ascii_lowercase();
+        let (mut spans, others): (Vec<_>, _) =
+            self.marks.iter().partition(|mark| mark.kind == MarkKind::Editable);
+        for line in typed.iter().flat_map(|value| value.lines()).take(MAX_ECHOES) {
+            let words: Vec<_> = line.split_whitespace().collect();
+            let phrase = words.join(" ").to_ascii_lowercase();
+            // A lone word was on the page before the agent searched for it.
+            if phrase.len() >= if words.len() > 1 { 8 } else { 24 } {
+                spans.extend(lower.match_indices(&phrase).map(|(start, _)| Mark {
+                    kind: MarkKind::Editable,
+                    start,
+                    end: start + phrase.len(),
+                }));
+            }
+        }
+        spans.sort_by_key(|mark| mark.start);
+        spans.dedup_by(|later, earlier| {
+            let overlaps = later.start < earlier.end;
+            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+            overlaps
+        });
+        self.marks = [spans, others].concat();
+        self.marks.sort_by_key(|mark| mark.start);
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
+use crate::act::Attachment;
 use crate::catalogue::{Access, Surface};
 use crate::credential::Marks;
 use crate::digest::Sha256;
@@ -71,6 +72,8 @@ pub struct SessionView {
     pub stopped: bool,
     pub may_export: bool,
     pub tabs: Vec<TabView>,
+    /// The names of the files that it may upload.
+    pub attachments: Vec<String>,
     pub run: Option<RunId>,
     /// Its latest calls, newest first.
     pub recent: Vec<LogLine>,
@@ -127,6 +130,15 @@ pub enum Action {
     },
     Unshare {
         tab: BrowserTab,
+    },
+    /// Gives a session a file that it may upload.
+    Attach {
+        session: SessionId,
+        file: Attachment,
+    },
+    Detach {
+        session: SessionId,
+        name: String,
     },
     Stop {
         session: SessionId,

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use waybill_shared::catalogue::Access;
-use waybill_shared::id::RequestId;
+use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Cited};
 use waybill_shared::refusal::{Code, Refusal};
@@ -24,6 +24,7 @@ pub enum Intent {
     /// Its result shows on the board.
     Act(Action),
     Choose(RequestId, Choice),
+    Attach(SessionId),
     AddSite,
     Rename,
     Capture {
@@ -48,6 +49,7 @@ impl Intent {
                     review::fetch(screen.clone(), request, choice).await;
                 }
             }
+            Self::Attach(session) => super::attachments::attach(session).await?,
             Self::AddSite => return add_site(screen).await,
             Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
             Self::Capture { tab, quote } => return capture(screen, tab, quote).await,

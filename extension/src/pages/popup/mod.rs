@@ -1,5 +1,6 @@
 //! The popup: where the person answers requests, allows sites and stops sessions.
 
+mod attachments;
 mod checklist;
 mod intent;
 mod requests;

@@ -7,6 +7,7 @@ use waybill_shared::request::{Ask, Choice, Request, State};
 use super::review::{self, Draft};
 use super::{Controls, Intent, Popup};
 use crate::pages::view::request::card;
+use crate::pages::view::submission;
 
 pub fn list(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
     let that_are = |state| overview.requests.iter().filter(move |request| request.state == state);
@@ -52,7 +53,7 @@ fn answer(popup: &Popup, request: &Request, controls: &Controls) -> Markup {
 
 /// What the person can adjust before approving.
 fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
-    match request.ask {
+    match &request.ask {
         Ask::Origin { .. } => {
             let always = draft.choice == Choice::Always;
             let toggle = Intent::Choose(
@@ -67,6 +68,7 @@ fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
             }
         }
         Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, controls),
+        Ask::Submission(submission) => submission::fields(submission),
     }
 }
 

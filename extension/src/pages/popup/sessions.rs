@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use waybill_shared::catalogue::Surface;
 use waybill_shared::person::{Action, Overview, SessionView};
 
-use super::{Controls, Intent};
+use super::{Controls, Intent, attachments};
 use crate::chrome::windows::WebTab;
 use crate::pages::view::session;
 use crate::pages::view::text::{count, duration};
@@ -66,6 +66,7 @@ fn card(agent: &SessionView, front: Option<&WebTab>, controls: &Controls) -> Mar
                     }
                 }
             }
+            @if agent.surface != Surface::Page && !agent.stopped { (attachments::section(agent, controls)) }
             @if !agent.recent.is_empty() {
                 details.part {
                     summary { span.grow { "Latest calls" } }

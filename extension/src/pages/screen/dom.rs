@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Window};
+use web_sys::{Document, Element, Event, File, HtmlElement, HtmlInputElement, Window};
 
 pub fn window() -> Window {
     js_sys::global().unchecked_into()
@@ -44,11 +44,19 @@ pub fn clear(id: &str) {
     }
 }
 
-/// The text of the file chosen in a field, which is then emptied.
-pub async fn take_file(id: &str, max_bytes: f64) -> Option<String> {
+/// The file chosen in a field, which is then emptied.
+pub fn chosen_file(id: &str) -> Option<File> {
     let file = by_id::<HtmlInputElement>(id)?.files()?.get(0);
     clear(id);
-    JsFuture::from(file.filter(|file| file.size() <= max_bytes)?.text()).await.ok()?.as_string()
+    file
+}
+
+/// The text of that file.
+pub async fn take_file(id: &str, max_bytes: f64) -> Option<String> {
+    JsFuture::from(chosen_file(id).filter(|file| file.size() <= max_bytes)?.text())
+        .await
+        .ok()?
+        .as_string()
 }
 
 fn by_id<T: JsCast>(id: &str) -> Option<T> {

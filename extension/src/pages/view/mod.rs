@@ -5,6 +5,7 @@ pub mod credential;
 pub mod notice;
 pub mod request;
 pub mod session;
+pub mod submission;
 pub mod text;
 
 use maud::{Markup, html};

@@ -5,6 +5,7 @@ use waybill_shared::catalogue::Surface;
 use waybill_shared::request::{Ask, Request, State};
 
 use super::session::caller;
+use super::submission;
 use super::text::{address, duration, seconds_until, whole};
 
 pub fn card(request: &Request, answer: &Markup) -> Markup {
@@ -42,6 +43,11 @@ fn question(ask: &Ask) -> Markup {
             p.subject { (address(audience)) }
         },
         Ask::Bundle { .. } => html! { h2 { "Let an agent take this evidence away?" } },
+        Ask::Submission(submission) => html! {
+            h2 { "Let an agent submit this?" }
+            p.subject { (address(&submission.origin)) }
+            (submission::deed(submission))
+        },
     }
 }
 
@@ -67,6 +73,7 @@ fn terms(request: &Request) -> Markup {
             dt { "Valid for" }
             dd { "One export. The file cannot be called back." }
         },
-        _ => html! {},
+        Ask::Submission(submission) => submission::terms(submission),
+        Ask::Origin { .. } => html! {},
     }
 }

@@ -1,0 +1,97 @@
+//! Acting on pages.
+
+mod clicks;
+mod consent;
+mod dialogs;
+mod fields;
+mod frames;
+mod payments;
+mod personal;
+mod site_tools;
+mod snapshots;
+mod submissions;
+mod terminal;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// An agent in an isolated browser, at a page of a site of its own.
+struct Visit {
+    agent: Agent,
+    site: Site,
+    user: User,
+}
+
+impl Visit {
+    fn start(access: &str, html: &str) -> Self {
+        let (user, site) = (User::new(), Site::start());
+        let mut visit = Self { agent: user.agent_that_may(access, &[&site.origin]), site, user };
+        visit.open(html);
+        visit
+    }
+
+    #[track_caller]
+    fn open(&mut self, html: &str) {
+        self.agent.call("open", json!({ "url": self.site.page("/", html) }));
+    }
+}
+
+/// What an agent does by a control's name.
+trait Hands {
+    fn click(&mut self, name: &str) -> Result<Value, Value>;
+    fn fill(&mut self, name: &str, value: &str) -> Result<Value, Value>;
+    fn press(&mut self, name: &str, key: &str) -> Result<Value, Value>;
+    /// The page's text.
+    fn sees(&mut self) -> String;
+}
+
+impl Hands for Agent {
+    #[track_caller]
+    fn click(&mut self, name: &str) -> Result<Value, Value> {
+        let control = self.control(name);
+        self.try_call("click", control)
+    }
+
+    #[track_caller]
+    fn fill(&mut self, name: &str, value: &str) -> Result<Value, Value> {
+        let input = json!({ "ref": self.control(name)["ref"], "value": value });
+        self.try_call("fill", input)
+    }
+
+    #[track_caller]
+    fn press(&mut self, name: &str, key: &str) -> Result<Value, Value> {
+        let input = json!({ "ref": self.control(name)["ref"], "key": key });
+        self.try_call("press", input)
+    }
+
+    #[track_caller]
+    fn sees(&mut self) -> String {
+        text(&self.call("capture", json!({ "parts": ["text"] }))).to_owned()
+    }
+}
+
+/// Asserts that a call was refused with `code`, and returns the refusal.
+#[track_caller]
+fn refusal(outcome: Result<Value, Value>, code: &str) -> Value {
+    let refusal = outcome.expect_err(code);
+    assert_eq!(refusal["code"], code, "{refusal}");
+    refusal
+}
+
+/// How many requests have started with these words.
+fn hits(site: &Site, start: &str) -> usize {
+    site.requests().iter().filter(|head| head.starts_with(start)).count()
+}
+
+/// A snapshot without its references, which are random.
+fn plain(snapshot: &str) -> String {
+    let line = |line: &'_ str| {
+        if line.starts_with('#') {
+            line.to_owned()
+        } else {
+            line.split_once(' ').unwrap().1.to_owned()
+        }
+    };
+    snapshot.lines().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,182 @@
+//! Does a deed, and waits for exactly as long as the page is reacting to it.
+
+use std::collections::HashSet;
+use std::pin::pin;
+
+use futures::future::{Either, select};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::act::Acted;
+use waybill_shared::net::Origin;
+use waybill_shared::wire::{BrowserTab, Failure, Tenure};
+
+use super::Leave;
+use super::aim::{Scene, gone};
+use crate::chrome::{debugger, tabs};
+use crate::time::{now, within};
+use crate::worker::guard::Fence;
+use crate::worker::tab::{Phase, State, Tab, Trace};
+use crate::worker::{dialog, load, popups, probe};
+
+// In milliseconds.
+/// How long the requests that a deed set off are waited for.
+const REQUEST_LIMIT: f64 = 3000.0;
+/// How long the browser may take to report what the page has announced.
+const EVENT_LIMIT: f64 = 2000.0;
+const ANSWER_LIMIT: f64 = 10_000.0;
+
+/// What the probe has witnessed since it was armed.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub landed: bool,
+    changed: bool,
+    leaving: bool,
+    download: bool,
+    stopped: bool,
+    /// The file field whose chooser the page tried to open.
+    pub chooser: Option<u32>,
+}
+
+/// Has the probe of `document` keep input to `node`, and hold back what `leave` does not cover.
+pub async fn arm(
+    tab: &Tab,
+    document: &str,
+    node: Option<u32>,
+    leave: Leave,
+) -> Result<(), Failure> {
+    let question = json!({ "op": "arm", "node": node, "mayPost": leave != Leave::ToAct });
+    probe::ask::<IgnoredAny>(tab.id, document, &question).await.map(drop).map_err(|_| gone())
+}
+
+/// Gives the page back after the latest deed.
+pub fn release(tab: &Tab) {
+    let id = tab.id;
+    if let Some(Trace { document, .. }) = tab.state.borrow().deed.clone() {
+        spawn_local(async move {
+            let question = json!({ "op": "release" });
+            let released = probe::ask_once::<IgnoredAny>(id, &document, &question);
+            drop(futures::join!(released, intercept_choosers(id, false)));
+        });
+    }
+}
+
+/// `deed` must arm the probe of `document`. The report is None if that could not give one.
+pub async fn witness(
+    scene: &Scene<'_>,
+    document: &str,
+    leave: Leave,
+    deed: impl Future<Output = Result<(), Failure>>,
+) -> Result<(Acted, Option<Report>), Failure> {
+    let (tab, reach) = (&scene.lease.tab, &scene.lease.reach);
+    let open = tabs::all().await.unwrap_or_default();
+    let known: Vec<_> = open.iter().map(|tab| tab.id).collect();
+    let fronts: Vec<_> = open.iter().filter(|tab| tab.active).map(|tab| tab.id).collect();
+    let origins = scene.frames.iter().filter_map(|frame| frame.url.parse::<Origin>().ok());
+    let hosts: Vec<_> = origins.map(|origin| origin.host().to_string()).collect();
+    let _fence = Fence::raise(tab.id, &reach.allow, &hosts, &known).await?;
+
+    let (starts, requests) = {
+        let mut state = tab.state.borrow_mut();
+        (state.error, state.arrived, state.download_discarded) = (None, true, false);
+        let (document, allow) = (document.to_owned(), reach.allow.clone());
+        state.deed = Some(Trace { at: now(), document, allow, is_approved: false });
+        (state.starts, state.requests.clone())
+    };
+    let id = tab.id;
+    spawn_local(intercept_choosers(id, true));
+    let mut acted = Acted::default();
+    let followed = dialog::interrupting(tab, async {
+        deed.await?;
+        let report = reaction(tab, document, starts, &requests).await;
+        conclude(scene, starts, report.as_ref(), &mut acted).await.map(|()| report)
+    })
+    .await;
+    let followed = followed.unwrap_or_else(|open| {
+        // The probe stays armed, for what the page does once it is answered.
+        acted.dialog = Some(dialog::readable(&open, reach));
+        Ok(None)
+    });
+    if let Some(deed) = &mut tab.state.borrow_mut().deed {
+        deed.is_approved = acted.dialog.is_some() && leave == Leave::Approved;
+    }
+    if acted.dialog.is_none() {
+        release(tab);
+    }
+    popups::collect(scene.lease, &fronts, &mut acted).await;
+    Ok((acted, followed?))
+}
+
+/// A chooser would open on the person's screen. The probe sees only those of fields in the page.
+async fn intercept_choosers(tab: BrowserTab, enabled: bool) {
+    let _ =
+        debugger::tell(tab, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }))
+            .await;
+}
+
+/// Waits until the page has had its turn after the deed, and after each request that it has led to.
+async fn reaction(tab: &Tab, document: &str, starts: u32, old: &HashSet<String>) -> Option<Report> {
+    let has_left = |state: &State| state.starts != starts || state.closed;
+    let is_quiet = |state: &State| has_left(state) || state.requests.is_subset(old);
+    let (began, question) = (now(), json!({ "op": "report" }));
+    loop {
+        let asked_at = now();
+        let asked = within(ANSWER_LIMIT, probe::ask_once::<Report>(tab.id, document, &question));
+        let left = tab.until(|state| has_left(state).then_some(()));
+        let Either::Left((report, _)) = select(pin!(asked), pin!(left)).await else { return None };
+        let report = report.and_then(Result::ok);
+        if report.as_ref().is_none_or(|report| report.leaving) {
+            let has_begun =
+                |state: &State| (has_left(state) || !state.requests.is_subset(old)).then_some(());
+            within(EVENT_LIMIT, tab.until(has_begun)).await;
+        }
+        let time_left = began + REQUEST_LIMIT - now();
+        let is_done = |state: &State| is_quiet(state) && state.request_ended_at < asked_at;
+        if time_left <= 0.0 || is_done(&tab.state.borrow()) {
+            return report;
+        }
+        within(time_left, tab.until(|state| is_quiet(state).then_some(()))).await;
+        report.as_ref()?;
+    }
+}
+
+async fn conclude(
+    scene: &Scene<'_>,
+    starts: u32,
+    report: Option<&Report>,
+    acted: &mut Acted,
+) -> Result<(), Failure> {
+    let (tab, reach) = (&scene.lease.tab, &scene.lease.reach);
+    let is_moving = |state: &State| state.starts != starts || state.phase != Phase::Idle;
+    let was_sent = is_moving(&tab.state.borrow());
+    let (top, page) = if was_sent {
+        let page = load::settle(tab, reach).await?;
+        (page.top, page.info)
+    } else {
+        let (frames, info) = futures::join!(load::allowed_frames(tab, reach), tabs::get(tab.id));
+        let (top, title) = (frames?.0, info.ok().and_then(|info| info.title).unwrap_or_default());
+        // The browser calls a page without a title by its URL, credentials and all.
+        let title = if top.url.contains(title.trim_end_matches('/')) && title.contains(['.', '/']) {
+            ""
+        } else {
+            &title
+        };
+        let page = load::info(&top.url, title, None);
+        (top, page)
+    };
+    let is_same_document = top.document_id == scene.top.document_id;
+    let is_download = was_sent && is_same_document && tab.state.borrow().hop.status == Some(200);
+    if is_download && reach.tenure != Tenure::Isolated {
+        // The tab must stay guarded until the browser has announced it.
+        within(EVENT_LIMIT, tab.until(|state| state.download_discarded.then_some(()))).await;
+    }
+    acted.navigated = !is_same_document || top.url != scene.top.url;
+    acted.changed = acted.navigated || report.map_or(!was_sent, |report| report.changed);
+    acted.download_denied = is_download || report.is_some_and(|report| report.download);
+    acted.held_back = report.is_some_and(|report| report.stopped);
+    acted.chooser_denied = report.is_some_and(|report| report.chooser.is_some());
+    acted.page = Some(page);
+    Ok(())
+}

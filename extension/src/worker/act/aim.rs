@@ -1,0 +1,161 @@
+//! Finds an element again, and the point at which a click reaches it.
+
+use futures::future::join_all;
+use serde_json::json;
+use waybill_shared::act::{Handle, Point, Target};
+use waybill_shared::net::Origin;
+use waybill_shared::refusal::Refusal;
+use waybill_shared::wire::Failure;
+
+use super::{input, not_actionable, stale};
+use crate::chrome::navigation::FrameInfo;
+use crate::time::{now, within};
+use crate::worker::lease::Lease;
+use crate::worker::{load, probe};
+
+// In milliseconds.
+/// How long an element may keep moving, or the mouse fail to reach it.
+const STEADYING: f64 = 1500.0;
+const FRAME_PATIENCE: f64 = 1000.0;
+/// Scrolling inside a frame moves the documents around it a little later.
+const SCROLLS: u8 = 3;
+
+/// A tab whose page is allowed just now.
+pub struct Scene<'a> {
+    pub lease: &'a Lease,
+    pub top: FrameInfo,
+    pub frames: Vec<FrameInfo>,
+}
+
+/// How much an inspection may disturb the page.
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    AsItIs,
+    /// It is scrolled into view if need be.
+    Aiming,
+    Centring,
+    /// It is a frame, with this point of its document to be reached.
+    Through(Point),
+}
+
+impl<'a> Scene<'a> {
+    pub async fn of(lease: &'a Lease) -> Result<Self, Failure> {
+        let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
+        Ok(Self { lease, top, frames })
+    }
+
+    /// The element, if it is still what it was.
+    pub async fn find(&self, handle: &Handle) -> Result<Target, Failure> {
+        fresh(handle, self.inspect(handle).await?)
+    }
+
+    /// The element, whatever has become of it.
+    pub async fn inspect(&self, handle: &Handle) -> Result<Target, Failure> {
+        self.look(&handle.route.document, Some(handle.node), Look::AsItIs).await
+    }
+
+    /// The element that has the focus, or else the page.
+    pub async fn focused(&self) -> Result<Target, Failure> {
+        let look = |frame: &'_ FrameInfo| {
+            let document = frame.document_id.clone();
+            within(FRAME_PATIENCE, async move { self.look(&document, None, Look::AsItIs).await })
+        };
+        let inner =
+            join_all(self.frames.iter().filter(|frame| frame.frame_id != 0).map(look)).await;
+        match self.look(&self.top.document_id, None, Look::AsItIs).await {
+            Ok(target) => Ok(target),
+            Err(_) => (inner.into_iter().flatten().flatten().find(|target| target.facts.has_focus))
+                .ok_or_else(|| {
+                    not_actionable("the focus is in a frame that is out of reach", "Give a ref.")
+                        .into()
+                }),
+        }
+    }
+
+    /// Whose access level counts. A sandboxed or written frame is of where it came from.
+    pub fn origin_of(&self, target: &Target) -> Result<Origin, Failure> {
+        let frame = |id: &str| self.frames.iter().find(|frame| frame.document_id == id);
+        let lineage = std::iter::successors(frame(&target.document), |inner| {
+            frame(inner.parent_document_id.as_ref()?)
+        });
+        let addresses = [&target.origin].into_iter().chain(lineage.map(|frame| &frame.url));
+        addresses.into_iter().find_map(|address| address.parse().ok()).ok_or_else(gone)
+    }
+
+    /// Brings the element into view, and says where it is in the tab.
+    pub async fn uncover(&self, handle: &Handle) -> Result<(Target, Point), Failure> {
+        let mut scrolls = if handle.route.frames.is_empty() { 0 } else { SCROLLS };
+        let mut look = Look::Aiming;
+        loop {
+            let target = self.look(&handle.route.document, Some(handle.node), look).await?;
+            let mut reached = target.facts.point.ok_or_else(|| target.cover.clone());
+            for (document, frame) in handle.route.frames.iter().rev() {
+                let Ok(inner) = reached else { break };
+                let frame = self.look(document, Some(*frame), Look::Through(inner)).await?;
+                reached = frame.facts.point.ok_or(frame.cover);
+            }
+            match reached {
+                Ok(point) if target.is_shown => return Ok((target, point)),
+                Err(_) if scrolls > 0 => (scrolls, look) = (scrolls - 1, Look::Centring),
+                Err(Some(cover)) => return Err(covered(&cover).into()),
+                _ => return Err(not_actionable("it is not on view", "Take a new snapshot.").into()),
+            }
+        }
+    }
+
+    /// Puts the mouse on the element, which was `before` a moment ago, and looks at it once more.
+    pub async fn point_at(
+        &self,
+        handle: &Handle,
+        before: &Target,
+    ) -> Result<(Target, Point), Failure> {
+        let (deadline, mut mouse) = (now() + STEADYING, None);
+        loop {
+            let (target, point) = self.uncover(handle).await?;
+            // A tooltip may add to its name.
+            let (old, new) = (&before.control, &target.control);
+            let has_grown =
+                new.role == old.role && new.name != old.name && new.name.contains(&old.name);
+            let is_same = mouse.is_some() && has_grown && target.facts.link == before.facts.link;
+            let target = if is_same { target } else { fresh(handle, target)? };
+            if mouse.is_some()
+                && ((mouse == Some(point) && target.facts.hovered) || now() > deadline)
+            {
+                return Ok((target, point));
+            }
+            input::hover(&self.lease.tab, point).await?;
+            mouse = Some(point);
+        }
+    }
+
+    async fn look(&self, document: &str, node: Option<u32>, look: Look) -> Result<Target, Failure> {
+        if self.frames.iter().all(|frame| frame.document_id != document) {
+            return Err(gone());
+        }
+        let inner = if let Look::Through(point) = look { Some(point) } else { None };
+        let question = json!({ "op": "inspect", "node": node, "aim": look != Look::AsItIs, "centre": look == Look::Centring, "inner": inner });
+        let asked = async {
+            // A document that has gone does not answer.
+            let facts = probe::ask::<Option<String>>(self.lease.tab.id, document, &question).await;
+            Ok(facts.ok().flatten().map(|facts| Target::read(&facts, document)).transpose()?)
+        };
+        load::answered(asked).await?.ok_or_else(gone)
+    }
+}
+
+pub fn fresh(handle: &Handle, target: Target) -> Result<Target, Failure> {
+    if target.control.print == handle.print {
+        Ok(target)
+    } else {
+        Err(stale("the element's role, name or destination has changed since the snapshot"))
+    }
+}
+
+pub fn gone() -> Failure {
+    stale("the element is no longer in the page")
+}
+
+fn covered(cover: &str) -> Refusal {
+    let hint = "`covered_by` says what. Close that first, or use a control of it.";
+    not_actionable("another element covers it", hint).with_untrusted("covered_by", cover)
+}

@@ -1,0 +1,161 @@
+//! Replaces what a field holds, and reads it back.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use waybill_shared::act::{Acted, Entry, Handle, Role, Target, choose, is_kept};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::Failure;
+
+use super::aim::{fresh, gone};
+use super::gesture::Attempt;
+use super::{input, not_actionable};
+use crate::worker::probe;
+
+/// What stands for the value of a password field.
+const SECRET: &str = "(hidden)";
+
+/// What a field holds, and whether that is what it was given.
+type Reading = (String, bool);
+
+pub async fn fill(
+    attempt: &Attempt<'_>,
+    handle: &Handle,
+    target: &Target,
+    value: &str,
+) -> Result<Acted, Failure> {
+    let Some(entry) = target.control.entry else {
+        let hint = "Click it. If it opens a list, take a snapshot and click the option.";
+        return Err(not_actionable("it is not a field", hint).into());
+    };
+    if target.control.state.read_only {
+        return Err(not_actionable("it is read-only", "If it opens a picker, click it.").into());
+    }
+    let lease = attempt.scene.lease;
+    let read = || read(attempt, handle, entry, value);
+    let mut at_once = None;
+    let mut acted = if entry == Entry::Toggle {
+        toggle(attempt, handle, target, value).await?
+    } else {
+        let whole = whole_value(target, entry, value)?;
+        let target = fresh(handle, lease.unless_dialog(attempt.scene.uncover(handle)).await?.0)?;
+        let is_typed = whole.is_none();
+        let deed = async {
+            attempt.focus(handle, is_typed).await?;
+            if let Some(value) = whole {
+                let question = json!({ "op": "set", "node": handle.node, "value": value });
+                let set = probe::ask_once::<IgnoredAny>(lease.tab.id, &target.document, &question);
+                set.await.map_err(|_| gone())?;
+            } else {
+                input::write(&lease.tab, value).await?;
+            }
+            // The page may replace the field in answer to the change.
+            at_once = read().await;
+            Ok(())
+        };
+        if is_typed {
+            attempt.with_input(&target, deed).await?.0
+        } else {
+            attempt.carry_out(&target, deed).await?.0
+        }
+    };
+    if acted.dialog.is_some() || acted.held_back {
+        return Ok(acted);
+    }
+    let reading = lease.unless_dialog(async { Ok(read().await) }).await.ok().flatten();
+    match reading.or(at_once) {
+        Some((held, true)) => acted.value = Some(held),
+        Some((held, false)) => {
+            let hint = "`value` is what it holds now. The page limits or changes what is entered.";
+            return Err(rejected("the field did not keep the value", hint)
+                .with_untrusted("value", &held)
+                .into());
+        }
+        None => {}
+    }
+    Ok(acted)
+}
+
+/// For a field that is not typed into: what the probe is to set.
+fn whole_value(target: &Target, entry: Entry, value: &str) -> Result<Option<Value>, Refusal> {
+    match entry {
+        Entry::Picker => Ok(Some(json!(value))),
+        Entry::Choice => Ok(Some(json!(choices(target, value)?))),
+        Entry::Line if value.contains(['\n', '\r']) => Err(rejected(
+            "the field takes a single line",
+            "Leave the line break out; waybill_press has Enter.",
+        )),
+        _ => Ok(None),
+    }
+}
+
+/// A list box takes one label a line.
+fn choices(target: &Target, value: &str) -> Result<Vec<usize>, Refusal> {
+    let labels =
+        if target.control.role == Role::Listbox { value.lines().collect() } else { vec![value] };
+    labels.into_iter().map(|label| choose(&target.control.options, label)).collect()
+}
+
+async fn toggle(
+    attempt: &Attempt<'_>,
+    handle: &Handle,
+    target: &Target,
+    value: &str,
+) -> Result<Acted, Failure> {
+    let wanted: bool = value.parse().map_err(|_| {
+        Refusal::new(
+            Code::InvalidInput,
+            "this control is either on or off",
+            r#"Give "true" or "false"."#,
+        )
+    })?;
+    let state = &target.control.state;
+    if state.checked.unwrap_or(false) == wanted && !state.mixed {
+        Ok(Acted::default())
+    } else if !wanted && matches!(target.control.role, Role::Radio | Role::MenuItemRadio) {
+        Err(rejected("a radio button cannot be turned off", "Turn another of its group on.").into())
+    } else {
+        Ok(attempt.click(handle, target).await?.0)
+    }
+}
+
+/// None if the field is gone.
+async fn read(
+    attempt: &Attempt<'_>,
+    handle: &Handle,
+    entry: Entry,
+    wanted: &str,
+) -> Option<Reading> {
+    #[derive(Deserialize)]
+    struct Holds {
+        /// None for a secret, which the probe compares itself.
+        text: Option<String>,
+        same: bool,
+    }
+
+    if entry == Entry::Toggle {
+        let checked = attempt.scene.inspect(handle).await.ok()?.control.state.checked;
+        let held = checked.unwrap_or(false).to_string();
+        return Some((held.clone(), held == wanted));
+    }
+    if entry == Entry::Choice {
+        let target = attempt.scene.inspect(handle).await.ok()?;
+        let options =
+            || target.control.options.iter().enumerate().filter(|(_, option)| option.selected);
+        let mut chosen = choices(&target, wanted).unwrap_or_default();
+        chosen.sort_unstable();
+        let labels: Vec<_> = options().map(|(_, option)| option.label.as_str()).collect();
+        return Some((labels.join("\n"), options().map(|(index, _)| index).eq(chosen)));
+    }
+    let question = json!({ "op": "holds", "node": handle.node, "wanted": wanted });
+    let holds = probe::ask_once(attempt.scene.lease.tab.id, &handle.route.document, &question);
+    let holds: Option<Holds> = holds.await.ok()?;
+    holds.map(|Holds { text, same }| match text {
+        Some(text) => (text.clone(), same || is_kept(wanted, &text)),
+        None => (SECRET.to_owned(), same),
+    })
+}
+
+fn rejected(why: &str, hint: &str) -> Refusal {
+    Refusal::new(Code::ValueRejected, why, hint)
+}

@@ -1,0 +1,97 @@
+//! Acting on a page. Each check is made at the moment of acting, on the page as it is then.
+
+mod aftermath;
+mod aim;
+mod answer;
+mod consent;
+mod fill;
+mod gesture;
+mod input;
+mod scroll;
+mod site;
+
+use waybill_shared::act::{Acted, Deed, Submission};
+use waybill_shared::digest::Sha256;
+use waybill_shared::net::Origin;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::{Failure, Reach};
+
+pub use self::aftermath::release;
+pub use self::consent::refuse as refuse_consent;
+pub use self::scroll::scroll;
+pub use self::site::tools as site_tools;
+use super::dialog;
+use super::lease::Lease;
+use crate::chrome;
+
+/// `approved` is the seal of a submission that the person has approved.
+pub async fn perform(
+    lease: &Lease,
+    deed: &Deed,
+    approved: Option<Sha256>,
+) -> Result<Acted, Failure> {
+    let open = lease.tab.state.borrow().dialog.clone();
+    match (deed, open) {
+        (Deed::Answer { accept, text }, Some(open)) => {
+            answer::answer(lease, &open, *accept, text.as_deref(), approved).await
+        }
+        (Deed::Answer { .. }, None) => {
+            Err(Refusal::new(Code::NotFound, "no dialog is open", "Go on with the page.").into())
+        }
+        (_, Some(open)) => Err(dialog::in_the_way(&open, &lease.reach).into()),
+        (Deed::Gesture(handle, gesture), None) => {
+            gesture::perform(lease, handle.as_ref(), gesture, approved).await
+        }
+        (Deed::Call { name, input }, None) => site::call(lease, name, input, approved).await,
+    }
+}
+
+/// On what terms a deed goes ahead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leave {
+    /// It is no submission, and must not turn into one.
+    ToAct,
+    Approved,
+    /// The person lets this origin be sent anything.
+    ToSubmit,
+}
+
+impl Leave {
+    fn ensure_acts(reach: &Reach, origin: &Origin) -> Result<(), Failure> {
+        if reach.powers.acts.admits(origin) {
+            Ok(())
+        } else {
+            Err(Failure::ReadOnly(origin.clone()))
+        }
+    }
+
+    fn take(
+        reach: &Reach,
+        origin: &Origin,
+        submission: Option<Submission>,
+        approved: Option<Sha256>,
+    ) -> Result<Self, Failure> {
+        Self::ensure_acts(reach, origin)?;
+        match submission {
+            _ if reach.powers.submits.names(origin) => Ok(Self::ToSubmit),
+            None => Ok(Self::ToAct),
+            Some(submission) if approved == Some(submission.seal) => Ok(Self::Approved),
+            Some(submission) => Err(Failure::Submission(Box::new(submission))),
+        }
+    }
+}
+
+fn stale(why: &str) -> Failure {
+    Refusal::new(Code::StaleRef, why, "Nothing was done. Take a new snapshot.").into()
+}
+
+fn not_actionable(why: &str, hint: &str) -> Refusal {
+    Refusal::new(Code::NotActionable, why, hint)
+}
+
+fn no_input(error: &chrome::Error) -> Failure {
+    let message = "the browser would not let Waybill use the mouse and keyboard in this tab";
+    let hint =
+        "The person may have cancelled debugging, or another extension has a frame in the page.";
+    Refusal::new(Code::BrowserUnavailable, message, hint).with_untrusted("detail", &error.0).into()
+}

@@ -1,0 +1,81 @@
+//! The WebMCP tools that a page has registered itself.
+
+use serde_json::{Value, json};
+use waybill_shared::act::{Acted, SiteTool, of_site_call};
+use waybill_shared::digest::Sha256;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::{Failure, Outcome};
+
+use super::Leave;
+use super::aftermath::{arm, witness};
+use super::aim::{Scene, gone};
+use crate::time::within;
+use crate::worker::lease::Lease;
+use crate::worker::{load, probe};
+
+/// In milliseconds.
+const CALL_LIMIT: f64 = 60_000.0;
+
+pub async fn tools(lease: &Lease) -> Result<Outcome, Failure> {
+    let page = load::settle(&lease.tab, &lease.reach).await?;
+    Ok(Outcome::SiteTools(page.info, list(lease, &page.top.document_id).await?))
+}
+
+pub async fn call(
+    lease: &Lease,
+    name: &str,
+    input: &str,
+    approved: Option<Sha256>,
+) -> Result<Acted, Failure> {
+    let scene = Scene::of(lease).await?;
+    let (url, document) = (&scene.top.url, &scene.top.document_id);
+    let tools = lease.unless_dialog(list(lease, document)).await?;
+    let tool = tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
+        Refusal::new(
+            Code::NotFound,
+            "the page has no tool of that name",
+            "waybill_site_tools lists them.",
+        )
+    })?;
+    let (origin, parsed) = (url.parse().map_err(|_| gone())?, serde_json::from_str::<Value>(input));
+    let submission = of_site_call(tool, &parsed.unwrap_or_default(), &origin, url, document)?;
+    let leave = Leave::take(&lease.reach, &origin, submission, approved)?;
+
+    let mut output = None;
+    let called = async {
+        arm(&lease.tab, document, None, leave).await?;
+        let question = json!({ "op": "call", "name": name, "input": input });
+        let asked = probe::ask_once::<Result<String, String>>(lease.tab.id, document, &question);
+        let hint = "It may have done part of its work. Look at the page.";
+        match within(CALL_LIMIT, asked).await {
+            Some(Ok(Ok(returned))) => output = Some(returned),
+            Some(Ok(Err(thrown))) => {
+                let refusal = Refusal::new(Code::ValueRejected, "the page's tool failed", hint);
+                return Err(refusal.with_untrusted("detail", &thrown).into());
+            }
+            // It took the tab to another page.
+            Some(Err(_)) => {}
+            None => {
+                return Err(
+                    Refusal::new(Code::Timeout, "the page's tool did not answer", hint).into()
+                );
+            }
+        }
+        Ok(())
+    };
+    let acted = witness(&scene, document, leave, called).await?.0;
+    Ok(Acted { value: output, ..acted })
+}
+
+async fn list(lease: &Lease, document: &str) -> Result<Vec<SiteTool>, Failure> {
+    let question = json!({ "op": "tools" });
+    let tools: Option<Vec<SiteTool>> =
+        load::answered(probe::ask(lease.tab.id, document, &question)).await?;
+    let mut tools = tools.ok_or_else(|| {
+        let hint = "It needs https or loopback, and the flag that Waybill's popup links to. Use waybill_snapshot.";
+        Refusal::new(Code::NotFound, "WebMCP is not available in this page", hint)
+    })?;
+    // These are Waybill's own page tools, or a page's imitation of them.
+    tools.retain(|tool| !tool.name.starts_with("waybill_"));
+    Ok(tools)
+}

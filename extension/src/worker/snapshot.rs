@@ -1,0 +1,22 @@
+//! Lists a page's controls.
+
+use waybill_shared::act::Listing;
+use waybill_shared::page::{Seen, list};
+use waybill_shared::wire::{Failure, Outcome, Reach, Tenure};
+
+use super::lease::Lease;
+use super::load::{self, Page};
+use super::probe::{self, Walk};
+
+pub async fn take(Lease { tab, reach }: &Lease) -> Result<Outcome, Failure> {
+    // An isolated browser reads every frame, but only those of allowed origins can be acted on.
+    let reach = &Reach { tenure: Tenure::Opened, ..reach.clone() };
+    let page = load::settle(tab, reach).await?;
+    let listing = controls(&page, reach).await?;
+    Ok(Outcome::Listed(page.info, Box::new(listing)))
+}
+
+pub async fn controls(page: &Page, reach: &Reach) -> Result<Listing, Failure> {
+    let tree = load::answered(probe::read(reach, Walk::Controls, &page.top, &page.frames)).await?;
+    Ok(Listing { truncated: tree.is_truncated(), ..list(&Seen::of(&tree)) })
+}

@@ -1,0 +1,206 @@
+// Part of the probe: the facts from which the worker tells a page's controls, their roles and names.
+// shared/src/page/controls/ reads what it writes.
+
+(() => {
+  /** @type {Probe} */
+  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
+  if (probe.controls) return;
+  const { edges, labelsOf, shadowOf } = probe;
+
+  const MAX_OPTIONS = 5000;
+  const MAX_VALUE = 100_000;
+  const NATIVE = new Set(["a", "button", "input", "label", "select", "summary", "textarea"]);
+  const MARKS = new Set(["role", "tabindex", "onclick", "contenteditable"]);
+  const NAMED_BY_CONTENT = /button|link|tab\b|item|option|checkbox|radio|switch/;
+  const attributes = new Set([
+    ...MARKS,
+    ..."id type alt title placeholder href open inert list multiple size readonly required scrolling".split(" "),
+    ..."label labelledby hidden checked selected expanded pressed disabled readonly required invalid placeholder valuenow valuetext multiline modal"
+      .split(" ")
+      .map((name) => `aria-${name}`),
+  ]);
+  // What a walk notes of an element's ancestors.
+  const [UNDER_HAND, IN_CONTROL, IN_EXCERPT] = [1, 2, 4];
+
+  // A form's controls shadow its properties by name.
+  const { getAttribute, getBoundingClientRect, querySelectorAll } = Element.prototype;
+  const parentOf = /** @type {() => ParentNode | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, "parentNode")?.get);
+
+  // --- Numbers ---
+
+  /** @type {WeakMap<Element, number>} */ const numbers = new WeakMap();
+  /** @type {Map<number, WeakRef<Element>>} */ const elements = new Map();
+  /** @type {Set<number>} */ const fields = new Set();
+  let last = 0;
+
+  /** @type {Controls["numberOf"]} */
+  function numberOf(element) {
+    let number = numbers.get(element);
+    if (number === undefined) {
+      numbers.set(element, (number = ++last));
+      elements.set(number, new WeakRef(element));
+    }
+    return number;
+  }
+
+  /** @type {Controls["elementOf"]} */
+  function elementOf(node) {
+    const element = elements.get(node)?.deref();
+    return element?.isConnected && element.ownerDocument === document ? element : null;
+  }
+
+  /** Numbers would pile up in a page that renders anew all day. */
+  let sweptAt = 0;
+  function sweep() {
+    if (last - sweptAt < 20_000) return;
+    sweptAt = last;
+    for (const [number, element] of elements) {
+      if (!element.deref() && elements.delete(number)) fields.delete(number);
+    }
+  }
+
+  // --- Facts ---
+
+  /** @type {Controls["isField"]} */
+  const isField = (element) =>
+    element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+
+  /** @param {Element} element @returns {element is HTMLButtonElement | HTMLInputElement} */
+  const isSubmit = (element) =>
+    (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+    (element.type === "submit" || element.type === "image");
+
+  /** @param {Element} element @returns {Element[]} */
+  function labelledBy(element) {
+    const root = /** @type {Document} */ (Node.prototype.getRootNode.call(element));
+    const ids = getAttribute.call(element, "aria-labelledby")?.split(/\s+/) ?? [];
+    return ids.flatMap((id) => root.getElementById(id) ?? []);
+  }
+
+  /** @param {Field} field @param {boolean} secret @param {Record<string, unknown>} live */
+  function noteField(field, secret, live) {
+    if (field instanceof HTMLInputElement && (field.type === "checkbox" || field.type === "radio")) {
+      [live.checked, live.mixed] = [field.checked, field.indeterminate];
+    } else if (secret) {
+      live.secret = field.value !== "";
+    } else if (field instanceof HTMLSelectElement) {
+      live.options = [...field.options].slice(0, MAX_OPTIONS).map((option) => ({
+        label: option.label.toWellFormed(),
+        selected: option.selected,
+        disabled: option.matches(":disabled") || option.hidden !== false,
+      }));
+    } else if (field.type !== "hidden") {
+      const files = field instanceof HTMLInputElement ? field.files : null;
+      const value = files ? [...files].map((file) => file.name).join(", ") : field.value;
+      live.value = value.slice(0, MAX_VALUE).toWellFormed();
+    }
+  }
+
+  /** @param {Element} element @param {string} pseudo @returns {string | undefined} */
+  function generated(element, pseudo) {
+    const css = getComputedStyle(element, pseudo);
+    const { content } = css;
+    return content === "none" || content === "normal" || css.display === "none" ? undefined : content.toWellFormed();
+  }
+
+  /** @type {Lens["note"]} */
+  function note(element, css, facts, { within, secret }) {
+    const isHand = css !== null && css.cursor === "pointer";
+    const isNative = NATIVE.has(facts.tag);
+    const hand = isHand && !(within & UNDER_HAND);
+    let [isMarked, hasId, isLabelled, holdsName] = [facts.frame !== undefined, false, false, isNative || hand];
+    for (const [name, value] of facts.attrs) {
+      isMarked ||= MARKS.has(name);
+      hasId ||= name === "id";
+      isLabelled ||= name === "aria-labelledby";
+      holdsName ||= name === "role" && NAMED_BY_CONTENT.test(value);
+    }
+    within = (within & ~UNDER_HAND) | (isHand ? UNDER_HAND : 0) | (holdsName ? IN_CONTROL : 0);
+
+    /** @type {Record<string, unknown>} */ const live = {};
+    if (isNative || hand || isMarked) {
+      if (css) facts.rect ??= edges(getBoundingClientRect.call(element));
+      live.node = numberOf(element);
+      if (hand) live.hand = true;
+      if (element === focused) live.focused = true;
+      if (facts.editable) fields.add(numberOf(element));
+    } else if (hasId || numbers.has(element)) {
+      live.node = numberOf(element);
+    }
+    if (isLabelled) live.labelledBy = labelledBy(element).map(numberOf);
+    if (element instanceof HTMLAnchorElement) {
+      const href = element.getAttribute("href");
+      if (href !== null) live.to = (href.startsWith("#") ? href : element.href).toWellFormed();
+    } else if (element instanceof HTMLLabelElement) {
+      live.isLabel = element.control !== null;
+    } else if (isField(element) || element instanceof HTMLButtonElement) {
+      live.labels = labelsOf(element).map(numberOf);
+      live.disabled = element.matches(":disabled");
+      if (isField(element)) {
+        fields.add(numberOf(element));
+        noteField(element, secret, live);
+      }
+      const { form } = element;
+      if (form && isSubmit(element)) {
+        const part = (/** @type {string} */ name) => element.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
+        live.to = `${part("method")} ${part("action")}`.toWellFormed();
+      }
+    }
+    if (css && within & IN_CONTROL) {
+      const [before, after] = [generated(element, "::before"), generated(element, "::after")];
+      if (before) live.before = before;
+      if (after) live.after = after;
+    }
+    if (live.node || live.labelledBy || live.before || live.after) facts.live = live;
+    return within;
+  }
+
+  /** @type {Element | null} */ let focused = null;
+
+  /** @param {Partial<Lens>} changes @returns {Lens} */
+  function lens(changes) {
+    focused = document.activeElement;
+    for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+    return { attributes, leaves: new Set(["head", "select"]), note, ...changes };
+  }
+
+  // --- Excerpts ---
+
+  /** @type {Controls["lineage"]} */
+  function lineage(element) {
+    const line = [];
+    for (let /** @type {Element | null} */ next = element; next; ) {
+      line.push(next);
+      /** @type {Element} */ const child = next;
+      const parent = parentOf.call(child);
+      // `assignedSlot` does not look into closed roots.
+      const slots = parent instanceof Element ? (shadowOf(parent)?.querySelectorAll("slot") ?? []) : [];
+      const slot = [...slots].find((slot) => slot.assignedNodes?.().includes(child));
+      next = slot ?? (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null);
+    }
+    return line;
+  }
+
+  /** @type {Controls["excerpt"]} */
+  function excerpt(wanted) {
+    const named = wanted.flatMap((element) => [element, ...labelsOf(element)]);
+    const inner = named.flatMap((element) => [...querySelectorAll.call(element, "[aria-labelledby]")]);
+    const whole = new Set([...named, ...[...named, ...inner].flatMap(labelledBy)]);
+    /** @type {Set<Node>} */ const path = new Set([...whole].flatMap(lineage));
+    for (const element of whole) numberOf(element);
+    return probe.walk(
+      { nonce: "" },
+      lens({
+        note: (element, ...rest) => note(element, ...rest) | (whole.has(element) ? IN_EXCERPT : 0),
+        narrow: (children, within) => (within & IN_EXCERPT ? children : children.filter((child) => path.has(child))),
+      }),
+    );
+  }
+
+  const knownFields = () => [...fields].flatMap((node) => elementOf(node) ?? []);
+  probe.controls = { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields };
+  probe.answers.controls = (question) => {
+    sweep();
+    return probe.read(question, lens({}));
+  };
+})();
