@@ -6,5 +6,6 @@ mod acting;
 mod browser;
 mod isolated;
 mod personal;
+mod ranking;
 #[path = "../tests/support/mod.rs"]
 mod support;

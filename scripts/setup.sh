@@ -112,3 +112,14 @@ need_test_tools() {
     cp "$root/tests/requirements.txt" "$tools/python/.installed"
   fi
 } >&2
+
+# ONNX Runtime and every pinned model, fetched by the product itself into a cache that tests share.
+need_models() {
+  mkdir -p "$tools/home"
+  local model
+  for model in xsmall small; do
+    printf '[models]\ncross_encoder = "nli-deberta-v3-%s"\n' "$model" >"$tools/home/config.toml"
+    PATH="$tools/python/bin:$PATH" WAYBILL_HOME="$tools/home" WAYBILL_CACHE="$tools/cache" \
+      env -u ORT_DYLIB_PATH cargo run --locked --quiet --bin waybill -- models fetch >/dev/null
+  done
+} >&2

@@ -8,6 +8,7 @@ mod credentials;
 mod gate;
 mod keys;
 mod ledger;
+mod models;
 mod other;
 mod sample;
 mod sessions;

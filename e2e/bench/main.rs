@@ -7,13 +7,18 @@ mod browser;
 mod claims;
 mod command;
 mod corpus;
+mod grounding;
 mod names;
 mod peers;
 mod quotes;
+mod ranking;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod tasks;
 #[path = "../isolated/viewer.rs"]
 mod viewer;
+#[path = "../ranking/workflows.rs"]
+mod workflows;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,6 +33,10 @@ const SECTIONS: &[Section] = &[
     ("claims", claims::run),
     ("names", names::run),
     ("peers", peers::run),
+    ("grounding", grounding::run),
+    ("ranking", ranking::run),
+    ("workflows", tasks::workflows),
+    ("miniwob", tasks::miniwob),
 ];
 
 fn main() -> ExitCode {

@@ -9,8 +9,8 @@ use waybill_shared::page::printable;
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::{Refusal, shorten};
 
-use crate::clock;
 use crate::ledger::{Ledger, Tx};
+use crate::{clock, ranker};
 
 /// The fields that carry what an agent types or supplies.
 const TYPED: &[&str] = &["value", "text", "base64", "input", "password"];
@@ -107,12 +107,28 @@ fn masked(value: &Value, room: &mut usize) -> Value {
                 let is_typed = TYPED.iter().any(|typed| name.eq_ignore_ascii_case(typed));
                 let name = shorten(&printable(name), 64);
                 *room = room.checked_sub(name.len() + 4)?;
-                Some((name, if is_typed { "(masked)".into() } else { masked(value, room) }))
+                let value = match value.as_str() {
+                    _ if is_typed => "(masked)".into(),
+                    Some(text) if name == "instruction" => {
+                        masked(&without_typed(text, fields), room)
+                    }
+                    _ => masked(value, room),
+                };
+                Some((name, value))
             };
             Value::Object(fields.iter().map_while(field).collect::<Map<_, _>>())
         }
         other => other.clone(),
     }
+}
+
+/// An instruction often repeats the text that it is to type.
+fn without_typed(instruction: &str, step: &Map<String, Value>) -> Value {
+    let value = step.get("value").and_then(Value::as_str).filter(|value| !value.is_empty());
+    let instruction = shorten(instruction, 20_000);
+    let rest = value.map_or_else(|| instruction.clone(), |value| instruction.replace(value, "…"));
+    let types = step.get("action").is_none_or(|action| action != "click" && action != "select");
+    if types { ranker::without_typed(&rest) } else { rest }.into()
 }
 
 /// An accepted claim's words are kept by its run alone, so that deleting the run deletes them.

@@ -13,6 +13,7 @@ use waybill_shared::session::Budget;
 
 use crate::home::{self, Home};
 use crate::keys::text_of;
+use crate::{models, ranker};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +25,8 @@ pub struct Config {
     pub session: Session,
     pub requests: Requests,
     pub retention: Retention,
+    pub models: models::Settings,
+    pub ranker: ranker::Settings,
 }
 
 /// An allow-list entry other than `public`.

@@ -19,6 +19,7 @@ use crate::dispatch::Caller;
 use crate::home::Home;
 use crate::keys::{Namespace, SigningKey};
 use crate::ledger::Ledger;
+use crate::models::report;
 use crate::personal::{self, Client};
 use crate::presence::Presence;
 use crate::setup::{Registration, Setup, State};
@@ -46,6 +47,7 @@ pub fn examine(home: &Home, only_isolated: bool, mut found: impl FnMut(Finding))
     check("ledger", ledger(home));
     check("key", key(home));
     check("isolated", isolated());
+    check("models", models(home));
     if only_isolated {
         return;
     }
@@ -79,6 +81,23 @@ fn ledger(home: &Home) -> Result<String, Refusal> {
 fn key(home: &Home) -> Result<String, Refusal> {
     let key = SigningKey::load(home)?;
     key.sign(Namespace::Seal, b"").map(|_| format!("{} signs", key.signer().fingerprint()))
+}
+
+/// They are optional, so it is no fault to have none.
+fn models(home: &Home) -> Result<String, Refusal> {
+    let config = Config::load(home).unwrap_or_default();
+    let report = report::examine(&config.models)?;
+    let local = match (report.problem, report.provider) {
+        (None, Some(provider)) => format!("they load and run, with the {provider} provider"),
+        (Some(problem), _) if !report.is_unfetched => return Err(problem),
+        _ => "not installed; `waybill models fetch` gets them".to_owned(),
+    };
+    match config.ranker.remote {
+        Some(remote) => {
+            remote.key().map(|_| format!("{local}; page text goes to {}", remote.service))
+        }
+        None => Ok(local),
+    }
 }
 
 /// The main job, on a page served for the purpose, in a home folder that is thrown away.

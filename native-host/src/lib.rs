@@ -17,11 +17,14 @@ mod home;
 mod keys;
 mod ledger;
 mod mcp;
+pub mod models;
 mod personal;
 mod presence;
 mod random;
+mod ranker;
 mod setup;
 mod sync;
 mod wallet;
+mod web;
 
 pub use cli::main;

@@ -24,6 +24,7 @@ pub enum Code {
     BudgetExhausted,
     SessionExpired,
     BrowserUnavailable,
+    ModelUnavailable,
     NavigationFailed,
     Timeout,
     UnsupportedContent,

@@ -5,6 +5,7 @@
 
 mod agent;
 mod controls;
+mod models;
 mod site;
 mod user;
 
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-pub use self::{agent::*, controls::*, site::*, user::*};
+pub use self::{agent::*, controls::*, models::*, site::*, user::*};
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 //! A web site on a loopback port of its own, and so with an origin of its own.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
@@ -47,7 +47,7 @@ impl Site {
         self.route(path, move |_| reply.clone())
     }
 
-    /// `handler` is given the request's head, and may block.
+    /// `handler` is given the request's head, then a blank line and any body. It may block.
     pub fn route(
         &self,
         path: &str,
@@ -63,11 +63,16 @@ impl Site {
     }
 
     fn answer(&self, mut stream: TcpStream) -> std::io::Result<()> {
-        let lines = BufReader::new(&stream)
-            .lines()
-            .map_while(Result::ok)
-            .take_while(|line| !line.is_empty());
-        let head = lines.collect::<Vec<_>>().join("\n");
+        let mut reader = BufReader::new(&stream);
+        let lines = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+        let mut head = lines.collect::<Vec<_>>().join("\n");
+        let length =
+            |line: &str| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
+        if let Some(length) = head.lines().find_map(length) {
+            let mut body = vec![0; length];
+            reader.read_exact(&mut body)?;
+            head = format!("{head}\n\n{}", String::from_utf8_lossy(&body));
+        }
         self.requests.lock().unwrap().push(head.clone());
         let path = head.split([' ', '?']).nth(1).unwrap_or_default();
         let handler = self.routes.lock().unwrap().get(path).cloned();

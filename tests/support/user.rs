@@ -42,6 +42,7 @@ impl User {
             }
         }
         command.current_dir(self.0.path()).env("HOME", self.0.path()).stdin(Stdio::null());
+        command.env("WAYBILL_CACHE", self.path("cache")).env_remove("ORT_DYLIB_PATH");
         command.env("WAYBILL_HOME", self.path("waybill")).env("TMPDIR", self.path("tmp"));
         command
     }

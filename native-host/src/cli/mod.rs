@@ -12,6 +12,7 @@ mod issuer;
 mod key;
 mod log;
 mod mcp;
+mod models;
 mod proof;
 mod runs;
 mod sessions;
@@ -61,6 +62,7 @@ enum Command {
     Install(install::Args),
     /// Remove what `install` set up, or only the part named; the ledger and keys stay
     Uninstall(install::Args),
+    Models(models::Args),
     Doctor(doctor::Args),
     Log(log::Args),
     Prune(log::PruneArgs),
@@ -78,6 +80,7 @@ type Exit = Result<u8, Refusal>;
 
 /// Runs the `waybill` command with this process's arguments.
 pub fn main() -> ExitCode {
+    crate::models::keep_telemetry_off();
     ExitCode::from(started_by_machine().unwrap_or_else(run).unwrap_or_else(|refusal| {
         note(format_args!("waybill: {} [{}]", refusal.message, refusal.code));
         refusal.untrusted.iter().for_each(|(key, text)| note(format_args!("  {key}: {text}")));
@@ -101,6 +104,7 @@ fn run() -> Exit {
         Command::Sessions(args) => sessions::run(args),
         Command::Log(args) => log::run(&args),
         Command::Prune(args) => log::prune(&args),
+        Command::Models(args) => models::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Demo(args) => demo::run(&args),
         Command::Runs(args) => runs::list(args),

@@ -2,18 +2,38 @@
 
 use serde_json::json;
 use waybill_shared::catalogue::input::{Claim, Withdraw};
+use waybill_shared::gate::Caution;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::abridge;
-use super::{Dispatcher, Session, flood, scope};
+use super::{Dispatcher, Finish, Session, flood, scope};
 use crate::evidence::claim;
 use crate::ledger::Tx;
+use crate::ranker;
 
 /// Bytes of a result for the passages, which are stored whole even when shown cut.
 const PASSAGE_ROOM: usize = 13_000;
 
 impl Dispatcher {
-    pub(super) fn claim(&self, tx: &Tx, session: &Session, input: Claim) -> Answer {
+    /// The model has its say first, so that no transaction waits for it.
+    pub(super) fn judged_claim(
+        &self,
+        session: &Session,
+        input: Claim,
+    ) -> Result<Finish<'_>, Refusal> {
+        claim::check_shape(&input)?;
+        let is_contradicted = ranker::is_contradicted(&self.models, &session.config.models, &input);
+        let advice = is_contradicted.then_some(Caution::Contradicted);
+        Ok(Box::new(move |tx, session| self.claim(tx, session, input, advice)))
+    }
+
+    pub(super) fn claim(
+        &self,
+        tx: &Tx,
+        session: &Session,
+        input: Claim,
+        advice: Option<Caution>,
+    ) -> Answer {
         claim::check_shape(&input)?;
         let (_, run) = scope::capture(tx, session, &input.evidence[0].capture)?;
         for quote in &input.evidence[1..] {
@@ -29,7 +49,7 @@ impl Dispatcher {
                 ));
             }
         }
-        let claim = claim::add(tx, &self.texts, &run, input)?;
+        let claim = claim::add(tx, &self.texts, &run, input, advice)?;
         flood::check_room(tx, session)?;
         let room = PASSAGE_ROOM / claim.evidence.len();
         let passages: Vec<_> =

@@ -6,6 +6,7 @@ mod ask;
 mod capture;
 mod claim;
 mod export;
+mod find;
 mod flood;
 mod paging;
 mod read;
@@ -15,6 +16,7 @@ mod seal;
 mod site;
 mod snapshot;
 mod status;
+mod steps;
 mod tabs;
 
 use std::time::Instant;
@@ -33,6 +35,7 @@ use crate::browser::Browser;
 use crate::evidence::texts::Texts;
 use crate::home::Home;
 use crate::ledger::{Ledger, Tx};
+use crate::models::Models;
 use crate::sync::Turns;
 
 /// The part of a call that touches only the ledger. It runs in the transaction that ends the call.
@@ -50,6 +53,7 @@ pub struct Dispatcher {
     turns: Turns,
     floodgate: Floodgate,
     memories: Memories,
+    models: Models,
 }
 
 /// How much of a call happens outside the ledger.
@@ -76,6 +80,7 @@ impl Dispatcher {
             turns: Turns::default(),
             floodgate: Floodgate::default(),
             memories: Memories::default(),
+            models: Models::default(),
         })
     }
 
@@ -120,9 +125,10 @@ impl Dispatcher {
                 }
             };
             Ok(
-                match call
-                    .map_or_else(|refusal| Plan::Ledger(refused(refusal)), |call| self.plan(call))
-                {
+                match call.map_or_else(
+                    |refusal| Plan::Ledger(refused(refusal)),
+                    |call| self.plan(caller, &session, call),
+                ) {
                     Plan::Ledger(finish) => Begun::Answered(conclude(tx, &session, finish, None)?),
                     Plan::Outside(work) => Begun::Announced {
                         session: Box::new(session),
@@ -144,7 +150,7 @@ impl Dispatcher {
         }
     }
 
-    fn plan(&self, call: Call) -> Plan<'_> {
+    fn plan<'c>(&'c self, caller: &'c Caller, session: &Session, call: Call) -> Plan<'c> {
         fn inside<'a>(finish: impl FnOnce(&Tx, &Session) -> Answer + 'a) -> Plan<'a> {
             Plan::Ledger(Box::new(finish))
         }
@@ -154,10 +160,13 @@ impl Dispatcher {
             Plan::Outside(Box::new(work))
         }
         match call {
-            Call::Status(_) => inside(status::status),
+            Call::Status(_) => inside(|tx, session| status::status(tx, session, &self.models)),
             Call::Read(input) => inside(|tx, session| self.read(tx, session, input)),
             Call::Register(input) => inside(|tx, session| capture::register(tx, session, input)),
-            Call::Claim(input) => inside(|tx, session| self.claim(tx, session, input)),
+            Call::Claim(input) if self.models.has_cross_encoder(&session.config.models) => {
+                outside(|session| self.judged_claim(session, input))
+            }
+            Call::Claim(input) => inside(|tx, session| self.claim(tx, session, input, None)),
             Call::Withdraw(input) => {
                 inside(move |tx, session| claim::withdraw(tx, session, &input))
             }
@@ -171,6 +180,10 @@ impl Dispatcher {
             Call::Scroll(input) => outside(move |session| self.scroll(session, &input)),
             Call::Upload(input) => outside(move |session| self.upload(session, &input)),
             Call::Dialog(input) => outside(move |session| self.dialog(session, input)),
+            Call::Find(input) => outside(move |session| self.find(session, &input)),
+            Call::Steps(input) => {
+                outside(move |session| self.steps(caller, session, &input).map(answered))
+            }
             Call::SiteTools(input) => outside(move |session| self.site_tools(session, &input)),
             Call::SiteCall(input) => outside(move |session| self.site_call(session, input)),
             Call::Seal(input) => outside(move |session| self.seal(session, &input).map(answered)),

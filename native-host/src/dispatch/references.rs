@@ -11,6 +11,7 @@ use waybill_shared::refusal::{Code, Refusal, shorten};
 
 use super::Session;
 use super::snapshot::Pages;
+use crate::ledger::Tx;
 use crate::random;
 use crate::sync::lock;
 
@@ -102,8 +103,10 @@ impl Memories {
     }
 
     /// Forgets the sessions that have ended.
-    pub fn retain(&self, is_live: impl Fn(&SessionId) -> bool) {
-        lock(&self.0).retain(|session, _| is_live(session));
+    pub fn forget_ended(&self, tx: &Tx) -> Result<(), Refusal> {
+        let live = tx.sessions()?;
+        lock(&self.0).retain(|id, _| live.iter().any(|session| session.id == *id));
+        Ok(())
     }
 
     fn with<T>(&self, session: &Session, work: impl FnOnce(&mut Memory) -> T) -> T {

@@ -62,8 +62,7 @@ impl Dispatcher {
         }
         Ok(Box::new(move |tx, _| {
             tx.used_tab(&pages.controls.tab, &pages.controls.page)?;
-            let live = tx.sessions()?;
-            self.memories.retain(|id| live.iter().any(|session| session.id == *id));
+            self.memories.forget_ended(tx)?;
             Ok(result)
         }))
     }

@@ -6,13 +6,15 @@ use waybill_shared::refusal::Answer;
 
 use super::paging::abridge;
 use super::{Session, ask};
+use crate::config::Config;
 use crate::consent::requests;
 use crate::ledger::{TabRow, Tx};
+use crate::models::Models;
 
 /// Bytes of a result for the allow-list, which can be longer than any result.
 const ORIGINS_ROOM: usize = 2500;
 
-pub(super) fn status(tx: &Tx, session: &Session) -> Answer {
+pub(super) fn status(tx: &Tx, session: &Session, models: &Models) -> Answer {
     let tab = |tab: TabRow| {
         let untrusted = json!({ "url": abridge(&tab.url, 150), "title": abridge(&tab.title, 60) });
         json!({ "tab": tab.id, "shared": tab.shared, "untrusted": untrusted })
@@ -38,6 +40,13 @@ pub(super) fn status(tx: &Tx, session: &Session) -> Answer {
     });
     if !session.is_page() {
         status["access_by_origin"] = by_origin.collect();
+        let Config { models: settings, ranker, .. } = &session.config;
+        status["ranker"] = json!({
+            "installed": models.are_installed(settings),
+            "provider": models.provider(settings),
+            "remote": ranker.remote.as_ref().map(|remote| remote.service),
+            "threshold": ranker.threshold,
+        });
         status["workspace"] = json!(session.terms.workspace);
         status["browser"] = if session.profile.is_some() { "personal" } else { "isolated" }.into();
         status["attachments"] = tx.attachment_names(&session.id)?.into();

@@ -43,7 +43,13 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
 }
 
 /// Gates a claim and adds it to `run`, to which its captures must belong.
-pub fn add(tx: &Tx, texts: &Texts, run: &Run, claim: Claim) -> Result<ClaimRecord, Refusal> {
+pub fn add(
+    tx: &Tx,
+    texts: &Texts,
+    run: &Run,
+    claim: Claim,
+    advice: Option<Caution>,
+) -> Result<ClaimRecord, Refusal> {
     ensure_open(run)?;
     if run.claim_bytes >= MAX_CLAIM_BYTES {
         return Err(full(run, "32 MiB of claims"));
@@ -73,6 +79,7 @@ pub fn add(tx: &Tx, texts: &Texts, run: &Run, claim: Claim) -> Result<ClaimRecor
             .push(Evidence { capture, passages: found.parts.into_iter().map(passage).collect() });
     }
     warnings.extend(figure_warning(&claim.statement, &evidence));
+    warnings.extend(advice.map(Warning::from));
     let record = ClaimRecord {
         id: ClaimId::from_random(random::bytes()),
         statement: claim.statement,

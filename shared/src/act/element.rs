@@ -41,11 +41,21 @@ pub struct Element {
     /// It is a choice in an overlay that asks for consent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub answers_consent: bool,
+    /// It is a form's submit button.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub submits: bool,
     pub(crate) section: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) route: usize,
     pub(crate) node: u32,
     pub(crate) print: u64,
+}
+
+impl Element {
+    /// The same for controls of one role and name that lead to one place.
+    pub fn print(&self) -> u64 {
+        self.print
+    }
 }
 
 /// Where on the page an element stands. A part that does not apply is empty.

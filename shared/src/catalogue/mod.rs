@@ -2,6 +2,7 @@
 
 pub mod acting;
 pub mod input;
+pub mod ranking;
 #[cfg(test)]
 mod reference;
 mod schema;
@@ -76,6 +77,8 @@ pub enum Call {
     Scroll(acting::Scroll),
     Upload(acting::Upload),
     Dialog(acting::Dialog),
+    Find(ranking::Find),
+    Steps(ranking::Steps),
     SiteTools(acting::SiteTools),
     SiteCall(acting::SiteCall),
 }

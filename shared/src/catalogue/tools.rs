@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Surface::{self, Cli, Desk, Mcp, Page, Popup};
-use super::{Call, Effect, Input, Tool, acting, input, schema};
+use super::{Call, Effect, Input, Tool, acting, input, ranking, schema};
 use crate::firewall::RequestExport;
 
 macro_rules! input {
@@ -232,6 +232,28 @@ pub(super) static TOOLS: &[Tool] = &[
         once: false,
         surfaces: AGENTS,
         input: input!(acting::Dialog => Call::Dialog),
+    },
+    Tool {
+        name: "waybill_find",
+        title: "Find a control",
+        description: "Find the control that an instruction means, without reading a snapshot. Returns \
+            refs with confidences, and says when it is unsure.",
+        effect: Effect::Browses,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(ranking::Find => Call::Find),
+    },
+    Tool {
+        name: "waybill_steps",
+        title: "Run steps",
+        description: "Find and use up to 30 controls in turn. Stops at the first doubt or refusal, and \
+            says where to resume.",
+        effect: Effect::Acts,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(ranking::Steps => Call::Steps),
     },
     Tool {
         name: "waybill_site_tools",

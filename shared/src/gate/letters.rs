@@ -20,7 +20,7 @@ pub(super) fn is_unspaced(c: char) -> bool {
 }
 
 /// A character of a word or number, in a script that puts spaces between them.
-pub(crate) fn is_word(c: char) -> bool {
+pub fn is_word(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphanumeric();
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use figures::unsupported_figures;
 pub use index::Index;
-pub(crate) use letters::is_word;
+pub use letters::is_word;
 
 use crate::refusal::{Code, Refusal};
 
@@ -42,6 +42,7 @@ pub enum Caution {
     UnsupportedFigure,
     AgentSupplied,
     ThirdPartyFrame,
+    Contradicted,
 }
 
 impl Caution {
@@ -53,6 +54,7 @@ impl Caution {
             Self::StruckText => "The quote includes text that the page struck out.",
             Self::UnsupportedFigure => "The statement has a figure that is in none of its quotes.",
             Self::AgentSupplied => "The quoted text was supplied by the agent, or could be edited.",
+            Self::Contradicted => "A model reads the quotes as contradicting the statement.",
             Self::ThirdPartyFrame => "The quote is from a frame of another origin than the page's.",
         }
     }

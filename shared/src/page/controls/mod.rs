@@ -153,6 +153,7 @@ fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Elemen
         in_view: boxes.any(|rect| rect.overlaps(window)),
         near: address
             .map_or_else(|| survey.near_at(at), |to| name::tidy(&shorten(&redact(to), 80))),
+        submits: live.to.is_some() && survey.element(at)?.tag != "a",
         node: live.node?,
         role,
         name,

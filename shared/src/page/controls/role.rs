@@ -77,7 +77,9 @@ pub(super) fn input_type(element: &Element) -> String {
 }
 
 pub(super) fn is_heading(element: &Element) -> bool {
-    matches!(element.tag.as_bytes(), [b'h', b'1'..=b'6']) || element.attr("role") == Some("heading")
+    matches!(element.tag.as_bytes(), [b'h', b'1'..=b'6'])
+        || element.tag == "legend"
+        || element.attr("role") == Some("heading")
 }
 
 pub(super) fn landmark(survey: &Survey, at: usize) -> Option<&'static str> {

@@ -1,0 +1,58 @@
+//! What is installed and what runs it, found out by loading it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use waybill_shared::refusal::Refusal;
+
+use super::{Device, Models, Provider, Runtime, Settings, Source};
+
+#[derive(Serialize)]
+pub struct Report {
+    /// Whether instructions can be ranked.
+    pub ready: bool,
+    pub cache: PathBuf,
+    pub runtime: Option<PathBuf>,
+    pub device: Device,
+    pub provider: Option<Provider>,
+    pub models: Vec<Model>,
+    /// Why it is not ready.
+    pub problem: Option<Refusal>,
+    /// Nothing is wrong: the models that the user may fetch were not fetched.
+    #[serde(skip)]
+    pub is_unfetched: bool,
+}
+
+#[derive(Serialize)]
+pub struct Model {
+    pub role: &'static str,
+    pub name: String,
+    pub installed: bool,
+}
+
+pub fn examine(settings: &Settings) -> Result<Report, Refusal> {
+    let models = Models::default();
+    let cache = models.cache()?;
+    let needed = [("embedder", &settings.embedder), ("cross_encoder", &settings.cross_encoder)];
+    let multilingual = settings.multilingual();
+    let sources = needed.into_iter().chain(multilingual.iter().map(|one| ("multilingual", one)));
+    let problem = models.embedder(settings).and_then(|_| models.cross_encoder(settings)).err();
+    let is_unfetched = settings.device != Device::Cuda
+        && needed.iter().all(|(_, source)| matches!(source, Source::Hub(_)))
+        && !models.are_installed(settings);
+    let model = |(role, source): (_, &Source)| Model {
+        role,
+        name: source.to_string(),
+        installed: models.has(source),
+    };
+    Ok(Report {
+        ready: problem.is_none(),
+        runtime: Runtime::get(&cache).ok().map(|runtime| runtime.library),
+        cache: cache.path().to_owned(),
+        device: settings.device,
+        provider: models.provider(settings),
+        models: sources.map(model).collect(),
+        problem,
+        is_unfetched,
+    })
+}

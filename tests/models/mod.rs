@@ -1,0 +1,6 @@
+//! The runtime and the models, without a browser.
+
+mod choosing;
+mod claims;
+mod fetching;
+mod golden;
