@@ -5,6 +5,7 @@
 mod acting;
 mod browser;
 mod isolated;
+mod parts;
 mod personal;
 mod ranking;
 #[path = "../tests/support/mod.rs"]

@@ -91,6 +91,8 @@ need_test_tools() {
   need zip zip zip zip
   need unzip unzip unzip unzip
   need sha256sum coreutils coreutils coreutils
+  need openssl openssl openssl openssl
+  need tesseract tesseract-ocr tesseract tesseract
   need shellcheck shellcheck ShellCheck shellcheck
   need npm npm npm node
   need python3 python3 python3 python

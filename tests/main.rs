@@ -13,4 +13,5 @@ mod other;
 mod sample;
 mod sessions;
 mod setup;
+mod sources;
 mod support;

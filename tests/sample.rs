@@ -59,7 +59,7 @@ impl Sample {
 }
 
 /// The folder `bag`, in the hands of someone who may also have the signing key.
-pub struct Bag<'a>(&'a User);
+pub struct Bag<'a>(pub &'a User);
 
 impl Bag<'_> {
     pub fn path(&self, name: &str) -> PathBuf {
@@ -95,6 +95,10 @@ impl Bag<'_> {
 
     /// Signs `name` with `ssh-keygen`. `key` is a path in the user's folder.
     pub fn sign(&self, name: &str, namespace: &str, key: &str) -> &Self {
+        if namespace == "waybill-seal" {
+            // The checkpoint was for the seal as it was.
+            let _ = fs::remove_dir_all(self.path("time"));
+        }
         let command =
             format!("ssh-keygen -Y sign -f {key} -n {namespace} < bag/{name} > bag/{name}.sig");
         shell(self.0, &command).exits(0);
@@ -109,7 +113,9 @@ impl Bag<'_> {
         let manifest: String = payload.iter().map(|name| line(&format!("data/{name}"))).collect();
         self.write("manifest-sha256.txt", manifest);
         let tags = ["bagit.txt", "bag-info.txt", "manifest-sha256.txt", "report.html"];
-        self.write("tagmanifest-sha256.txt", tags.map(line).concat());
+        let times = if self.path("time").exists() { files(&self.path("time")) } else { Vec::new() };
+        let times: String = times.iter().map(|name| line(&format!("time/{name}"))).collect();
+        self.write("tagmanifest-sha256.txt", tags.map(line).concat() + &times);
         self.sign("tagmanifest-sha256.txt", "waybill-bundle", "waybill/signing_key")
     }
 }

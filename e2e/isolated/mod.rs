@@ -12,4 +12,5 @@ mod network;
 mod secrets;
 mod settling;
 mod sight;
+mod sources;
 mod viewer;

@@ -450,7 +450,7 @@
       if (style) {
         facts.style = style.index;
         if (style.position !== "static" && isDecorated(element)) facts.decorated = true;
-        if (style.boxed || facts.decorated || isTyped || isFrame || PICTURES.has(tag)) {
+        if (style.boxed || facts.decorated || isTyped || secret || isFrame || PICTURES.has(tag)) {
           facts.rect = box = edges(getBoundingClientRect.call(element));
           if (style.clips) facts.reach = reach(element, box, css);
           if (style.position === "absolute" && !shadow && !firstChild(element) && isSolid(css)) facts.patch = true;
@@ -458,6 +458,7 @@
           if (style.cutsLines && tag !== "html" && tag !== "body") floor = Math.min(floor, box[3] - 3);
         }
       }
+      if (secret && element.value !== "" && !WITHOUT_TEXT.has(element.type) && element.type !== "password") facts.secret = true;
       if (shadow) facts.shadow = true;
       const canEdit = element instanceof HTMLElement && element.isContentEditable === true;
       if (isTyped ? !BUTTONS.has(element.type) : canEdit) facts.editable = true;

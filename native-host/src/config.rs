@@ -13,7 +13,7 @@ use waybill_shared::session::Budget;
 
 use crate::home::{self, Home};
 use crate::keys::text_of;
-use crate::{models, ranker};
+use crate::{models, obtain, ranker, time};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +25,9 @@ pub struct Config {
     pub session: Session,
     pub requests: Requests,
     pub retention: Retention,
+    pub fetch: obtain::Settings,
+    pub api: Vec<obtain::Api>,
+    pub time: time::Settings,
     pub models: models::Settings,
     pub ranker: ranker::Settings,
 }

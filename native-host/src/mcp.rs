@@ -60,11 +60,21 @@ impl<F: Fn(&str, &Value) -> Answer + Send + Sync + 'static> ServerHandler for Se
         let content = |value: Value| vec![ContentBlock::text(value.to_string())];
         Ok(CallToolResponse::Complete(
             match answer.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
-                Ok(result) => CallToolResult::success(content(result)),
+                Ok(mut result) => {
+                    let image = take_image(&mut result);
+                    CallToolResult::success(content(result).into_iter().chain(image).collect())
+                }
                 Err(refusal) => CallToolResult::error(content(refusal.to_result())),
             },
         ))
     }
+}
+
+/// A picture travels as image content, after the result.
+fn take_image(result: &mut Value) -> Option<ContentBlock> {
+    let image = result.get_mut("image")?.as_object_mut()?;
+    let data = image.shift_remove("data")?;
+    Some(ContentBlock::image(data.as_str()?, image.get("media_type")?.as_str()?))
 }
 
 fn describe(tool: &Tool) -> rmcp::model::Tool {

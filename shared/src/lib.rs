@@ -14,6 +14,7 @@ pub mod id;
 pub mod merkle;
 pub mod net;
 pub mod page;
+pub mod parts;
 pub mod person;
 pub mod record;
 pub mod refusal;

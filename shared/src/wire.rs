@@ -9,6 +9,7 @@ use crate::digest::Sha256;
 use crate::firewall::{Decision, RequestExport, Situation};
 use crate::net::{AllowList, Origin, WebUrl};
 use crate::page::PageText;
+use crate::parts::{Gathered, Options};
 use crate::person::{Action, Eviction, Overview};
 use crate::record::Warning;
 use crate::refusal::{Answer, Refusal};
@@ -103,10 +104,13 @@ pub enum Command {
     Navigate {
         reach: Reach,
         to: Destination,
+        /// Keep the load's requests and certificate for the next capture.
+        record: bool,
     },
     Capture {
         reach: Reach,
         parts: Vec<Part>,
+        options: Options,
     },
     Describe {
         reach: Reach,
@@ -248,6 +252,7 @@ pub struct Captured {
     pub html: Option<Hashed<String>>,
     /// A PNG in base64. The hash is of the PNG.
     pub screenshot: Option<Hashed<String>>,
+    pub gathered: Gathered,
     pub warnings: Vec<Warning>,
 }
 

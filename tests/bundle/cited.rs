@@ -50,11 +50,12 @@ fn nothing_uncited_is_in_a_cited_bundle_or_can_be_guessed_from_it() {
     let twin = Sample::new();
     twin.export_cited();
     let twins = everything(&twin.unzip("cited.zip"));
-    let declaration = Sha256::of(bag.read("bagit.txt")).to_string();
+    let constant =
+        ["bagit.txt", "time/inclusion.json"].map(|name| Sha256::of(bag.read(name)).to_string());
     let text = String::from_utf8(cited).unwrap();
     let shown: Vec<_> = text
         .split(|c: char| !c.is_ascii_hexdigit())
-        .filter(|hex| hex.len() >= 32 && *hex != declaration)
+        .filter(|hex| hex.len() >= 32 && constant.iter().all(|same| same != hex))
         .collect();
     assert!(shown.len() > 20);
     shown.iter().for_each(|hex| assert!(!holds(&twins, hex), "{hex}"));

@@ -2,6 +2,7 @@
 
 mod archive;
 mod cited;
+mod derived;
 mod report;
 mod rezip;
 mod tamper;

@@ -33,7 +33,8 @@ fn an_untouched_bundle_gives_the_three_answers() {
         "signer": { "fingerprint": fingerprint, "trusted": true },
         "root": root, "disclosure": "full",
         "claims": { "total": 2, "grounded": 2, "warned": 2, "withdrawn": 0 },
-        "captures": { "total": 3, "withheld": 0 }, "ignored": [], "problems": [],
+        "captures": { "total": 3, "withheld": 0 }, "log": { "index": 0, "size": 1 },
+        "ignored": [], "problems": [],
     });
     assert_eq!(verdict(user, "full.zip", 0), expected);
     user.run(&["verify", "full.zip"]).exits(0).says(fingerprint).says("2 of 2 grounded");

@@ -4,6 +4,7 @@ mod bundles;
 mod demo;
 mod faults;
 mod proofs;
+mod secrets;
 
 use std::fs;
 

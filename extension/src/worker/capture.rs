@@ -6,7 +6,10 @@ use base64::prelude::*;
 use futures::future::{OptionFuture, join};
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::digest::Sha256;
-use waybill_shared::page::{Frame, Seen, compose, has_consent_overlay, serialize};
+use waybill_shared::page::{
+    Frame, Seen, compose, has_consent_overlay, has_partial_list, serialize,
+};
+use waybill_shared::parts::{Gathered, Options};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Captured, Failure, Hashed, Tenure};
@@ -21,12 +24,18 @@ use crate::chrome::{self, canvas, navigation};
 /// How often to start over when the page moves on in the middle of a capture.
 const ATTEMPTS: usize = 3;
 
-pub async fn capture(lease: &Lease, parts: &[Part]) -> Result<Captured, Failure> {
+pub async fn capture(
+    lease: &Lease,
+    parts: &[Part],
+    options: &Options,
+) -> Result<Captured, Failure> {
     let Lease { tab, reach } = lease;
     let wants = |part| parts.contains(&part);
     // In the person's own tab, the choice is theirs.
     let mut may_dismiss = matches!(reach.tenure, Tenure::Isolated | Tenure::Opened);
-    let is_own = may_dismiss;
+    // A screenshot alone reads no DOM, and so cannot know of an overlay.
+    let is_own = may_dismiss && parts.iter().any(|part| *part != Part::Screenshot);
+    may_dismiss = is_own;
     for _ in 0..ATTEMPTS + usize::from(is_own) {
         let page = load::settle(tab, reach).await?;
         let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
@@ -47,7 +56,15 @@ pub async fn capture(lease: &Lease, parts: &[Part]) -> Result<Captured, Failure>
             if is_overlaid && take(&mut may_dismiss) && act::refuse_consent(lease, &page).await {
                 continue;
             }
+            let gathered = super::parts::gather(lease, &page, parts, options).await;
+            if !gathered.timings.is_empty() {
+                let top = navigation::top_frame(tab.id).await.map_err(|_| Failure::TabGone)?;
+                if top.document_id != page.top.document_id {
+                    continue;
+                }
+            }
             let mut captured = assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot)?;
+            captured.gathered = gathered;
             captured.warnings.extend(tab.state.borrow().consent.clone());
             if is_overlaid && is_own {
                 let message =
@@ -112,22 +129,35 @@ fn assemble(
             warn("frames_unread", "Some of the page's frames could not be read.");
         }
     }
+    if seen.is_some_and(has_partial_list) {
+        warn(
+            "partial_list",
+            "A list has only some of its rows on the page. Scroll for the others.",
+        );
+    }
     if tree.is_some_and(Frame::is_truncated) {
         warn("truncated", "The page is too large to read whole; its end is missing.");
     }
     if text.as_ref().is_some_and(|text| text.content.text.is_empty()) {
         warn("no_text", "The page shows no text.");
     }
-    Ok(Captured { page: page.info, text, html, screenshot, warnings })
+    Ok(Captured {
+        page: page.info,
+        text,
+        html,
+        screenshot,
+        gathered: Gathered::default(),
+        warnings,
+    })
 }
 
-async fn screenshot(tab: &Tab) -> chrome::Result<Vec<u8>> {
+pub async fn screenshot(tab: &Tab) -> chrome::Result<Vec<u8>> {
     let encoded = devtools::screenshot(tab).await?;
     BASE64_STANDARD.decode(encoded).map_err(|error| chrome::Error(error.to_string()))
 }
 
 /// The screenshot with every unread frame painted over, where it was before and where it is after.
-async fn masked(
+pub async fn masked(
     png: &[u8],
     before: &Frame,
     after: impl Future<Output = Result<Frame, Refusal>>,

@@ -11,6 +11,7 @@ mod inbox;
 mod lease;
 mod load;
 mod page_tools;
+mod parts;
 mod popups;
 mod probe;
 mod snapshot;
@@ -40,10 +41,11 @@ pub async fn start() {
 async fn run(command: Command) -> Result<Outcome, Failure> {
     match command {
         Command::NewTab => Ok(Outcome::Tab(Tab::create().await?)),
-        Command::Navigate { reach, to } => {
+        Command::Navigate { reach, to, record } => {
             let lease = Lease::to_steer(reach).await?;
             dialog::decline(&lease.tab).await;
-            let page = lease.unless_dialog(load::navigate(&lease.tab, &to, &lease.reach)).await?;
+            let load = load::navigate(&lease.tab, &to, &lease.reach);
+            let page = lease.unless_dialog(parts::recording(&lease.tab, record, load)).await?;
             Ok(Outcome::Page(page.info))
         }
         Command::Describe { reach } => {
@@ -51,9 +53,9 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
             let page = lease.unless_dialog(load::describe(&lease.tab, &lease.reach)).await?;
             Ok(Outcome::Page(page.info))
         }
-        Command::Capture { reach, parts } => {
+        Command::Capture { reach, parts, options } => {
             let lease = Lease::to_read(reach).await?;
-            let captured = lease.unless_dialog(capture::capture(&lease, &parts)).await?;
+            let captured = lease.unless_dialog(capture::capture(&lease, &parts, &options)).await?;
             Ok(Outcome::Captured(Box::new(captured)))
         }
         Command::Screen { request, situation } => {

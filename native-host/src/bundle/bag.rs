@@ -31,6 +31,10 @@ impl Bag {
         self.problems.push(cause.because(message));
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.source.size(name).is_some()
+    }
+
     /// A file's bytes. Every `None` of this type has been reported as a problem.
     pub fn bytes(&mut self, name: &str) -> Option<Vec<u8>> {
         if self.source.size(name).is_some_and(|size| size > MAX_HELD_BYTES) {

@@ -1,16 +1,20 @@
 //! Bundles: a signed BagIt bag in a ZIP. `docs/bundle-format.md` is the specification.
 
 mod bag;
+mod context;
+mod derivations;
 mod listing;
 mod packer;
 mod report;
+mod report_parts;
 mod source;
+mod time;
 mod verdict;
 mod verify;
 mod write;
 
 pub use verdict::Verdict;
-pub use verify::verify;
+pub use verify::{verify, verify_with};
 pub use write::{Written, write};
 
 /// The names of a bag's files.

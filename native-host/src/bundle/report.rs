@@ -1,6 +1,6 @@
 //! `report.html`: the bundle as a person reads it. It has no script, and all that it shows is escaped.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use waybill_shared::gate::block_around;
@@ -11,7 +11,10 @@ use waybill_shared::record::{
     Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Excerpts, Provenance, Seal, Warning,
 };
 
+use super::context;
 use super::layout::{MANIFEST, SIGNATURE, TAG_MANIFEST};
+use super::report_parts as parts;
+use super::time::Times;
 use crate::clock;
 use crate::keys::{Namespace, Signer};
 
@@ -27,6 +30,9 @@ pub(super) struct Report<'a> {
     citations: HashMap<&'a CaptureId, Vec<(usize, usize)>>,
     quotes: HashMap<(usize, usize), Markup>,
     sources: Vec<Markup>,
+    numbers: HashMap<CaptureId, usize>,
+    /// A capture and those derived from it are one page.
+    pages: HashSet<CaptureId>,
 }
 
 impl<'a> Report<'a> {
@@ -37,7 +43,16 @@ impl<'a> Report<'a> {
                 citations.entry(&evidence.capture).or_default().push((i, j));
             }
         }
-        Self { seal, disclosure, claims, citations, quotes: HashMap::new(), sources: Vec::new() }
+        Self {
+            seal,
+            disclosure,
+            claims,
+            citations,
+            quotes: HashMap::new(),
+            sources: Vec::new(),
+            numbers: HashMap::new(),
+            pages: HashSet::new(),
+        }
     }
 
     /// Takes what the report needs of a capture, so that only one text is in memory at a time.
@@ -55,10 +70,14 @@ impl<'a> Report<'a> {
                 quote(&self.claims[i].evidence[j], text, number, &record.provenance),
             );
         }
-        self.sources.push(source(number, folder, &record.provenance, artifacts));
+        self.numbers.insert(record.id.clone(), number);
+        let derived = record.provenance.derived.as_ref();
+        self.pages.insert(derived.map_or(&record.id, |derived| &derived.capture).clone());
+        let from = derived.and_then(|derived| self.numbers.get(&derived.capture)).copied();
+        self.sources.push(source(number, folder, &record.provenance, artifacts, from));
     }
 
-    pub fn render(&self, signer: &Signer) -> String {
+    pub fn render(&self, signer: &Signer, times: &Times) -> String {
         let standing = || self.claims.iter().filter(|claim| claim.withdrawn_at.is_none());
         let warned = standing().filter(|claim| !claim.warnings.is_empty()).count();
         let withdrawn = self.claims.len() - standing().count();
@@ -66,7 +85,7 @@ impl<'a> Report<'a> {
         let headline = format!(
             "{} from {}",
             count(standing().count(), "claim"),
-            count(self.sources.len(), "source")
+            count(self.pages.len(), "source")
         );
         let page = html! {
             (DOCTYPE)
@@ -90,10 +109,12 @@ impl<'a> Report<'a> {
                         p.warning { "Only the cited sentences are shown. Withheld: the rest of each page, its HTML and its screenshot"
                             @if withheld > 0 { ", and " (count(withheld, "uncited capture")) } "." }
                     }
+                    @if let Some(plan) = &self.seal.plan { (context::plan(plan)) }
                     @if !self.claims.is_empty() { h2 { "Claims" } }
                     @for (i, claim) in self.claims.iter().enumerate() { (self.claim(i, claim)) }
                     @if !self.sources.is_empty() { h2 { "Sources" } }
                     @for source in &self.sources { (source) }
+                    (times.render(self.seal))
                     (how_to_check(self.seal, signer))
                 } }
             }
@@ -107,6 +128,7 @@ impl<'a> Report<'a> {
                 p.label { "Claim " (i + 1) @if let Some(kind) = &claim.kind { " · " bdi { (printable(kind)) } } }
                 h3 dir="auto" { (printable(&claim.statement)) }
                 @if let Some(time) = &claim.withdrawn_at { p.warning { "Withdrawn on " (clock::readable(time)) "." } }
+                @if let Some(lensed) = &claim.lens { (context::rule(lensed)) }
                 (warnings(&claim.warnings))
                 @for quote in (0..claim.evidence.len()).filter_map(|j| self.quotes.get(&(i, j))) { (quote) }
             }
@@ -119,8 +141,9 @@ fn quote(evidence: &Evidence, text: &Excerpts, number: usize, source: &Provenanc
         figure {
             blockquote dir="auto" { (highlighted(evidence, text)) }
             figcaption {
-                a href={ "#source-" (number) } { "Source " (number) } ": " bdi { (name(source)) }
-                @if let Some((url, origin)) = address(source) {
+                a href={ "#source-" (number) } { "Source " (number) } ": " bdi { (name(source)) } (parts::kind(source))
+                (context::caption(source))
+                @if let Some((url, origin)) = address(source).filter(|_| source.derived.is_none()) {
                     " · " a href=(fragment_link(url, evidence)) { "find it on " (origin.host()) }
                 }
             }
@@ -150,29 +173,38 @@ fn highlighted(evidence: &Evidence, text: &Excerpts) -> Markup {
     }
 }
 
-fn source(number: usize, folder: &str, source: &Provenance, artifacts: &[Artifact]) -> Markup {
+fn source(
+    number: usize,
+    folder: &str,
+    source: &Provenance,
+    artifacts: &[Artifact],
+    from: Option<usize>,
+) -> Markup {
     let how = match source.source.as_str() {
         Provenance::ISOLATED => "in a fresh browser with no logins",
         Provenance::PERSONAL => "in the signer's own browser",
-        _ => "as supplied by the agent",
+        _ => context::way(source).unwrap_or("as supplied by the agent"),
     };
     html! {
         article id={ "source-" (number) } {
             p.label { "Source " (number) }
-            h3 dir="auto" { (name(source)) }
+            h3 dir="auto" { (name(source)) (parts::kind(source)) }
             (warnings(&source.warnings))
             dl {
                 @if let Some((url, _)) = address(source) { dt { "Address" } dd { a href=(url) { (url) } } }
                 dt { "Captured" } dd { (clock::readable(&source.captured_at)) ", " (how) }
                 @if let Some(status) = source.http_status { dt { "HTTP status" } dd { (status) } }
+                (parts::facts(source, artifacts, from))
+                (context::obtained(source))
                 @if !artifacts.is_empty() {
                     dt { "Files" }
                     dd { @for (i, file) in artifacts.iter().enumerate() { @if i > 0 { ", " } a href={ (folder) (file.name) } { (file.name) } } }
                 }
             }
-            @for picture in artifacts.iter().filter(|file| [".png", ".jpg"].iter().any(|ending| file.name.ends_with(ending))) {
+            @for picture in artifacts.iter().filter(|file| parts::caption(file).is_none() && [".png", ".jpg"].iter().any(|ending| file.name.ends_with(ending))) {
                 img src={ (folder) (picture.name) } alt={ (picture.name) " of source " (number) };
             }
+            (parts::gallery(folder, artifacts))
         }
     }
 }

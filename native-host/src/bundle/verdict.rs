@@ -5,6 +5,8 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::shorten;
 
+use super::time::{Logged, Stamped};
+
 /// With these, a verdict always fits into a tool's result.
 const MAX_PROBLEMS: usize = 20;
 pub(super) const MAX_IGNORED: usize = 12;
@@ -20,6 +22,10 @@ pub struct Verdict {
     pub disclosure: Option<Disclosure>,
     pub claims: ClaimCounts,
     pub captures: CaptureCounts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<Logged>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<Stamped>,
     /// Entries that archivers add, which no signature covers.
     pub ignored: Vec<String>,
     pub problems: Vec<Problem>,
@@ -42,6 +48,9 @@ pub struct ClaimCounts {
     pub grounded: usize,
     pub warned: usize,
     pub withdrawn: usize,
+    /// How many were held to a lens's rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lensed: Option<usize>,
 }
 
 #[derive(Default, Serialize)]
@@ -77,7 +86,12 @@ pub enum Cause {
     ClaimChanged,
     CaptureChanged,
     SealInvalid,
+    DerivationMismatch,
+    LogInvalid,
+    TimestampInvalid,
     PassageNotFound,
+    LensUnmet,
+    TimestampUntrusted,
     UntrustedSigner,
 }
 

@@ -18,8 +18,15 @@ use super::layout::{
 use super::source::Source;
 use super::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict, shown};
 use crate::keys::{Namespace, Signer, Trust};
+use crate::lens::Recheck;
+use crate::time::Roots;
 
 pub fn verify(path: &Path, trust: &Trust) -> Verdict {
+    verify_with(path, trust, None)
+}
+
+/// With `roots`, the bundle must have a timestamp from an authority under one of them.
+pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict {
     let mut verdict = Verdict::default();
     let mut source = match Source::open(path) {
         Ok(source) => source,
@@ -37,6 +44,7 @@ pub fn verify(path: &Path, trust: &Trust) -> Verdict {
 
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
+    super::time::check(&mut bag, sealer.as_ref(), roots, &mut verdict);
     let (signer, listed) = bag.check();
     for name in unsealed.iter().filter(|name| listed.contains_key(*name)) {
         bag.report(
@@ -111,13 +119,15 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
         });
     }
     let mut found = vec![0; claims.len()];
+    let mut lenses = Recheck::new(&claims);
     let (mut folders, mut ids) = (HashSet::new(), HashSet::new());
     for entry in &index.captures {
         if !folders.insert(&entry.folder) {
             bag.report(Cause::Malformed, format!("{INDEX} lists a folder twice"));
             break;
         }
-        let Some((id, excerpts)) = check_capture(bag, &seal, index.disclosure, entry) else {
+        let Some((id, excerpts)) = check_capture(bag, &seal, index.disclosure, entry, &mut lenses)
+        else {
             continue;
         };
         for (position, evidence) in quotes.remove(&id).unwrap_or_default() {
@@ -129,7 +139,13 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
             bag.report(Cause::Malformed, "two captures have one id");
         }
     }
+    super::derivations::check(bag, &index);
     verdict.claims = count_claims(bag, &claims, &found);
+    if bag.problems.is_empty() {
+        for problem in lenses.problems(seal.plan.as_ref()) {
+            bag.report(Cause::LensUnmet, problem);
+        }
+    }
     sealer
 }
 
@@ -166,6 +182,9 @@ fn count_claims(bag: &mut Bag, claims: &[ClaimRecord], found: &[usize]) -> Claim
             counts.withdrawn += 1;
         } else {
             counts.total += 1;
+            if claim.lens.is_some() {
+                *counts.lensed.get_or_insert(0) += 1;
+            }
             counts.grounded += usize::from(grounded);
             counts.warned += usize::from(!claim.warnings.is_empty());
         }
@@ -179,6 +198,7 @@ fn check_capture(
     seal: &Seal,
     disclosure: Disclosure,
     entry: &CaptureEntry,
+    lenses: &mut Recheck,
 ) -> Option<(CaptureId, Excerpts)> {
     let folder = format!("{CAPTURES}{}/", entry.folder);
     let (record, bytes): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
@@ -186,7 +206,11 @@ fn check_capture(
         changed(bag, &folder, RECORD);
     }
     let excerpts = match disclosure {
-        Disclosure::Full => Excerpts::whole(check_contents(bag, &folder, &record)?),
+        Disclosure::Full => {
+            let text = check_contents(bag, &folder, &record)?;
+            lenses.add_capture(&record, Some(&text));
+            Excerpts::whole(text)
+        }
         Disclosure::Cited => {
             let (sentences, _): (Vec<Sentence>, _) = bag.record(&format!("{folder}{SENTENCES}"))?;
             let in_order =
@@ -194,6 +218,7 @@ fn check_capture(
             if !in_order || !sentences.iter().all(|sentence| sentence.is_in(&record.sentences)) {
                 changed(bag, &folder, SENTENCES);
             }
+            lenses.add_capture(&record, None);
             Excerpts::of(&sentences)
         }
     };

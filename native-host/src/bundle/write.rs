@@ -17,6 +17,7 @@ use super::layout::{
 use super::packer::Packer;
 use super::report::Report;
 use super::source::hash;
+use super::time::Times;
 use crate::evidence::damaged;
 use crate::evidence::seal::{passages_by_capture, pretty};
 use crate::evidence::texts::stored_text;
@@ -118,7 +119,9 @@ fn pack(
     packer.add(INDEX, pretty(&BundleIndex { disclosure, captures: entries, claim_salts }))?;
     packer.add(SEAL, &sealed.json)?;
     packer.add(SEAL_SIGNATURE, &sealed.signature)?;
-    packer.add(REPORT, report.render(&key.signer()))?;
+    let times = ledger.read(|tx| Times::of(tx, sealed))?;
+    times.files().into_iter().try_for_each(|(name, content)| packer.add(name, content))?;
+    packer.add(REPORT, report.render(&key.signer(), &times))?;
     let signature = key.sign(Namespace::Bundle, packer.close()?.as_bytes())?;
     Ok(packer.finish(&signature)?)
 }

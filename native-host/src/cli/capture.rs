@@ -13,12 +13,16 @@ use waybill_shared::session::{Terms, Workspace};
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
+use super::capture_flags::{PlanFlags, SourceFlags};
+use super::part_flags::PartFlags;
 use super::runs::{draft, save};
 use super::terminal::note;
+use crate::config::Config;
 use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
 use crate::keys::SigningKey;
 use crate::presence::Presence;
+use crate::time;
 
 /// Capture pages in a fresh browser, claim each quote, and write a signed bundle
 #[derive(clap::Args)]
@@ -35,6 +39,15 @@ pub struct Args {
     /// Refuse a quote that would carry a warning
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    parts: PartFlags,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    plan: PlanFlags,
+    /// Have this RFC 3161 authority timestamp the seal [default: time.tsa in config.toml]
+    #[arg(long, value_name = "URL")]
+    tsa: Option<WebUrl>,
     /// Who owns the run
     #[arg(long, value_name = "NAME", default_value = "cli")]
     workspace: Workspace,
@@ -62,9 +75,23 @@ pub fn run(args: Args) -> Exit {
         access: Access::Read,
         allow,
     });
+    let configured = Config::load(&dispatcher.home)?.time.tsa.filter(|_| args.tsa.is_none());
+    if let Some(tsa) =
+        configured.as_ref().filter(|tsa| dispatcher.is_cut_off(&caller.terms.allow, tsa))
+    {
+        return Err(time::unnamed(tsa));
+    }
     let _presence = Presence::hold(&dispatcher.home, &caller.holder)?;
 
-    let run = gather(&dispatcher, &caller, &args.urls, &args.quotes);
+    let run = gather(
+        &dispatcher,
+        &caller,
+        &args.urls,
+        &args.quotes,
+        &args.parts,
+        &args.source,
+        &args.plan,
+    );
     dispatcher.end(&caller);
     save(
         &dispatcher.home,
@@ -72,6 +99,7 @@ pub fn run(args: Args) -> Exit {
         &run?,
         args.strict,
         Some(Disclosure::Full),
+        args.tsa.or(configured).as_ref(),
         &args.output,
     )
 }
@@ -81,29 +109,47 @@ fn gather(
     caller: &Caller,
     urls: &[WebUrl],
     quotes: &[String],
+    parts: &PartFlags,
+    source: &SourceFlags,
+    plan: &PlanFlags,
 ) -> Result<RunId, Refusal> {
+    let run = plan.start(dispatcher, &caller.terms.workspace)?;
     let mut captures = Vec::new();
     for url in urls {
-        let result = dispatcher.call(caller, "waybill_capture", &json!({ "url": url }))?;
+        let mut input = parts.added_to(json!({ "url": url }));
+        source.add_to(&mut input);
+        run.iter().for_each(|run| input["run"] = json!(run));
+        let result = dispatcher.call(caller, "waybill_capture", &input)?;
         note(format_args!("Captured {}", redact(url.as_str())));
+        source.note_way(&result);
         note_warnings(&result);
-        captures.extend(Captured::deserialize(result));
+        captures.extend(Captured::deserialize(&result));
+        for derived in result["derived"].as_array().into_iter().flatten() {
+            let ids = json!({ "run": result["run"], "capture": derived["capture"] });
+            captures.extend(Captured::deserialize(ids));
+        }
     }
-    for quote in quotes {
-        let shown = shorten(quote.trim(), 100);
-        let evidence =
-            json!([{ "capture": best_source(dispatcher, &captures, quote)?, "quote": quote }]);
-        let claimed = dispatcher.call(
-            caller,
-            "waybill_claim",
-            &json!({ "statement": quote, "evidence": evidence }),
-        );
+    for (statement, quotes) in plan.claims(quotes) {
+        let shown = shorten(statement.trim(), 100);
+        let mut cited = Vec::new();
+        for quote in quotes {
+            cited.push((best_source(dispatcher, &captures, quote, &cited)?, quote.as_str()));
+        }
+        let evidence: Value = cited
+            .iter()
+            .map(|(capture, quote)| json!({ "capture": capture, "quote": quote }))
+            .collect();
+        let claim = json!({ "statement": statement, "evidence": evidence, "type": plan.kind });
+        let claimed = dispatcher.call(caller, "waybill_claim", &claim);
         let result = claimed.map_err(|refusal| Refusal {
             message: format!(
                 "\"{shown}\": {}",
                 refusal.message.trim_start_matches("evidence[0]: ")
             ),
-            hint: "No bundle was written. Quote whole words, as the page shows them.".to_owned(),
+            hint: match refusal.code {
+                Code::LensRefused => format!("No bundle was written. {}", refusal.hint),
+                _ => "No bundle was written. Quote whole words, as the page shows them.".to_owned(),
+            },
             ..refusal
         })?;
         note(format_args!("Found \"{shown}\""));
@@ -116,15 +162,18 @@ fn gather(
 }
 
 /// The capture in which `quote` stands most cleanly; failing that, the one that explains best.
+/// The same words given twice for one claim are looked for in two pages.
 fn best_source(
     dispatcher: &Dispatcher,
     captures: &[Captured],
     quote: &str,
+    cited: &[(Option<CaptureId>, &str)],
 ) -> Result<Option<CaptureId>, Refusal> {
     let mut ranked = Vec::new();
     for (position, Captured { capture, .. }) in captures.iter().enumerate() {
         let rank = match dispatcher.ledger.read(|tx| dispatcher.texts.get(tx, capture))?.find(quote)
         {
+            Ok(_) if cited.contains(&(Some(capture.clone()), quote)) => (0, usize::MAX),
             Ok(found) => (0, found.cautions.len()),
             Err(refusal) if refusal.code == Code::QuoteNotFound => {
                 (2, usize::from(refusal.untrusted.is_empty()))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waybill_shared::catalogue::{Access, Surface};
-use waybill_shared::net::Pattern;
+use waybill_shared::net::{Pattern, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Terms, Workspace};
 
@@ -34,6 +34,9 @@ pub struct Args {
     /// Who owns the runs; an agent reads only its own workspace
     #[arg(long, value_name = "NAME", default_value = "default")]
     workspace: Workspace,
+    /// Have this RFC 3161 authority timestamp each seal [default: time.tsa in config.toml]
+    #[arg(long, value_name = "URL", requires = "isolated")]
+    tsa: Option<WebUrl>,
     /// A file that the agent may upload; repeat it for more
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
@@ -55,7 +58,9 @@ pub fn run(args: Args) -> Exit {
     let _presence = Presence::hold(&home, &caller.holder)?;
     let _attached = Attached::from_files(&home, &caller.session, &args.attach)?;
     let served = if args.isolated {
-        let dispatcher = Arc::new(Dispatcher::new(home, args.browser.isolated([]).0)?);
+        let mut dispatcher = Dispatcher::new(home, args.browser.isolated([]).0)?;
+        dispatcher.tsa = args.tsa;
+        let dispatcher = Arc::new(dispatcher);
         let (serving, calling) = (Arc::clone(&dispatcher), caller.clone());
         let served = mcp::serve(move |tool, input| serving.call(&calling, tool, input));
         dispatcher.end(&caller);

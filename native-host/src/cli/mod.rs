@@ -4,6 +4,7 @@ mod allow;
 mod approve;
 mod browser_flags;
 mod capture;
+mod capture_flags;
 mod demo;
 mod doctor;
 mod input_file;
@@ -12,9 +13,12 @@ mod issuer;
 mod key;
 mod log;
 mod mcp;
+mod part_flags;
 mod models;
 mod proof;
 mod runs;
+mod seals;
+mod secrets;
 mod sessions;
 mod terminal;
 mod verify;
@@ -28,6 +32,7 @@ use waybill_shared::refusal::{Code, Refusal};
 
 use self::terminal::note;
 use crate::browser::{relay, scratch};
+use crate::obtain::document;
 
 /// Proof of what an agent saw in a browser.
 #[derive(Parser)]
@@ -49,7 +54,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Capture(capture::Args),
+    Capture(Box<capture::Args>),
     Verify(verify::Args),
     Key(key::Args),
     Mcp(mcp::Args),
@@ -58,6 +63,8 @@ enum Command {
     Sessions(sessions::Args),
     Runs(runs::ListArgs),
     Export(runs::ExportArgs),
+    ScanSecrets(secrets::Args),
+    Seals(seals::Args),
     /// Set Waybill up in your own browsers, or upgrade it there
     Install(install::Args),
     /// Remove what `install` set up, or only the part named; the ledger and keys stay
@@ -95,7 +102,7 @@ pub fn main() -> ExitCode {
 
 fn run() -> Exit {
     match Cli::parse().command {
-        Command::Capture(args) => capture::run(args),
+        Command::Capture(args) => capture::run(*args),
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),
@@ -108,6 +115,8 @@ fn run() -> Exit {
         Command::Doctor(args) => doctor::run(&args),
         Command::Demo(args) => demo::run(&args),
         Command::Runs(args) => runs::list(args),
+        Command::ScanSecrets(args) => secrets::run(&args),
+        Command::Seals(args) => seals::run(&args),
         Command::Export(args) => runs::export(&args),
         Command::Install(args) => install::install(args),
         Command::Uninstall(args) => install::uninstall(args),
@@ -121,6 +130,10 @@ fn run() -> Exit {
 fn started_by_machine() -> Option<Exit> {
     let mut arguments = std::env::args_os().skip(1);
     let first = arguments.next()?.into_string().ok()?;
+    if first == document::ROLE {
+        let (kind, seconds) = (arguments.next()?, arguments.next()?.to_str()?.parse().ok()?);
+        return Some(Ok(u8::from(document::serve(kind.to_str()?, seconds).is_err())));
+    }
     if first == scratch::SWEEP {
         scratch::sweep(Path::new(&arguments.next()?));
         return Some(Ok(0));

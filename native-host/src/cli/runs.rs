@@ -6,11 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use waybill_shared::catalogue::Surface;
 use waybill_shared::id::RunId;
+use waybill_shared::net::WebUrl;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal, shorten};
 
 use super::Exit;
 use super::terminal::{note, say};
+use crate::config::Config;
 use crate::evidence::{self, Exported};
 use crate::home::{self, Draft, Home};
 use crate::ledger::Ledger;
@@ -50,6 +52,9 @@ pub struct ExportArgs {
     /// Whole pages, or only the cited sentences [default: cited if the run used your own browser]
     #[arg(long, value_parser = disclosure())]
     disclose: Option<Disclosure>,
+    /// Have this RFC 3161 authority timestamp the seal [default: time.tsa in config.toml]
+    #[arg(long, value_name = "URL")]
+    tsa: Option<WebUrl>,
 }
 
 pub fn list(args: ListArgs) -> Exit {
@@ -98,7 +103,8 @@ fn print(ledger: &Ledger, as_json: bool) -> Exit {
 
 pub fn export(args: &ExportArgs) -> Exit {
     let home = Home::find()?;
-    save(&home, &Ledger::open(&home)?, &args.run, false, args.disclose, &args.output)
+    let tsa = args.tsa.clone().or(Config::load(&home)?.time.tsa);
+    save(&home, &Ledger::open(&home)?, &args.run, false, args.disclose, tsa.as_ref(), &args.output)
 }
 
 /// Seals a run if need be, and writes its bundle to `output`.
@@ -108,18 +114,24 @@ pub fn save(
     run: &RunId,
     strict: bool,
     disclose: Option<Disclosure>,
+    tsa: Option<&WebUrl>,
     output: &Path,
 ) -> Exit {
     let draft = draft(output)?;
     let line = audit::line(Surface::Cli, "save", &json!({ "run": run, "disclosure": disclose }));
-    let Exported { root, disclosure, written } = audit::announce(ledger, line, || {
-        evidence::export(home, ledger, run, strict, disclose, draft)
-    })?;
+    let Exported { root, disclosure, written, secrets, timestamp } =
+        audit::announce(ledger, line, || {
+            evidence::export(home, ledger, run, strict, disclose, tsa, draft)
+        })?;
     say(format_args!(
         "Wrote {} ({disclosure}, {} bytes): {run}, root {root}",
         output.display(),
         written.bytes
     ));
+    super::secrets::warn(&secrets);
+    if let Some(time) = timestamp.transpose()? {
+        say(format_args!("Timestamped {time}"));
+    }
     Ok(0)
 }
 
@@ -131,6 +143,6 @@ pub fn draft(output: &Path) -> Result<Draft, Refusal> {
     })
 }
 
-fn disclosure() -> impl TypedValueParser<Value = Disclosure> {
+pub fn disclosure() -> impl TypedValueParser<Value = Disclosure> {
     PossibleValuesParser::new(["cited", "full"]).try_map(|name| serde_json::from_value(name.into()))
 }

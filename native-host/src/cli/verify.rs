@@ -9,6 +9,7 @@ use super::Exit;
 use super::terminal::say;
 use crate::bundle::{self, Verdict};
 use crate::keys::{Trust, text_of};
+use crate::time::Roots;
 
 /// Check a bundle offline: intact, signed by whom, quotes grounded
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub struct Args {
     /// Trust only this public key [default: your own keys and allowed_signers]
     #[arg(long, value_name = "KEY.pub")]
     signer: Option<PathBuf>,
+    /// Require a timestamp from an authority under this root certificate
+    #[arg(long, value_name = "ROOT.pem")]
+    tsa_root: Option<PathBuf>,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -25,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     let trust = args.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), given)?;
-    let verdict = bundle::verify(&args.file, &trust);
+    let roots = args.tsa_root.as_deref().map(roots).transpose()?;
+    let verdict = bundle::verify_with(&args.file, &trust, roots.as_ref());
     match verdict.exit_code() {
         _ if args.json => say(serde_json::json!(verdict)),
         2 => {
@@ -47,6 +52,13 @@ fn given(path: &Path) -> Result<Trust, Refusal> {
         )
     };
     Trust::given(&text_of(&std::fs::read(path).map_err(unreadable)?))
+}
+
+fn roots(path: &Path) -> Result<Roots, Refusal> {
+    std::fs::read(path).ok().as_deref().and_then(Roots::parse).ok_or_else(|| {
+        let message = format!("cannot read a certificate from {}", path.display());
+        Refusal::new(Code::InvalidInput, message, "Give the authority's root, as PEM or DER.")
+    })
 }
 
 fn print(verdict: &Verdict) {
@@ -85,6 +97,22 @@ fn print(verdict: &Verdict) {
                 ),
             },
         );
+    }
+    if let Some(lensed) = claims.lensed {
+        let is_cited = verdict.disclosure == Some(Disclosure::Cited);
+        let limit = if is_cited { "; sources were compared by their quotes only" } else { "" };
+        row("Lenses", &format!("{lensed} held to a rule{limit}"));
+    }
+    if let Some(log) = &verdict.log {
+        row("Log", &format!("entry {} of the signer's own", log.index + 1));
+    }
+    if let Some(stamp) = &verdict.timestamp {
+        let state = if stamp.checked {
+            "checked"
+        } else {
+            "unchecked; that takes the authority's --tsa-root"
+        };
+        row("Timestamp", &format!("{} ({state})", stamp.time));
     }
     if let Some(root) = verdict.root {
         row("Root", &root.to_string());

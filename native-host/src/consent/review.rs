@@ -13,6 +13,7 @@ use crate::evidence::{damaged, find_run};
 use crate::home::Home;
 use crate::keys::SigningKey;
 use crate::ledger::Tx;
+use crate::secrets;
 use crate::wallet::Wallet;
 
 /// Bytes of whole pages that one review shows. Cited sentences are always shown.
@@ -31,7 +32,7 @@ pub fn of(tx: &Tx, home: &Home, ask: &Ask) -> Result<Review, Refusal> {
             Leaving::Proof(Box::new(Wallet::open(home).preview(credential, &proof.claims)?))
         }
         Ask::Bundle { bundle, .. } => {
-            Leaving::Bundle(preview(tx, home, &bundle.run, bundle.disclose)?)
+            Leaving::Bundle(Box::new(preview(tx, home, &bundle.run, bundle.disclose)?))
         }
         _ => {
             return Err(Refusal::new(
@@ -84,5 +85,13 @@ fn preview(
         });
     }
     let signer = SigningKey::load(home)?.signer().fingerprint();
-    Ok(BundlePreview { signer, withheld: leaves.len() - captures.len(), claims, captures })
+    let (plan, secrets) = (tx.plan(run)?, secrets::scan(tx, run, disclosure)?);
+    Ok(BundlePreview {
+        signer,
+        withheld: leaves.len() - captures.len(),
+        claims,
+        captures,
+        plan,
+        secrets,
+    })
 }

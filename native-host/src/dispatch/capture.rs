@@ -1,38 +1,60 @@
 //! `waybill_capture` and `waybill_register`.
 
+use std::time::Instant;
+
 use base64::prelude::*;
 use serde_json::json;
-use waybill_shared::catalogue::input::{Capture, Part, Register};
+use waybill_shared::catalogue::input::{Capture, Register};
 use waybill_shared::digest::Sha256;
-use waybill_shared::id::RunId;
+use waybill_shared::id::{RunId, TabId};
 use waybill_shared::record::{Provenance, Warning};
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::steering;
-use waybill_shared::wire::{Captured, Command, Destination, Outcome};
+use waybill_shared::wire::{Captured, Command, Destination, Outcome, PageInfo};
 
 use super::paging::{Cursor, Subject, abridge, fill};
 use super::tabs::unexpected;
-use super::{Dispatcher, Finish, Session, flood, scope};
+use super::{Dispatcher, Finish, Session, derived, flood, obtain, scope};
 use crate::ledger::{File, NewCapture, Tx};
+use crate::parts::{Offshoot, Order, elapsed, obstruction};
 use crate::{clock, evidence};
+
+/// What a browser captured, before it is stored.
+pub(super) struct Browsed {
+    pub capture: NewCapture,
+    pub offshoots: Vec<Offshoot>,
+    pub tab: Option<TabId>,
+    pub page: PageInfo,
+}
 
 impl Dispatcher {
     pub(super) fn capture(&self, session: &Session, input: Capture) -> Result<Finish<'_>, Refusal> {
-        let parts = input.parts.unwrap_or_else(|| vec![Part::Text, Part::Html, Part::Screenshot]);
-        if parts.is_empty() {
-            return Err(Refusal::new(
-                Code::InvalidInput,
-                "parts is empty",
-                "Leave it out, or name at least one part.",
-            ));
+        if let Some((ocr, id)) =
+            input.ocr.as_ref().and_then(|ocr| Some((ocr, ocr.capture.as_ref()?)))
+        {
+            return self.recognize(session, &input, ocr, id);
         }
+        let Browsed { capture, offshoots, tab: id, page } = self.browse(session, &input)?;
+        Ok(Box::new(move |tx, session| {
+            id.iter().try_for_each(|id| tx.used_tab(id, &page))?;
+            session.touch(&page.url);
+            store_with(tx, session, input.run.as_ref(), &capture, offshoots)
+        }))
+    }
+
+    pub(super) fn browse(&self, session: &Session, input: &Capture) -> Result<Browsed, Refusal> {
+        let (order, started) = (Order::of(input)?, Instant::now());
         // A wrong run is refused before the page is loaded.
         self.ledger.read(|tx| scope::run_to_extend(tx, session, input.run.as_ref()))?;
-        let tab = match input.url {
-            Some(url) => self.go(session, input.tab.as_ref(), &Destination::Url(url))?.0,
+        let tab = match input.url.clone() {
+            Some(url) => {
+                let to = Destination::Url(url);
+                self.go_recording(session, input.tab.as_ref(), &to, order.records_load())?.0
+            }
             None => self.hold(session, input.tab.as_ref(), false)?,
         };
-        let command = Command::Capture { reach: tab.reach.clone(), parts };
+        let (loaded, parts, options) = (elapsed(started), order.needed(), order.options.clone());
+        let command = Command::Capture { reach: tab.reach.clone(), parts, options };
         let Outcome::Captured(mut captured) = self.ask(session, &tab, command)? else {
             return Err(unexpected());
         };
@@ -40,18 +62,19 @@ impl Dispatcher {
             let message = "The agent had typed into this page, or one that led to it.";
             captured.warnings.push(Warning::new("agent_typed", message));
         }
+        let typed = self.memories.typed(session);
         if let Some(text) = &mut captured.text {
-            text.content.mark_echoes(&self.memories.typed(session));
+            text.content.mark_echoes(&typed);
         }
         let (id, page) = (tab.id, captured.page.clone());
         let source =
             if session.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED };
-        let capture = received(*captured, source)?;
-        Ok(Box::new(move |tx, session| {
-            id.iter().try_for_each(|id| tx.used_tab(id, &page))?;
-            session.touch(&page.url);
-            store(tx, session, input.run.as_ref(), &capture)
-        }))
+        let (gathered, read) = (std::mem::take(&mut captured.gathered), elapsed(started) - loaded);
+        let mut capture = received(*captured, source)?;
+        let offshoots = order.complete(&mut capture, gathered, &tab.reach, &typed)?;
+        let stages = [("load", loaded), ("read", read), ("total", elapsed(started))];
+        capture.provenance.timings.extend(stages.map(|(stage, time)| (stage.to_owned(), time)));
+        Ok(Browsed { capture, offshoots, tab: id, page })
     }
 }
 
@@ -85,14 +108,16 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
     if [text, &captured.page.title].iter().any(|text| !steering::passages(text).is_empty()) {
         captured.warnings.push(steering::warning());
     }
-    let provenance = Provenance {
+    let mut provenance = Provenance {
         source: source.to_owned(),
         captured_at: clock::rfc3339(),
         url: Some(captured.page.url),
         http_status: captured.page.http_status,
         title: captured.page.title,
         warnings: captured.warnings,
+        ..Provenance::default()
     };
+    obstruction::mark(&mut provenance, text);
     Ok(NewCapture {
         provenance,
         page: captured.text.map(|text| text.content).unwrap_or_default(),
@@ -101,11 +126,22 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
 }
 
 fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) -> Answer {
+    store_with(tx, session, run, capture, Vec::new())
+}
+
+pub(super) fn store_with(
+    tx: &Tx,
+    session: &Session,
+    run: Option<&RunId>,
+    capture: &NewCapture,
+    offshoots: Vec<Offshoot>,
+) -> Answer {
     let run = match scope::run_to_extend(tx, session, run)? {
         Some(run) => run,
         None => tx.new_run(&session.terms.workspace)?,
     };
     let id = evidence::add_capture(tx, &run, capture)?;
+    let derived = derived::add(tx, session, (&id, &capture.provenance), offshoots)?;
     flood::check_room(tx, session)?;
     tx.set_current_run(&session.id, &run.id)?;
     let Provenance { url, title, http_status, warnings, .. } = &capture.provenance;
@@ -126,12 +162,14 @@ fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) 
         result["obstruction"] =
             json!({ "kind": "consent", "dismissed": consent.code == "consent_dismissed" });
     }
+    obtain::describe(&mut result, &capture.provenance);
+    derived::describe(&mut result, &capture.provenance, derived);
     fill(result, &capture.page.text, Cursor(Subject::Text(id), 0))
 }
 
 #[cfg(test)]
 mod tests {
-    use waybill_shared::wire::{Hashed, PageInfo};
+    use waybill_shared::wire::Hashed;
 
     use super::*;
 
@@ -146,6 +184,7 @@ mod tests {
             text: None,
             html: Some(Hashed { content: content.to_owned(), sha256: Sha256::of("<p>sent") }),
             screenshot: None,
+            gathered: Default::default(),
             warnings: Vec::new(),
         };
         assert!(received(arriving("<p>sent"), Provenance::ISOLATED).is_ok());

@@ -108,7 +108,10 @@ impl Dispatcher {
                 let sealed =
                     self.ledger.read(|tx| scope::run(tx, session, Some(&bundle.run)))?.sealed;
                 let sealed = sealed.ok_or_else(|| damaged(&bundle.run))?;
-                Ok(json!({ "bundle": self.hand_over(&sealed, bundle.disclose, Some(id))? }))
+                let mut result = json!({});
+                self.stamp(session, &sealed, &mut result);
+                result["bundle"] = self.hand_over(&sealed, bundle.disclose, Some(id))?;
+                Ok(result)
             }
             _ => Err(damaged(id)),
         }

@@ -5,10 +5,13 @@ mod admit;
 mod ask;
 mod capture;
 mod claim;
+mod derived;
 mod export;
 mod find;
 mod flood;
+mod obtain;
 mod paging;
+mod plan;
 mod read;
 mod references;
 mod scope;
@@ -18,11 +21,13 @@ mod snapshot;
 mod status;
 mod steps;
 mod tabs;
+mod timestamp;
 
 use std::time::Instant;
 
 use serde_json::Value;
 use waybill_shared::catalogue::{Call, Tool};
+use waybill_shared::net::WebUrl;
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::{Answer, Refusal};
 
@@ -49,6 +54,8 @@ pub struct Dispatcher {
     pub home: Home,
     pub ledger: Ledger,
     pub texts: Texts,
+    /// The authority of `--tsa`, in place of the one in `config.toml`.
+    pub tsa: Option<WebUrl>,
     browser: Browser,
     turns: Turns,
     floodgate: Floodgate,
@@ -76,6 +83,7 @@ impl Dispatcher {
             ledger: Ledger::open(&home)?,
             home,
             texts: Texts::default(),
+            tsa: None,
             browser,
             turns: Turns::default(),
             floodgate: Floodgate::default(),
@@ -163,6 +171,7 @@ impl Dispatcher {
             Call::Status(_) => inside(|tx, session| status::status(tx, session, &self.models)),
             Call::Read(input) => inside(|tx, session| self.read(tx, session, input)),
             Call::Register(input) => inside(|tx, session| capture::register(tx, session, input)),
+            Call::Plan(input) => inside(|tx, session| self.start_run(tx, session, input)),
             Call::Claim(input) if self.models.has_cross_encoder(&session.config.models) => {
                 outside(|session| self.judged_claim(session, input))
             }
@@ -172,7 +181,7 @@ impl Dispatcher {
             }
             Call::Open(input) => outside(|session| self.open(session, input)),
             Call::Close(input) => outside(move |session| self.close(session, &input)),
-            Call::Capture(input) => outside(|session| self.capture(session, input)),
+            Call::Capture(input) => outside(|session| self.obtain(session, input)),
             Call::Snapshot(input) => outside(move |session| self.snapshot(session, &input)),
             Call::Click(input) => outside(move |session| self.click(session, &input)),
             Call::Fill(input) => outside(move |session| self.fill(session, input)),

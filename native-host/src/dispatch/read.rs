@@ -6,12 +6,14 @@ use serde_json::json;
 use waybill_shared::catalogue::input::Read;
 use waybill_shared::id::CaptureId;
 use waybill_shared::page::{printable, without_hidden_text};
+use waybill_shared::record::Provenance;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::{Cursor, Subject, fill};
-use super::{Dispatcher, Session, scope};
+use super::{Dispatcher, Session, derived, scope};
 use crate::evidence::register::is_text;
-use crate::ledger::{Run, Tx};
+use crate::ledger::{File, Run, Tx};
+use crate::obtain::document::RAW_HTML;
 
 const MAX_FIND: usize = 500;
 
@@ -46,8 +48,11 @@ impl Dispatcher {
                 Err(invalid("a page can read only a capture's text", "Leave the cursor out."))
             }
             Subject::Artifact(id, name) => {
-                let text = artifact(tx, &scope::capture(tx, session, id)?.0.id, name)?;
-                fill(json!({ "capture": id }), &text, cursor)
+                let file = artifact(tx, &scope::capture(tx, session, id)?.0.id, name)?;
+                match derived::picture(session, id, &file) {
+                    Some(result) => Ok(result),
+                    None => fill(json!({ "capture": id }), &text_in(&file)?, cursor),
+                }
             }
             Subject::Run(id) => {
                 let run = scope::run(tx, session, Some(id))?;
@@ -67,7 +72,9 @@ fn subject(tx: &Tx, session: &Session, input: Read) -> Result<Subject, Refusal> 
         Read { run: Some(run), find: None, artifact: None, .. } => return Ok(Subject::Run(run)),
         Read { ref run, .. } => {
             let run = scope::run(tx, session, run.as_ref())?;
-            tx.captures(&run.id)?.pop().ok_or_else(|| scope::unknown("capture in", &run.id))?.id
+            let mut captures = tx.captures(&run.id)?.into_iter();
+            let latest = captures.rfind(|capture| capture.provenance.derived.is_none());
+            latest.ok_or_else(|| scope::unknown("capture in", &run.id))?.id
         }
     };
     match (input.find, input.artifact) {
@@ -79,7 +86,7 @@ fn subject(tx: &Tx, session: &Session, input: Read) -> Result<Subject, Refusal> 
 }
 
 /// An artifact by its name, or by the part that made it.
-fn artifact(tx: &Tx, capture: &CaptureId, name: &str) -> Result<String, Refusal> {
+fn artifact(tx: &Tx, capture: &CaptureId, name: &str) -> Result<File, Refusal> {
     let artifacts = tx.artifacts(capture)?;
     let found = artifacts.iter().find(|artifact| {
         artifact.name == name || artifact.name.split('.').any(|part| part == name)
@@ -93,6 +100,16 @@ fn artifact(tx: &Tx, capture: &CaptureId, name: &str) -> Result<String, Refusal>
             format!("It has {}.", names.join(", ")),
         ));
     };
+    Ok(file)
+}
+
+fn text_in(file: &File) -> Result<String, Refusal> {
+    if file.artifact.name == RAW_HTML {
+        return Err(invalid(
+            "fetched HTML holds hidden text, so it is not read out",
+            "Read the capture's text.",
+        ));
+    }
     if !is_text(&file.artifact.media_type) {
         return Err(invalid(
             &format!("{} is not text", file.artifact.name),
@@ -112,7 +129,10 @@ fn listing(tx: &Tx, run: &Run) -> Result<String, Refusal> {
     let mut text = String::new();
     for capture in tx.captures(&run.id)? {
         let url = capture.provenance.url.as_deref().unwrap_or("(supplied)");
-        let _ = writeln!(text, "capture {} {url} {:?}", capture.id, capture.provenance.title);
+        let Provenance { title, derived, obstruction, .. } = &capture.provenance;
+        let flags = derived.iter().map(|derived| &derived.kind).chain(obstruction);
+        let flags: String = flags.map(|flag| format!(" [{flag}]")).collect();
+        let _ = writeln!(text, "capture {} {url} {title:?}{flags}", capture.id);
     }
     for claim in tx.claims(&run.id)?.into_iter().map(|row| row.claim) {
         let flags = claim

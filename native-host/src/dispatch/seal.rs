@@ -19,6 +19,7 @@ impl Dispatcher {
             Ok((run.personal, evidence::seal::seal(tx, &key, run, input.strict == Some(true))?))
         })?;
         let mut result = json!({ "run": sealed.seal.run, "root": sealed.seal.root });
+        self.stamp(session, &sealed, &mut result);
         if !personal && !session.is_page() {
             result["bundle"] = self.hand_over(&sealed, Disclosure::Full, None)?;
         }

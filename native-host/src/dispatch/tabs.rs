@@ -78,13 +78,28 @@ impl Dispatcher {
         wanted: Option<&TabId>,
         to: &Destination,
     ) -> Result<(Held<'_>, PageInfo), Refusal> {
+        self.go_recording(session, wanted, to, false)
+    }
+
+    /// With `record`, the extension keeps the load's requests for the next capture.
+    pub(super) fn go_recording(
+        &self,
+        session: &Session,
+        wanted: Option<&TabId>,
+        to: &Destination,
+        record: bool,
+    ) -> Result<(Held<'_>, PageInfo), Refusal> {
         let origin = if let Destination::Url(url) = to { Some(url.origin()) } else { None };
         if let Some(origin) = origin.filter(|origin| !session.allowed().admits(origin)) {
             return Err(self.not_allowed(session, origin, None));
         }
         loop {
             let tab = self.hold(session, wanted, origin.is_some())?;
-            match tab.link.ask(Command::Navigate { reach: tab.reach.clone(), to: to.clone() }) {
+            match tab.link.ask(Command::Navigate {
+                reach: tab.reach.clone(),
+                to: to.clone(),
+                record,
+            }) {
                 // The caller named no tab, so any will do in place of one that was closed earlier.
                 Err(Failure::TabGone) if wanted.is_none() && origin.is_some() => {
                     self.forget(tab.id.as_ref())?

@@ -1,15 +1,16 @@
 //! Cite or fail: a claim is stored only with the page's own words for each of its quotes.
 
-use waybill_shared::catalogue::input::{Claim, Quote};
+use waybill_shared::catalogue::input::Claim;
 use waybill_shared::gate::{Caution, unsupported_figures};
 use waybill_shared::id::ClaimId;
 use waybill_shared::record::{ClaimRecord, Evidence, Passage, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 
+use super::cite::{self, Cited};
 use super::texts::Texts;
 use super::{MAX_CLAIM_BYTES, ensure_open, full};
 use crate::ledger::{Run, Tx};
-use crate::{clock, random};
+use crate::{clock, lens, random};
 
 const MAX_STATEMENT: usize = 8000;
 const MAX_QUOTES: usize = 20;
@@ -55,17 +56,16 @@ pub fn add(
         return Err(full(run, "32 MiB of claims"));
     }
     let (mut evidence, mut warnings) = (Vec::new(), Vec::new());
-    for (position, Quote { capture, quote }) in claim.evidence.into_iter().enumerate() {
-        let index = texts.get(tx, &capture)?;
-        let found = index.find(&quote).map_err(|refusal| Refusal {
-            message: format!("evidence[{position}]: {}", refusal.message),
-            ..refusal
+    for (position, quote) in claim.evidence.iter().enumerate() {
+        let Cited { capture, found, label } = cite::find(tx, texts, quote).map_err(|refusal| {
+            Refusal { message: format!("evidence[{position}]: {}", refusal.message), ..refusal }
         })?;
+        let index = texts.get(tx, &capture)?;
         if found.parts.iter().map(|part| part.len()).sum::<usize>() > MAX_PASSAGE {
             let message = format!("evidence[{position}]: the passage has over {MAX_PASSAGE} bytes");
             return Err(Refusal::new(Code::TooLarge, message, "Quote its parts one by one."));
         }
-        for warning in found.cautions.into_iter().map(Warning::from) {
+        for warning in found.cautions.into_iter().map(Warning::from).chain(label) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
@@ -80,7 +80,7 @@ pub fn add(
     }
     warnings.extend(figure_warning(&claim.statement, &evidence));
     warnings.extend(advice.map(Warning::from));
-    let record = ClaimRecord {
+    let mut record = ClaimRecord {
         id: ClaimId::from_random(random::bytes()),
         statement: claim.statement,
         kind: claim.kind,
@@ -88,7 +88,9 @@ pub fn add(
         evidence,
         warnings,
         withdrawn_at: None,
+        lens: None,
     };
+    record.lens = lens::check(tx, texts, &run.id, &record)?;
     tx.add_claim(run, &record)?;
     Ok(record)
 }

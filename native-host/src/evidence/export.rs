@@ -2,6 +2,8 @@
 
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
+use waybill_shared::net::WebUrl;
+use waybill_shared::person::Secrets;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 
@@ -10,11 +12,15 @@ use crate::bundle::{self, Written};
 use crate::home::{Draft, Home};
 use crate::keys::SigningKey;
 use crate::ledger::Ledger;
+use crate::{secrets, time};
 
 pub struct Exported {
     pub root: Sha256,
     pub disclosure: Disclosure,
     pub written: Written,
+    pub secrets: Secrets,
+    /// If an authority was asked: its time, or why there is none.
+    pub timestamp: Option<Result<String, Refusal>>,
 }
 
 /// Seals a run if need be, and writes its bundle. By default, one that used the personal browser
@@ -25,6 +31,7 @@ pub fn export(
     run: &RunId,
     strict: bool,
     disclose: Option<Disclosure>,
+    tsa: Option<&WebUrl>,
     draft: Draft,
 ) -> Result<Exported, Refusal> {
     let key = SigningKey::load(home)?;
@@ -34,6 +41,8 @@ pub fn export(
     })?;
     let disclosure =
         disclose.unwrap_or(if personal { Disclosure::Cited } else { Disclosure::Full });
+    let secrets = ledger.read(|tx| secrets::scan(tx, run, disclosure))?;
+    let timestamp = tsa.map(|authority| time::stamp(ledger, &sealed, authority));
     let written = bundle::write(ledger, &key, &sealed, disclosure, draft)?;
-    Ok(Exported { root: sealed.seal.root, disclosure, written })
+    Ok(Exported { root: sealed.seal.root, disclosure, written, secrets, timestamp })
 }

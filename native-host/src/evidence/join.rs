@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use waybill_shared::id::{ClaimId, RunId};
+use waybill_shared::id::{CaptureId, ClaimId, RunId};
 use waybill_shared::page::PageText;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
@@ -23,8 +23,8 @@ pub fn join(tx: &Tx, runs: &[RunId]) -> Result<RunId, Refusal> {
     let joined = tx.new_run(&Workspace::person())?.id;
     for run in runs {
         find_run(tx, run)?;
-        let mut copies = HashMap::new();
-        for capture in tx.captures(run)? {
+        let mut copies = HashMap::<_, CaptureId>::new();
+        for mut capture in tx.captures(run)? {
             let mut files = Vec::new();
             for artifact in tx.artifacts(&capture.id)? {
                 files.push(
@@ -33,6 +33,9 @@ pub fn join(tx: &Tx, runs: &[RunId]) -> Result<RunId, Refusal> {
             }
             let (marks, hidden) = tx.annotations(&capture.id)?;
             let page = PageText { marks, hidden, ..PageText::default() };
+            if let Some(derived) = &mut capture.provenance.derived {
+                derived.capture = copies.get(&derived.capture).ok_or_else(|| damaged(run))?.clone();
+            }
             let copy = NewCapture { provenance: capture.provenance, page, files };
             copies.insert(capture.id, add_capture(tx, &find_run(tx, &joined)?, &copy)?);
         }

@@ -1,8 +1,10 @@
 //! What can be done with a run, whoever asks: add captures, make claims, seal, join, delete.
 
+mod cite;
 pub mod claim;
 mod export;
 mod join;
+pub mod plan;
 pub mod register;
 pub mod seal;
 pub mod texts;

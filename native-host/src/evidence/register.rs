@@ -53,13 +53,14 @@ pub fn capture_of(input: Register) -> Result<NewCapture, Refusal> {
             "agent_supplied",
             "The agent supplied this content. Waybill did not see it on a page.",
         )],
+        ..Provenance::default()
     };
     Ok(NewCapture { provenance, page: page.unwrap_or_default(), files })
 }
 
 pub fn is_text(media_type: &str) -> bool {
     media_type.starts_with("text/")
-        || ["/json", "+json", "/xml"].iter().any(|ending| media_type.ends_with(ending))
+        || ["/json", "+json", "-ndjson", "/xml"].iter().any(|ending| media_type.ends_with(ending))
 }
 
 /// Takes line breaks, the URL-safe alphabet and missing padding.
@@ -77,7 +78,7 @@ fn decode(encoded: &str) -> Result<Vec<u8>, Refusal> {
 }
 
 /// The media type without its parameters.
-fn essence(media_type: &str) -> Result<String, Refusal> {
+pub fn essence(media_type: &str) -> Result<String, Refusal> {
     let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     let is_token = |part: &str| {
         (1..=127).contains(&part.len())
@@ -93,7 +94,7 @@ fn essence(media_type: &str) -> Result<String, Refusal> {
 }
 
 /// Whatever a browser would run gets an ending that opens it as plain text.
-fn extension(media_type: &str) -> &'static str {
+pub fn extension(media_type: &str) -> &'static str {
     match media_type {
         "image/png" => "png",
         "image/jpeg" => "jpg",

@@ -16,7 +16,7 @@ use super::damaged;
 use super::texts::stored_text;
 use crate::keys::{Namespace, SigningKey};
 use crate::ledger::{CaptureRow, Leaf, Run, Sealed, Tx};
-use crate::{clock, random};
+use crate::{clock, parts, random, time};
 
 /// Seals `run`. One that is sealed already keeps its seal.
 pub fn seal(tx: &Tx, key: &SigningKey, run: Run, strict: bool) -> Result<Sealed, Refusal> {
@@ -43,11 +43,20 @@ pub fn seal(tx: &Tx, key: &SigningKey, run: Run, strict: bool) -> Result<Sealed,
         Tree::from_iter(claims.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])))
             .head();
     let root = Seal::root_of(FORMAT, &captures, &claims);
-    let seal =
-        Seal { format: FORMAT, run: run.id, sealed_at: clock::rfc3339(), captures, claims, root };
+    let plan = tx.plan(&run.id)?;
+    let seal = Seal {
+        format: FORMAT,
+        run: run.id,
+        sealed_at: clock::rfc3339(),
+        captures,
+        claims,
+        root,
+        plan,
+    };
     let json = pretty(&seal);
     let sealed = Sealed { signature: key.sign(Namespace::Seal, json.as_bytes())?, seal, json };
     tx.set_seal(&sealed)?;
+    time::log::append(tx, key, &sealed)?;
     Ok(sealed)
 }
 
@@ -103,7 +112,7 @@ fn refuse_warnings<'a>(
         format!("{} ({})", claim.id, codes.join(", "))
     };
     let warned: Vec<_> = claims
-        .filter(|claim| claim.withdrawn_at.is_none() && !claim.warnings.is_empty())
+        .filter(|claim| claim.withdrawn_at.is_none() && !claim.warnings.iter().all(parts::is_label))
         .map(name)
         .collect();
     if warned.is_empty() {

@@ -11,6 +11,7 @@ pub enum Namespace {
     Bundle,
     Seal,
     Log,
+    Checkpoint,
 }
 
 impl Namespace {
@@ -19,6 +20,7 @@ impl Namespace {
             Self::Bundle => "waybill-bundle",
             Self::Seal => "waybill-seal",
             Self::Log => "waybill-log",
+            Self::Checkpoint => "waybill-checkpoint",
         }
     }
 }

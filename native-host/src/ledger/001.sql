@@ -51,6 +51,31 @@ CREATE TABLE claims (
     UNIQUE (run, position)
 ) STRICT;
 
+CREATE TABLE plans (
+    run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    plan TEXT NOT NULL,
+    lens TEXT NOT NULL
+) STRICT;
+
+-- An authority's RFC 3161 reply about a run's seal.
+CREATE TABLE timestamps (
+    run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    reply BLOB NOT NULL
+) STRICT;
+
+-- The transparency log. Its rows outlive their runs.
+CREATE TABLE seals (
+    seq INTEGER PRIMARY KEY,
+    root TEXT NOT NULL,
+    seal TEXT NOT NULL UNIQUE,
+    inclusion TEXT NOT NULL,
+    checkpoint TEXT NOT NULL,
+    signature TEXT NOT NULL
+) STRICT;
+
+CREATE TRIGGER seals_stay BEFORE DELETE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
+CREATE TRIGGER seals_hold BEFORE UPDATE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
+
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     terms TEXT NOT NULL,

@@ -5,6 +5,7 @@ use waybill_shared::digest::{Salt, Sha256};
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::page::{Mark, PageText};
 use waybill_shared::record::{Artifact, Provenance, TEXT_ARTIFACT};
+use waybill_shared::session::Workspace;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
@@ -25,6 +26,8 @@ impl File {
                 media_type,
                 sha256: Sha256::of(&content),
                 bytes: content.len() as u64,
+                truncated: false,
+                derived: None,
             },
             content,
         }
@@ -90,6 +93,20 @@ impl Tx<'_> {
             [run.as_str()],
             capture,
         )
+    }
+
+    /// A workspace's captures of `url` within a period, latest first.
+    pub fn recent_captures(
+        &self,
+        workspace: &Workspace,
+        url: &str,
+        [from, to]: &[String; 2],
+    ) -> Result<Vec<CaptureRow>> {
+        let sql = "SELECT captures.id, run, provenance FROM captures JOIN runs ON run = runs.id \
+            WHERE workspace = ? AND ? IN (provenance ->> 'url', provenance ->> '$.obtained.requested_url') \
+            AND provenance ->> 'captured_at' BETWEEN ? AND ? \
+            ORDER BY provenance ->> 'captured_at' DESC, captures.rowid DESC";
+        self.all(sql, [workspace.as_str(), url, from, to], capture)
     }
 
     pub fn first_capture(&self, run: &RunId) -> Result<Option<CaptureRow>> {

@@ -12,7 +12,7 @@ mod runtime;
 mod settings;
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use waybill_shared::refusal::{Code, Refusal};
@@ -42,8 +42,6 @@ pub struct Models {
 
 /// A model, with where it was loaded from and for which device.
 type Slot<M> = Mutex<Option<((PathBuf, Device), Arc<M>)>>;
-
-type Loader<M> = fn(&Path, &Runtime, Device) -> Result<(M, Provider), Refusal>;
 
 impl Models {
     /// Models from `cache`.
@@ -97,7 +95,7 @@ impl Models {
         slot: &Slot<M>,
         source: &Source,
         device: Device,
-        load: Loader<M>,
+        load: fn(&std::path::Path, &Runtime, Device) -> Result<(M, Provider), Refusal>,
     ) -> Result<Arc<M>, Refusal> {
         let cache = self.cache()?;
         let key = (cache.folder(source), device);

@@ -6,6 +6,7 @@ use waybill_shared::person::{CaptureView, RunDetail, RunSummary, Saved};
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 
+use crate::config::Config;
 use crate::evidence::{self, Exported};
 use crate::home::{self, Draft, Home};
 use crate::ledger::{Ledger, Run, Tx};
@@ -57,9 +58,10 @@ pub(super) fn save(
     let path = folder.join(format!("waybill-{run}-{disclosure}.zip"));
     let draft = std::fs::create_dir_all(folder).and_then(|()| Draft::new(&path));
     let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
-    let Exported { written, .. } =
-        evidence::export(home, ledger, run, false, Some(disclosure), draft)?;
-    Ok(Saved { path: written.path.to_string_lossy().into_owned(), bytes: written.bytes })
+    let tsa = Config::load(home)?.time.tsa;
+    let Exported { written, secrets, .. } =
+        evidence::export(home, ledger, run, false, Some(disclosure), tsa.as_ref(), draft)?;
+    Ok(Saved { path: written.path.to_string_lossy().into_owned(), bytes: written.bytes, secrets })
 }
 
 fn summary(tx: &Tx, run: Run) -> Result<RunSummary, Refusal> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::element::{Choice, Element, Entry, Handle, Listing, Role, Route, Section, State};
 pub use self::inspection::{Inspection, Point, Target};
 pub use self::key::Key;
-pub(crate) use self::payment::without_card_numbers;
+pub use self::payment::without_card_numbers;
 pub use self::risk::{of_dialog, of_gesture, of_site_call};
 pub use self::submission::{Field, Submission};
 pub use self::value::{choose, is_kept};

@@ -77,7 +77,7 @@ pub(super) fn has_card_number(text: &str) -> bool {
     !card_numbers(text).is_empty()
 }
 
-pub(crate) fn without_card_numbers(mut text: String) -> String {
+pub fn without_card_numbers(mut text: String) -> String {
     for number in card_numbers(&text).into_iter().rev() {
         text.replace_range(number, "(card number)");
     }

@@ -49,6 +49,21 @@ pub struct Capture {
     pub url: Option<WebUrl>,
     /// Default: text, html and screenshot. Only a capture with text can be quoted.
     pub parts: Option<Vec<Part>>,
+    /// fetch: no browser, reads PDFs. auto: fetch, else browser. api: with the person's key.
+    pub via: Option<Via>,
+    /// Accept a capture up to an hour old.
+    pub reuse: Option<bool>,
+    /// If the page is down, take an archived copy.
+    pub wayback: Option<bool>,
+    /// More screenshots: mobile, tablet, desktop or WxH.
+    pub viewports: Option<Vec<String>>,
+    /// Of a video. Default: 4.
+    #[schemars(with = "Option<i64>")]
+    pub frames: Option<u8>,
+    /// More frames at cues and scene changes.
+    pub dense: Option<bool>,
+    /// With `capture`, reads that one's picture instead of a page.
+    pub ocr: Option<Ocr>,
     /// A tab, or "new". Default: the last one used.
     pub tab: Option<TabId>,
     /// A run, or "new". Default: the current run.
@@ -68,6 +83,43 @@ pub enum Part {
     Text,
     Html,
     Screenshot,
+    FullPage,
+    Markdown,
+    Accessibility,
+    Console,
+    Network,
+    Mhtml,
+    Structured,
+    Video,
+    Ocr,
+    Tls,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ocr {
+    pub capture: Option<CaptureId>,
+    pub artifact: Option<String>,
+    /// Default: eng.
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Via {
+    Browser,
+    Fetch,
+    Auto,
+    Api,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    pub intent: Option<String>,
+    pub criteria: Option<Vec<String>>,
+    /// market_scan, product_planning or the person's own.
+    pub lens: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -79,7 +131,7 @@ pub struct Read {
     pub find: Option<String>,
     /// The `next` of an earlier result.
     pub cursor: Option<String>,
-    /// The name of a text artifact. Default: the page's text.
+    /// A text or picture, by name. Default: the page's text.
     pub artifact: Option<String>,
     /// List this run's captures and claims.
     pub run: Option<RunId>,
@@ -137,7 +189,12 @@ pub struct Claim {
 pub struct Quote {
     pub capture: CaptureId,
     /// Whole words of the capture's text. "..." marks an omission.
-    pub quote: String,
+    pub quote: Option<String>,
+    /// Or a JSON pointer into its structured part.
+    pub pointer: Option<String>,
+    /// Or the number of a video's cue.
+    #[schemars(with = "Option<i64>")]
+    pub cue: Option<u32>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -63,6 +63,7 @@ pub enum Call {
     Capture(input::Capture),
     Read(input::Read),
     Register(input::Register),
+    Plan(input::Plan),
     Claim(input::Claim),
     Withdraw(input::Withdraw),
     Seal(input::Seal),

@@ -86,6 +86,16 @@ pub(super) static TOOLS: &[Tool] = &[
         input: input!(input::Register => Call::Register),
     },
     Tool {
+        name: "waybill_plan",
+        title: "Plan a run",
+        description: "Start a run with a goal, and a lens whose types its claims must have.",
+        effect: Effect::Records,
+        untrusted: false,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(input::Plan => Call::Plan),
+    },
+    Tool {
         name: "waybill_claim",
         title: "Make a claim",
         description: "Record a statement with the quotes that ground it. Each quote must be in its \

@@ -256,7 +256,7 @@ fn shift(tag: &str, style: &Style) -> Option<Shift> {
 }
 
 /// Tells a footnote mark from an exponent, an ordinal ending or a price's cents.
-fn is_footnote(before: &str, run: &str, linked: bool) -> bool {
+pub fn is_footnote(before: &str, run: &str, linked: bool) -> bool {
     let bracketed = run.starts_with('[') && run.ends_with(']');
     let symbols = run.chars().all(|c| "*†‡§¶".contains(c));
     let short = run.chars().filter(|c| c.is_alphabetic()).count() <= 1;

@@ -26,7 +26,8 @@ impl Frame {
     }
 
     /// Where in the viewport a document may show that was not read: the left, top, right and
-    /// bottom of each frame that is or holds one, in CSS pixels. A walk that stopped early has not
+    /// bottom of each frame that is or holds one, in CSS pixels. A field that shows a secret counts
+    /// as one. A walk that stopped early has not
     /// met every frame, so it gives the whole viewport.
     pub fn unread_boxes(&self) -> Vec<[f32; 4]> {
         let boxes = self.unread_elements().filter_map(|element| element.rect);
@@ -37,6 +38,9 @@ impl Frame {
     fn unread_elements(&self) -> impl Iterator<Item = &Element> {
         self.facts.nodes.iter().filter_map(|node| {
             let Node::Open(element) = node else { return None };
+            if element.secret {
+                return Some(&**element);
+            }
             let is_whole = self.children.get(&element.frame?).is_some_and(Self::is_whole);
             (!is_whole).then_some(&**element)
         })
@@ -102,6 +106,8 @@ pub(super) struct Element {
     pub decorated: bool,
     /// It is absolutely positioned and empty, and its background fills its box.
     pub patch: bool,
+    /// It is a password or card field whose value is drawn legibly.
+    pub secret: bool,
     /// The slot under which its document is reported.
     pub frame: Option<u32>,
     /// Only in a walk that is about controls, and only where there is something to say.

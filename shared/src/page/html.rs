@@ -130,7 +130,7 @@ fn attribute(out: &mut String, prefix: &str, name: &str, value: &str) {
 }
 
 /// Frameworks keep their state, tokens included, as JSON in an attribute.
-fn has_credential_member(value: &str) -> bool {
+pub fn has_credential_member(value: &str) -> bool {
     let names = value.split("\":").filter_map(|before| before.rsplit_once('"'));
     value.trim_start().starts_with(['{', '['])
         && names.map(|(_, name)| name).any(is_credential_name)

@@ -4,7 +4,7 @@ use super::text::{Mark, MarkKind, is_printable};
 
 /// What stands between two words. A wider gap swallows a narrower one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
+pub enum Gap {
     #[default]
     None,
     Space,
@@ -16,7 +16,7 @@ pub(super) enum Gap {
 
 /// Which white space of a text node is kept.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Spacing {
+pub enum Spacing {
     #[default]
     Collapsed,
     Breaks,
@@ -24,7 +24,7 @@ pub(super) enum Spacing {
 }
 
 #[derive(Default)]
-pub(super) struct Writer {
+pub struct Writer {
     pub text: String,
     pub marks: Vec<Mark>,
     /// Written only once another word follows.

@@ -43,6 +43,7 @@ pub struct CaptureView {
 pub struct Saved {
     pub path: String,
     pub bytes: u64,
+    pub secrets: super::Secrets,
 }
 
 /// One call, or one thing that the person did, in the audit log.

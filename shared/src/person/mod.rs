@@ -2,11 +2,13 @@
 
 mod library;
 mod review;
+mod secrets;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
+pub use self::secrets::{Finding, Secrets};
 use crate::act::Attachment;
 use crate::catalogue::{Access, Surface};
 use crate::credential::Marks;

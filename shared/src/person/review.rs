@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Secrets;
 use crate::credential::Preview;
 use crate::digest::Sha256;
-use crate::record::{Artifact, ClaimRecord, Provenance};
+use crate::record::{Artifact, ClaimRecord, Plan, Provenance};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Review {
@@ -16,7 +17,7 @@ pub struct Review {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Leaving {
     Proof(Box<Preview>),
-    Bundle(BundlePreview),
+    Bundle(Box<BundlePreview>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub struct BundlePreview {
     pub captures: Vec<CapturePreview>,
     /// How many captures stay whole, since no claim quotes them.
     pub withheld: usize,
+    pub plan: Option<Plan>,
+    pub secrets: Secrets,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,13 +4,18 @@
 //! Readers ignore fields that they do not know, and codes are plain strings here, so that a later
 //! Waybill can add either without a new format.
 
+mod context;
+mod derived;
 mod sentences;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use context::{Lensed, Obtained, Plan, Rule};
+pub use derived::{Certificate, Derived, Recipe};
 pub use sentences::{Excerpts, Sentence, SentenceTree, sentence_lengths};
 
 use crate::digest::{Salt, Sha256};
@@ -33,6 +38,8 @@ pub struct Seal {
     pub captures: Head,
     pub claims: Head,
     pub root: Sha256,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
 }
 
 impl Seal {
@@ -84,15 +91,27 @@ pub struct CaptureEntry {
 }
 
 /// Where and when a capture's text came from.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Provenance {
-    /// `isolated_browser`, `personal_browser` or `agent`.
+    /// One of the constants below.
     pub source: String,
     pub captured_at: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub http_status: Option<u16>,
+    /// What stood in the way of the page's content, like `login_wall`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstruction: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub derived: Option<Derived>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tls: Option<Certificate>,
+    /// Milliseconds by stage.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub timings: BTreeMap<String, u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obtained: Option<Obtained>,
     pub title: String,
     pub warnings: Vec<Warning>,
 }
@@ -101,6 +120,9 @@ impl Provenance {
     pub const ISOLATED: &str = "isolated_browser";
     pub const PERSONAL: &str = "personal_browser";
     pub const AGENT: &str = "agent";
+    pub const FETCH: &str = "http_fetch";
+    pub const API: &str = "official_api";
+    pub const WAYBACK: &str = "wayback";
 }
 
 /// `capture.json`: a leaf of the captures tree. It shows nothing of the page but its address and
@@ -130,6 +152,11 @@ pub struct Artifact {
     pub media_type: String,
     pub sha256: Sha256,
     pub bytes: u64,
+    /// It was cut at its size limit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub derived: Option<Recipe>,
 }
 
 /// A line of `claims.jsonl`: a leaf of the claims tree.
@@ -144,6 +171,8 @@ pub struct ClaimRecord {
     pub warnings: Vec<Warning>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub withdrawn_at: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lens: Option<Lensed>,
 }
 
 /// One quote: a passage, or several if the quote left words out.

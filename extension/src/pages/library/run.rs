@@ -8,6 +8,7 @@ use waybill_shared::record::{ClaimRecord, Disclosure, Provenance};
 
 use super::intent::{Change, DELETE_BUTTON, KEEP_BUTTON};
 use super::{Controls, Intent, Library, runs};
+use crate::pages::view::secrets;
 use crate::pages::view::text::{foreign, moment, quotation, sentence, warnings};
 
 pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Markup {
@@ -72,6 +73,7 @@ fn saving(library: &Library, run: &RunSummary, controls: &Controls) -> Markup {
                 @if let Some(saved) = &library.visit.saved {
                     p { strong { "Saved" } " (" (saved.bytes.div_ceil(1000)) " kB). Anyone can check it with " code { "waybill verify" } "." }
                     pre #saved { (saved.path) }
+                    (secrets::findings(&saved.secrets))
                 }
             }
         }

@@ -12,7 +12,7 @@ use super::{Controls, Intent, Popup};
 use crate::pages::act;
 use crate::pages::screen::Screen;
 use crate::pages::view::text::{count, moment, quotation, warnings, whole};
-use crate::pages::view::{credential, notice};
+use crate::pages::view::{credential, notice, secrets};
 
 /// Where the person is with one request.
 #[derive(Default)]
@@ -125,7 +125,11 @@ fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
         @if !is_cited {
             p.warning { "Whole pages leave as you would see them, with their HTML, hidden text and screenshots." }
         }
+        (secrets::findings(&preview.secrets))
         div.contents tabindex="0" role="group" aria-label="Everything in the bundle" {
+            @for line in preview.plan.iter().flat_map(|plan| plan.intent.iter().chain(&plan.criteria).chain(&plan.lens)) {
+                p { span.soft { "Plan " } (whole(line)) }
+            }
             @for capture in &preview.captures { (page(capture)) }
             @for one in &preview.claims { (claim(one)) }
             p.soft { "Signed with your key " code { (preview.signer) } }
@@ -148,6 +152,10 @@ fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview
         section {
             p { span.soft { "Page " } (whole(&provenance.title)) " " span.soft { (moment(&provenance.captured_at)) } }
             @if let Some(url) = &provenance.url { p { (whole(url)) } }
+            @if let Some(how) = &provenance.obtained {
+                @for line in how.requested_url.iter().chain(&how.archive_url).chain([&how.statement]) { p { (whole(line)) } }
+            }
+            @if let Some(tls) = &provenance.tls { p { span.soft { "Certificate " } (whole(&tls.subject)) " " (whole(&tls.issuer)) } }
             @for passage in passages.iter().filter(|passage| !passage.is_empty()) { (quotation(passage.trim())) }
             @if *unshown > 0 { p.warning { (count(*unshown as u32, "more byte")) " of text leave too, more than fits here." } }
             @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } } }

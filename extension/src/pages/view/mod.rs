@@ -4,6 +4,7 @@ pub mod connection;
 pub mod credential;
 pub mod notice;
 pub mod request;
+pub mod secrets;
 pub mod session;
 pub mod submission;
 pub mod text;

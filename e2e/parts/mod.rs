@@ -1,0 +1,95 @@
+//! A capture's optional parts.
+
+mod documents;
+mod metadata;
+mod obstructions;
+mod personal;
+mod pictures;
+mod tls;
+mod video;
+mod whole;
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const PRODUCT: &str = r#"<title>Copper kettle</title>
+<meta property="og:title" content="Copper kettle"><meta property="og:image" content="/a.png?token=s3cret">
+<script type="application/ld+json">{"@type": "Product", "name": "Copper kettle", "description": "It boils. It whistles.",
+  "sku": "quetzal-7", "offers": {"price": "1,299.50", "priceCurrency": "eur"},
+  "aggregateRating": {"ratingValue": "4,5", "bestRating": 5, "reviewCount": "212"}}</script>
+<h1>Copper kettle</h1><p>Boils a litre in three minutes.</p>"#;
+
+/// A user, a site, and an agent that can reach only that.
+fn scene() -> (User, Site, Agent) {
+    let (user, site) = (User::new(), Site::start());
+    let agent = user.isolated_agent(&[&site.origin]);
+    (user, site, agent)
+}
+
+fn names(capture: &Value) -> Vec<&str> {
+    capture["artifacts"].as_array().unwrap().iter().map(|file| string(&file["name"])).collect()
+}
+
+/// A short text artifact.
+fn read(agent: &mut Agent, capture: &Value, artifact: &str) -> String {
+    let read = agent.call("read", json!({ "capture": capture["capture"], "artifact": artifact }));
+    text(&read).to_owned()
+}
+
+fn lines(jsonl: &str) -> Vec<Value> {
+    jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Claims what `evidence` points at in the result of a capture.
+fn point(agent: &mut Agent, capture: &Value, mut evidence: Value) -> Result<Value, Value> {
+    evidence["capture"] = capture["capture"].clone();
+    agent.try_call("claim", json!({ "statement": "The page gives this.", "evidence": [evidence] }))
+}
+
+/// Seals the capture's run, and writes and verifies its bundle, `DISCLOSURE.zip`.
+fn export(user: &User, capture: &Value, disclosure: &str) {
+    let zip = format!("{disclosure}.zip");
+    user.run(&["export", string(&capture["run"]), "--disclose", disclosure, "-o", &zip]).exits(0);
+    user.run(&["verify", &zip]).exits(0);
+}
+
+/// The files of a bundle that match `pattern`, one after another.
+fn unzipped(user: &User, zip: &str, pattern: &str) -> Vec<u8> {
+    let output = user.program("unzip").args(["-p", zip, pattern]).output().unwrap();
+    assert!(output.status.success(), "no {pattern} in {zip}");
+    output.stdout
+}
+
+fn unzipped_text(user: &User, zip: &str, pattern: &str) -> String {
+    String::from_utf8_lossy(&unzipped(user, zip, pattern)).into_owned()
+}
+
+struct Picture {
+    size: (u32, u32),
+    channels: usize,
+    pixels: Vec<u8>,
+}
+
+impl Picture {
+    fn decode(png: Vec<u8>) -> Self {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut pixels).unwrap();
+        Self { size: (info.width, info.height), channels: info.color_type.samples(), pixels }
+    }
+
+    fn in_bundle(user: &User, name: &str) -> Self {
+        Self::decode(unzipped(user, "full.zip", &format!("*/{name}")))
+    }
+
+    fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        let start = (y * self.size.0 + x) as usize * self.channels;
+        self.pixels[start..start + 3].try_into().unwrap()
+    }
+
+    fn has(&self, colour: [u8; 3]) -> bool {
+        self.pixels.chunks(self.channels).any(|pixel| pixel[..3] == colour)
+    }
+}

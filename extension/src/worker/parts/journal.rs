@@ -1,0 +1,148 @@
+//! The debugger's events about a tab's requests and its console, with only the fields that the host
+//! reads. A request's body is not among them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+use waybill_shared::wire::{BrowserTab, Failure};
+
+use super::super::devtools::{attach, patiently};
+use super::super::load::Page;
+use super::super::tab::Tab;
+use crate::chrome::{self, Listener, debugger};
+use crate::time::sleep;
+
+/// Bytes of JSON. Later events are dropped, and the host is told.
+const ROOM: usize = 16 << 20;
+/// Replayed events can arrive after the answer to the command that asked for them.
+const QUIET: f64 = 60.0;
+
+/// An event, and JSON pointers to the fields to keep. Each is kept under its last name.
+type Wanted = (&'static str, &'static str);
+
+const NETWORK: &[Wanted] = &[
+    (
+        "Network.requestWillBeSent",
+        "/requestId /documentURL /type /request/url /request/method /request/headers /redirectResponse/status",
+    ),
+    (
+        "Network.responseReceived",
+        "/requestId /type /frameId /response/url /response/status /response/mimeType /response/headers \
+         /response/fromDiskCache /response/fromServiceWorker /response/securityDetails",
+    ),
+    ("Network.loadingFinished", "/requestId /encodedDataLength"),
+    ("Network.loadingFailed", "/requestId /errorText"),
+];
+
+const CONSOLE: &[Wanted] = &[
+    ("Runtime.executionContextCreated", "/context/id /context/origin /context/auxData/isDefault"),
+    ("Runtime.consoleAPICalled", "/executionContextId /timestamp /type /args"),
+    (
+        "Runtime.exceptionThrown",
+        "/timestamp /exceptionDetails/executionContextId /exceptionDetails/text /exceptionDetails/exception",
+    ),
+    ("Log.entryAdded", "/entry/timestamp /entry/level /entry/text /entry/url"),
+];
+
+thread_local! {
+    /// For each tab whose load was recorded and not yet captured: its document, and the events.
+    static LOADS: RefCell<Vec<(BrowserTab, String, String)>> = RefCell::default();
+}
+
+struct Journal {
+    /// With the bytes that they take.
+    events: Rc<RefCell<(Vec<Value>, usize)>>,
+    _listeners: Vec<Listener>,
+}
+
+/// Runs `load`. If `wanted`, its requests and its certificate are kept for the next capture.
+pub async fn recording(
+    tab: &Tab,
+    wanted: bool,
+    load: impl Future<Output = Result<Page, Failure>>,
+) -> Result<Page, Failure> {
+    let journal = wanted.then(|| Journal::start(tab.id, NETWORK));
+    let is_on = wanted && send(tab, "Network.enable", json!({})).await.is_ok();
+    if is_on {
+        // A page from the cache came over no connection. Disabling the domain ends this too.
+        let _ = send(tab, "Network.setCacheDisabled", json!({ "cacheDisabled": true })).await;
+    }
+    let page = load.await;
+    if let Some(journal) = journal.filter(|_| is_on) {
+        if let Ok(page) = &page {
+            let origin = page.top.url.split('/').take(3).collect::<Vec<_>>().join("/");
+            let chain = send(tab, "Network.getCertificate", json!({ "origin": origin })).await;
+            let tree = send(tab, "Page.getFrameTree", json!({})).await.unwrap_or_default();
+            let last = json!({
+                "event": "loaded",
+                "frameId": tree["frameTree"]["frame"]["id"],
+                "chain": chain.unwrap_or_default()["tableNames"],
+            });
+            forget(tab.id);
+            let load = (tab.id, page.top.document_id.clone(), journal.close(Some(last)));
+            LOADS.with_borrow_mut(|loads| loads.push(load));
+        }
+        let _ = send(tab, "Network.disable", json!({})).await;
+    }
+    page
+}
+
+/// The events of the load that brought this page, if it was recorded.
+pub fn of(tab: BrowserTab, page: &Page) -> Option<String> {
+    LOADS.with_borrow(|loads| {
+        let load = loads.iter().find(|load| load.0 == tab && load.1 == page.top.document_id);
+        load.map(|load| load.2.clone())
+    })
+}
+
+pub fn forget(tab: BrowserTab) {
+    LOADS.with_borrow_mut(|loads| loads.retain(|load| load.0 != tab));
+}
+
+/// The browser keeps a page's latest 1,000 messages, and replays them to whoever starts to listen.
+pub async fn console(tab: &Tab) -> chrome::Result<String> {
+    let journal = Journal::start(tab.id, CONSOLE);
+    send(tab, "Runtime.enable", json!({})).await?;
+    send(tab, "Log.enable", json!({})).await?;
+    send(tab, "Log.disable", json!({})).await?;
+    send(tab, "Runtime.disable", json!({})).await?;
+    let bytes = || journal.events.borrow().1;
+    let mut before = usize::MAX;
+    while std::mem::replace(&mut before, bytes()) != before {
+        sleep(QUIET).await;
+    }
+    Ok(journal.close(None))
+}
+
+impl Journal {
+    fn start(tab: BrowserTab, wanted: &[Wanted]) -> Self {
+        let events: Rc<RefCell<(Vec<Value>, usize)>> = Rc::default();
+        let listen = |&(name, pointers): &Wanted| {
+            let events = Rc::clone(&events);
+            debugger::on_event(name, move |from, mut event: Value| {
+                let (events, bytes) = &mut *events.borrow_mut();
+                if from != tab || *bytes > ROOM {
+                    return;
+                }
+                let mut kept = json!({ "event": name });
+                for pointer in pointers.split_whitespace() {
+                    let field = pointer.rsplit('/').next().unwrap_or_default();
+                    kept[field] = event.pointer_mut(pointer).map(Value::take).unwrap_or_default();
+                }
+                *bytes += kept.to_string().len();
+                events.push(if *bytes > ROOM { json!({ "event": "overflow" }) } else { kept });
+            })
+        };
+        Self { _listeners: wanted.iter().map(listen).collect(), events }
+    }
+
+    fn close(self, last: Option<Value>) -> String {
+        Value::from_iter(self.events.take().0.into_iter().chain(last)).to_string()
+    }
+}
+
+async fn send(tab: &Tab, method: &str, parameters: Value) -> chrome::Result<Value> {
+    attach(tab).await?;
+    patiently(debugger::send(tab.id, method, parameters)).await
+}

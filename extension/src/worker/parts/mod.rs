@@ -1,0 +1,160 @@
+//! Gathers the raw material of a capture's optional parts. One that is not asked for costs nothing.
+
+mod journal;
+mod pictures;
+mod video;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use waybill_shared::catalogue::input::Part;
+use waybill_shared::digest::Sha256;
+use waybill_shared::parts::{Gathered, Options};
+use waybill_shared::wire::{Hashed, Tenure};
+
+pub use self::journal::recording;
+use super::lease::Lease;
+use super::load::Page;
+use super::{devtools, probe, snapshot};
+use crate::chrome::{self, debugger, tabs};
+use crate::time::{now, within};
+
+/// How long the probe may take over one question, in milliseconds.
+const PATIENCE: f64 = 20_000.0;
+
+/// Why a part could not be had. What the browser said is dropped, since it can hold a page's words.
+#[derive(Clone, Copy)]
+struct Missing(&'static str);
+
+impl From<chrome::Error> for Missing {
+    fn from(_: chrome::Error) -> Self {
+        Self("the browser or the page did not answer")
+    }
+}
+
+type Result<T> = std::result::Result<T, Missing>;
+
+/// One page, while its parts are gathered.
+struct Job<'a> {
+    lease: &'a Lease,
+    page: &'a Page,
+    gathered: Gathered,
+}
+
+pub async fn gather(lease: &Lease, page: &Page, parts: &[Part], options: &Options) -> Gathered {
+    let mut job = Job { lease, page, gathered: Gathered::default() };
+    // Those that disturb the page come last.
+    let order = [
+        Part::Structured,
+        Part::Accessibility,
+        Part::Console,
+        Part::Network,
+        Part::Tls,
+        Part::Mhtml,
+        Part::Video,
+        Part::FullPage,
+    ];
+    for part in order.into_iter().filter(|part| parts.contains(part)) {
+        let started = now();
+        let outcome = job.part(part, options).await;
+        job.note(part.to_string(), started, outcome);
+    }
+    if !options.viewports.is_empty() {
+        let started = now();
+        let outcome = job.viewports(&options.viewports).await;
+        job.note("viewports".to_owned(), started, outcome);
+    }
+    journal::forget(lease.tab.id);
+    job.gathered
+}
+
+impl Job<'_> {
+    async fn part(&mut self, part: Part, options: &Options) -> Result<()> {
+        let material = match part {
+            Part::Structured => self.ask_top(json!({ "op": "metadata" })).await?,
+            Part::Accessibility => {
+                let listing = snapshot::controls(self.page, &self.lease.reach).await;
+                let listing = listing.map_err(|_| Missing("the page did not answer"))?;
+                serde_json::to_string(&listing).map_err(chrome::Error::from)?
+            }
+            Part::Console => self.scrubbed(journal::console(&self.lease.tab).await?).await?,
+            Part::Network => {
+                let events = match journal::of(self.lease.tab.id, self.page) {
+                    Some(events) => events,
+                    None => self.ask_top(json!({ "op": "resources" })).await?,
+                };
+                self.scrubbed(events).await?
+            }
+            Part::Tls => journal::of(self.lease.tab.id, self.page)
+                .ok_or(Missing("it is seen only while the page loads, so give the url"))?,
+            Part::Mhtml => self.mhtml().await?,
+            Part::Video => return self.video(options).await,
+            _ => return self.full_page().await,
+        };
+        self.keep(part, material);
+        Ok(())
+    }
+
+    async fn mhtml(&self) -> Result<String> {
+        if self.lease.reach.tenure != Tenure::Isolated {
+            return Err(Missing(
+                "nothing in it can be masked, so only an isolated browser gives it",
+            ));
+        }
+        for frame in &self.page.frames {
+            if self.ask(&frame.document_id, json!({ "op": "holdsSecret" })).await.unwrap_or(false) {
+                return Err(Missing("a password or card field holds a value"));
+            }
+        }
+        Ok(text(&self.devtools("Page.captureSnapshot", json!({})).await?["data"]))
+    }
+
+    /// JSON without what any readable frame's password and card fields hold.
+    async fn scrubbed(&self, mut json: String) -> Result<String> {
+        for frame in &self.page.frames {
+            match self.ask(&frame.document_id, json!({ "op": "scrub", "text": json })).await {
+                Ok(scrubbed) => json = scrubbed,
+                Err(error) if frame.frame_id == 0 => return Err(error.into()),
+                // It is an error page, or has gone, and so has no fields.
+                Err(_) => {}
+            }
+        }
+        Ok(json)
+    }
+
+    fn keep(&mut self, part: Part, content: String) {
+        self.gathered.material.push((part, Hashed { sha256: Sha256::of(&content), content }));
+    }
+
+    fn note(&mut self, stage: String, started: f64, outcome: Result<()>) {
+        if let Err(Missing(why)) = outcome {
+            self.gathered.missing.push((stage.clone(), why.to_owned()));
+        }
+        self.gathered.timings.push((stage, (now() - started) as u32));
+    }
+
+    async fn ask_top<T: DeserializeOwned>(&self, question: Value) -> chrome::Result<T> {
+        self.ask(&self.page.top.document_id, question).await
+    }
+
+    async fn ask<T: DeserializeOwned>(&self, document: &str, question: Value) -> chrome::Result<T> {
+        let tab = self.lease.tab.id;
+        let asked = async {
+            if let Ok(answer) = probe::ask_once(tab, document, &question).await {
+                return Ok(answer);
+            }
+            probe::install(tab, document).await?;
+            tabs::inject(tab, document, &["parts.js"]).await?;
+            probe::ask_once(tab, document, &question).await
+        };
+        within(PATIENCE, asked).await.unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
+    }
+
+    async fn devtools(&self, method: &str, parameters: Value) -> chrome::Result<Value> {
+        devtools::attach(&self.lease.tab).await?;
+        devtools::patiently(debugger::send(self.lease.tab.id, method, parameters)).await
+    }
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,117 @@
+//! The whole page, and the page at other sizes. Each is masked as the screenshot is.
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
+use waybill_shared::digest::Sha256;
+use waybill_shared::parts::{Picture, Viewport};
+use waybill_shared::wire::{BrowserTab, Hashed, Tenure};
+
+use super::super::probe::{self, Walk};
+use super::super::{capture, load};
+use super::{Job, Missing, Result, text};
+use crate::chrome::debugger;
+
+/// In CSS pixels. Graphics cards draw no taller picture.
+const MAX_HEIGHT: u64 = 16_000;
+const CLEAR: &str = "Emulation.clearDeviceMetricsOverride";
+
+/// Gives a tab its own size back even if the capture is abandoned, as it is when a dialog opens.
+struct Resized(BrowserTab);
+
+impl Drop for Resized {
+    fn drop(&mut self) {
+        let tab = self.0;
+        spawn_local(async move { drop(debugger::tell(tab, CLEAR, json!({})).await) });
+    }
+}
+
+impl Job<'_> {
+    pub(super) async fn full_page(&mut self) -> Result<()> {
+        let layout = self.layout(&Value::Null).await?;
+        let [width, height] = ["width", "height"].map(|side| layout[side].as_f64().unwrap_or(1.0));
+        let (width, whole) = (width as u64, height as u64);
+        let height = whole.min(MAX_HEIGHT);
+        let mut png = None;
+        if !self.needs_masks().await? {
+            let clip = json!({ "x": 0, "y": 0, "width": width, "height": height, "scale": 1 });
+            let options = json!({ "captureBeyondViewport": true, "clip": clip });
+            let shot = text(&self.devtools("Page.captureScreenshot", options).await?["data"]);
+            // A frame may have loaded as it came into view.
+            if !self.needs_masks().await? {
+                png = BASE64_STANDARD.decode(shot).ok();
+            }
+        }
+        // Masks go by what the probe measures, and it can measure only a layout that lasts.
+        let png = match png {
+            Some(png) => png,
+            None => self.at_size(width, height).await?,
+        };
+        self.add("full_page.png".to_owned(), &png, whole > height);
+        Ok(())
+    }
+
+    pub(super) async fn viewports(&mut self, viewports: &[Viewport]) -> Result<()> {
+        for Viewport { name, width, height } in viewports {
+            let png = self.at_size((*width).into(), (*height).into()).await?;
+            self.add(format!("viewport-{name}.png"), &png, false);
+        }
+        Ok(())
+    }
+
+    /// The viewport as it is now.
+    pub(super) async fn screenshot(&self) -> Result<Vec<u8>> {
+        let (tab, reach) = (&self.lease.tab, &self.lease.reach);
+        if reach.tenure == Tenure::Isolated {
+            return Ok(capture::screenshot(tab).await?);
+        }
+        let (top, frames) = (&self.page.top, &self.page.frames);
+        let read = || load::answered(probe::read(reach, Walk::Content, top, frames));
+        let before = read().await.map_err(|_| unmeasured())?;
+        Ok(capture::masked(&capture::screenshot(tab).await?, &before, read()).await?)
+    }
+
+    pub(super) fn add(&mut self, name: String, png: &[u8], truncated: bool) {
+        let png = Hashed { content: BASE64_STANDARD.encode(png), sha256: Sha256::of(png) };
+        self.gathered.pictures.push(Picture { name, png, truncated });
+    }
+
+    /// The page's size and scroll position, after scrolling to `to` unless that is null.
+    pub(super) async fn layout(&self, to: &Value) -> Result<Value> {
+        Ok(self.ask_top(json!({ "op": "layout", "to": to })).await?)
+    }
+
+    /// The top of the page in a viewport of this size. The size and the scroll position are restored.
+    async fn at_size(&self, width: u64, height: u64) -> Result<Vec<u8>> {
+        let before = self.layout(&Value::Null).await?;
+        let size =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        let resized = Resized(self.lease.tab.id);
+        let png = async {
+            self.devtools("Emulation.setDeviceMetricsOverride", size).await?;
+            self.layout(&json!([0, 0])).await?;
+            let settled = load::settle(&self.lease.tab, &self.lease.reach).await;
+            settled.map_err(|_| Missing("the page moved on"))?;
+            self.screenshot().await
+        }
+        .await;
+        self.devtools(CLEAR, json!({})).await?;
+        // Clearing once more could undo the next size.
+        std::mem::forget(resized);
+        self.layout(&before["scrolled"]).await?;
+        png
+    }
+
+    async fn needs_masks(&self) -> Result<bool> {
+        let reach = &self.lease.reach;
+        if reach.tenure == Tenure::Isolated {
+            return Ok(false);
+        }
+        let read = probe::read(reach, Walk::Content, &self.page.top, &self.page.frames);
+        Ok(!load::answered(read).await.map_err(|_| unmeasured())?.unread_boxes().is_empty())
+    }
+}
+
+fn unmeasured() -> Missing {
+    Missing("the page did not say where to mask it")
+}

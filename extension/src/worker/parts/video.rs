@@ -1,0 +1,134 @@
+//! Frames of the page's largest video, and its cues. The page's own player fetches what it shows.
+
+use base64::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use waybill_shared::catalogue::input::Part;
+use waybill_shared::parts::{MAX_FRAMES, Options};
+
+use super::super::devtools;
+use super::{Job, Missing, Result};
+use crate::time::now;
+
+/// How long to watch a video that cannot seek, in seconds.
+const WATCHED: f64 = 10.0;
+/// How many moments to look at for a change of scene.
+const SCANS: usize = 40;
+/// The mean difference of two thumbnails' channels, out of 255, that makes a new scene.
+const NEW_SCENE: usize = 12;
+/// Milliseconds after which no more frames are taken.
+const TIME_LIMIT: f64 = 40_000.0;
+
+#[derive(Deserialize)]
+struct Video {
+    ready: bool,
+    seeks: bool,
+    start: f64,
+    duration: Option<f64>,
+    /// When each starts.
+    cues: Vec<f64>,
+    /// JSON.
+    subtitles: String,
+}
+
+#[derive(Deserialize)]
+struct Moment {
+    seconds: f64,
+    /// Empty if the page may not read the video's pixels.
+    thumbnail: Vec<u8>,
+}
+
+impl Job<'_> {
+    pub(super) async fn video(&mut self, options: &Options) -> Result<()> {
+        // A tab in the background plays nothing without it.
+        devtools::attach(&self.lease.tab).await?;
+        let mut largest = (0.0, None);
+        for frame in &self.page.frames {
+            let area = self.ask(&frame.document_id, json!({ "op": "videoArea" })).await;
+            if let Some(area) = area.ok().filter(|area: &f64| *area > largest.0) {
+                largest = (area, Some(frame.document_id.clone()));
+            }
+        }
+        let no_video = || Missing("the page shows no video");
+        let document = largest.1.ok_or_else(no_video)?;
+        let before = self.layout(&Value::Null).await?;
+        let video: Option<Video> = self.ask(&document, json!({ "op": "holdVideo" })).await?;
+        let video = video.ok_or_else(no_video)?;
+        let mut frames = Vec::new();
+        let taken = self.frames(&document, &video, options, &mut frames).await;
+        self.ask::<Value>(&document, json!({ "op": "releaseVideo" })).await?;
+        self.layout(&before["scrolled"]).await?;
+        let found =
+            json!({ "duration": video.duration, "frames": frames, "subtitles": video.subtitles });
+        self.keep(Part::Video, found.to_string());
+        taken
+    }
+
+    async fn frames(
+        &mut self,
+        document: &str,
+        video: &Video,
+        options: &Options,
+        frames: &mut Vec<Value>,
+    ) -> Result<()> {
+        if !video.ready {
+            return Err(Missing("the video would not play"));
+        }
+        let (plan, deadline) = (plan(video, options), now() + TIME_LIMIT);
+        let planned = plan.iter().filter(|(_, reason)| *reason != "scene").count();
+        let (mut scenes_left, mut previous) = (MAX_FRAMES.saturating_sub(planned), Vec::new());
+        for (seconds, reason) in plan {
+            let question = json!({ "op": "videoAt", "seconds": seconds });
+            let moment: Option<Moment> = self.ask(document, question).await?;
+            let Moment { seconds, thumbnail } = moment
+                .filter(|_| now() < deadline)
+                .ok_or(Missing("the video was too slow for all of its frames"))?;
+            let pairs = thumbnail.iter().zip(&previous);
+            let change: usize = pairs.map(|(new, old)| usize::from(new.abs_diff(*old))).sum();
+            previous = thumbnail;
+            if reason == "scene" {
+                if change <= NEW_SCENE * previous.len() || scenes_left == 0 {
+                    continue;
+                }
+                scenes_left -= 1;
+            }
+            let png = if previous.is_empty() {
+                self.screenshot().await?
+            } else {
+                let png: String = self.ask(document, json!({ "op": "videoFrame" })).await?;
+                BASE64_STANDARD.decode(png).map_err(|_| Missing("a frame could not be read"))?
+            };
+            let milliseconds = (seconds * 1000.0).round() as u64;
+            let name = format!("frame-{:02}-{milliseconds}ms.png", frames.len() + 1);
+            let of = if previous.is_empty() { "viewport" } else { "video" };
+            frames.push(
+                json!({ "name": name, "milliseconds": milliseconds, "reason": reason, "of": of }),
+            );
+            self.add(name, &png, false);
+        }
+        Ok(())
+    }
+}
+
+/// The moments to look at, in order, each with its reason.
+fn plan(video: &Video, options: &Options) -> Vec<(f64, &'static str)> {
+    let limit = if video.seeks { f64::MAX } else { video.start + WATCHED };
+    let (start, end) = (video.start, video.duration.unwrap_or(limit).min(limit));
+    let spread = |count: usize| {
+        (0..count).map(move |i| start + (end - start) * (i as f64 + 0.5) / count as f64)
+    };
+    let mut plan = Vec::new();
+    let mut add = |seconds: f64, reason| {
+        plan.insert(plan.partition_point(|(earlier, _)| *earlier <= seconds), (seconds, reason));
+    };
+    spread(options.frames.into()).for_each(|seconds| add(seconds, "interval"));
+    if options.dense {
+        // Just inside the cue, so that the frame is one that it is shown over.
+        let cues = video.cues.iter().map(|cue| cue + 0.1).filter(|at| (start..end).contains(at));
+        let room = (MAX_FRAMES.saturating_sub(options.frames.into()) / 2).max(1);
+        let step = cues.clone().count().div_ceil(room).max(1);
+        cues.step_by(step).for_each(|seconds| add(seconds, "cue"));
+        spread(SCANS).for_each(|seconds| add(seconds, "scene"));
+    }
+    plan
+}

@@ -1,0 +1,58 @@
+//! `waybill scan-secrets`.
+
+use waybill_shared::id::RunId;
+use waybill_shared::person::{Finding, Secrets};
+use waybill_shared::record::Disclosure;
+
+use super::Exit;
+use super::runs::disclosure;
+use super::terminal::{note, say};
+use crate::home::Home;
+use crate::ledger::Ledger;
+use crate::secrets;
+
+/// Look for credentials in what a run's bundle would hold; exit 1 if there are any
+#[derive(clap::Args)]
+pub struct Args {
+    run: RunId,
+    /// Scan whole pages, or only what a cited bundle shows
+    #[arg(long, value_parser = disclosure(), default_value = "full")]
+    disclose: Disclosure,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Exit {
+    let ledger = Ledger::open(&Home::find()?)?;
+    let secrets = ledger.read(|tx| secrets::scan(tx, &args.run, args.disclose))?;
+    if args.json {
+        say(serde_json::json!(secrets));
+    } else {
+        lines(&secrets).for_each(say);
+        if secrets.findings.is_empty() {
+            say(format_args!("No secret was found in the {} bundle.", args.disclose));
+        }
+        if secrets.unscanned > 0 {
+            say(format_args!(
+                "Pictures and binary files that were not read: {}",
+                secrets.unscanned
+            ));
+        }
+    }
+    Ok(u8::from(!secrets.findings.is_empty()))
+}
+
+/// Tells the person what a bundle that they have just written holds.
+pub fn warn(secrets: &Secrets) {
+    if !secrets.findings.is_empty() {
+        note("warning: this bundle may hold secrets. Look before you pass it on:");
+        lines(secrets).for_each(|line| note(format_args!("  {line}")));
+    }
+}
+
+fn lines(secrets: &Secrets) -> impl Iterator<Item = String> {
+    let line = |Finding { kind, masked, place }: &Finding| format!("{kind} {masked} in {place}");
+    let more = (secrets.more > 0).then(|| format!("and {} more", secrets.more));
+    secrets.findings.iter().map(line).chain(more)
+}

@@ -1,0 +1,119 @@
+//! Holds a claim to its type's rule when it is made.
+
+use std::rc::Rc;
+
+use waybill_shared::gate::unsupported_figures;
+use waybill_shared::id::RunId;
+use waybill_shared::record::{ClaimRecord, Lensed, Passage, Rule};
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::independence::{Shingles, Source};
+use super::{Lens, rule};
+use crate::evidence::damaged;
+use crate::evidence::texts::Texts;
+use crate::ledger::Tx;
+
+/// What to record of the rule that `claim` meets. None if no lens has a say.
+pub fn check(
+    tx: &Tx,
+    texts: &Texts,
+    run: &RunId,
+    claim: &ClaimRecord,
+) -> Result<Option<Lensed>, Refusal> {
+    let kind = claim.kind.as_deref().unwrap_or_default();
+    let built_in = || claim.kind.as_deref().and_then(Lens::with_type);
+    let Some(lens) = tx.lens(run)?.or_else(built_in) else { return Ok(None) };
+    let rule = lens.types.get(kind).map(super::Type::rule).ok_or_else(|| {
+        let names: Vec<_> = lens.types.keys().map(|name| &**name).collect();
+        Refusal::new(
+            Code::LensRefused,
+            format!("this run's claims must have a type of the lens {}", lens.name),
+            format!("Give one of {} as the type.", names.join(", ")),
+        )
+    })?;
+    let refuse = |reasons: &[String]| {
+        let message = format!("a {kind} needs {}: {}", rule::describe(&rule), reasons.join("; "));
+        Refusal::new(Code::LensRefused, message, "Add what is missing, and claim it again.")
+    };
+    if !rule::takes_statement(&rule, &claim.statement) {
+        return Err(refuse(&["the statement says none of those".to_owned()]));
+    }
+    if rule.quotes_show.as_deref() == Some(rule::FIGURE) && figures(claim, &[]).is_empty() {
+        return Err(refuse(&["the statement has no figure in digits".to_owned()]));
+    }
+
+    let (mut sources, mut reasons) = (Vec::new(), Vec::new());
+    for (position, quote) in claim.evidence.iter().enumerate() {
+        let id = &quote.capture;
+        if claim.evidence[..position].iter().any(|earlier| earlier.capture == *id) {
+            continue;
+        }
+        let passages = rule::passages(claim, id);
+        let provenance = tx.capture(id)?.ok_or_else(|| damaged(id))?.provenance;
+        let index = texts.get(tx, id)?;
+        let page =
+            (rule.sources > 1).then(|| (index.text(), Rc::new(Shingles::of([index.text()]))));
+        let source = Source::new(&provenance, &passages, page);
+        match fault(&rule, claim, &passages, &source) {
+            Some(why) => reasons.push(format!("{id} {why}")),
+            None => sources.push((position, source)),
+        }
+    }
+    let mut clashes = Vec::new();
+    for (later, (position, source)) in sources.iter().enumerate() {
+        for (earlier, (other_position, other)) in sources[..later].iter().enumerate() {
+            let Some(why) = source.depends_on(other) else { continue };
+            let [id, other] = [position, other_position].map(|at| &claim.evidence[*at].capture);
+            reasons.push(format!("{id} {why} {other}"));
+            clashes.push((earlier, later));
+        }
+    }
+    let Some(chosen) = choose(&[], sources.len(), rule.sources, &clashes) else {
+        reasons.extend(reasons.is_empty().then(|| format!("it has {}", sources.len())));
+        return Err(refuse(&reasons));
+    };
+    let counted = chosen.into_iter().map(|source| sources[source].0).collect();
+    Ok(Some(Lensed { name: lens.name, rule, counted }))
+}
+
+/// Why a source does not count, whatever the others are.
+fn fault(
+    rule: &Rule,
+    claim: &ClaimRecord,
+    passages: &[&Passage],
+    source: &Source,
+) -> Option<String> {
+    if rule.sources > 1 && source.domain.is_none() {
+        return Some("was supplied by the agent".to_owned());
+    }
+    let missing = if rule.quotes_show.is_some() { figures(claim, passages) } else { Vec::new() };
+    let lacks =
+        || (!missing.is_empty()).then(|| format!("is quoted without {}", missing.join(", ")));
+    rule::shortfall(rule, passages).map(str::to_owned).or_else(lacks)
+}
+
+/// The statement's figures that `passages` lack. A year beside other figures only dates them.
+fn figures(claim: &ClaimRecord, passages: &[&Passage]) -> Vec<String> {
+    let is_year =
+        |figure: &String| figure.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
+    let has_others = !unsupported_figures(&claim.statement, &[]).iter().all(is_year);
+    let passages: Vec<_> = passages.iter().map(|passage| &*passage.text).collect();
+    let mut missing = unsupported_figures(&claim.statement, &passages);
+    missing.retain(|figure| !(has_others && is_year(figure)));
+    missing
+}
+
+/// `wanted` of `count` sources, no two of which clash, that start with `chosen`.
+fn choose(
+    chosen: &[usize],
+    count: usize,
+    wanted: usize,
+    clashes: &[(usize, usize)],
+) -> Option<Vec<usize>> {
+    if chosen.len() == wanted {
+        return Some(chosen.to_vec());
+    }
+    (chosen.last().map_or(0, |last| last + 1)..count)
+        .filter(|next| chosen.iter().all(|earlier| !clashes.contains(&(*earlier, *next))))
+        .find_map(|next| choose(&[chosen, &[next]].concat(), count, wanted, clashes))
+}

@@ -1,0 +1,78 @@
+//! Parses a document in a process of its own. A hostile one can make a parser panic, overflow its
+//! stack, fill memory or never end, and only a process can be stopped from outside.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use waybill_shared::refusal::{Code, Refusal};
+
+use super::{Document, html, pdf};
+
+/// The first argument of that process.
+pub const ROLE: &str = "--read-document";
+pub(super) const HTML: &str = "HTML";
+pub(super) const PDF: &str = "PDF";
+const MAX_ANSWER: u64 = 256 << 20;
+
+pub(super) fn read(kind: &str, bytes: &[u8], patience: Duration) -> Result<Document, Refusal> {
+    let unreadable = |why: &str| {
+        let hint = "Nothing was stored. Look for the same content in another form.";
+        Refusal::new(Code::UnsupportedContent, format!("the {kind} could not be read: {why}"), hint)
+    };
+    let answer = ask(kind, bytes, patience).map_err(|error| unreadable(&error.to_string()))?;
+    let read: Result<Document, String> = serde_json::from_slice(&answer)
+        .map_err(|_| unreadable("it is damaged, or takes too much memory"))?;
+    read.map_err(|why| unreadable(&why))
+}
+
+fn ask(kind: &str, bytes: &[u8], patience: Duration) -> io::Result<Vec<u8>> {
+    // After an upgrade, this process's own path may name another file or none.
+    let program =
+        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(program);
+    command.args([ROLE, kind, &patience.as_secs().to_string()]);
+    // It needs no credential that the environment may hold.
+    command.env_clear().envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (mut input, output) =
+        child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    let (sender, answers) = mpsc::channel();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let _ = input.write_all(bytes);
+            drop(input);
+            let mut answer = Vec::new();
+            let _ = sender.send(output.take(MAX_ANSWER).read_to_end(&mut answer).map(|_| answer));
+        });
+        let answer = answers.recv_timeout(patience);
+        let _ = (child.kill(), child.wait());
+        answer.map_err(|_| io::Error::other("it takes too long"))?
+    })
+}
+
+/// The other process: a document on standard input, and JSON on standard output.
+pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
+    // It ends by itself if its parent is killed.
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_secs(seconds.saturating_add(5)));
+        std::process::exit(1);
+    });
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, setrlimit};
+        for (resource, limit) in [(Resource::Data, 2 << 30), (Resource::Core, 0)] {
+            let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+        }
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let read = match kind {
+        PDF => pdf::read(&bytes),
+        _ => Ok(html::read(&String::from_utf8_lossy(&bytes))),
+    };
+    io::stdout().write_all(&serde_json::to_vec(&read)?)?;
+    io::stdout().flush()
+}

@@ -1,0 +1,83 @@
+//! An earlier capture in place of a new one.
+
+use waybill_shared::catalogue::input::Part;
+use waybill_shared::net::{AllowList, WebUrl};
+use waybill_shared::page::PageText;
+use waybill_shared::record::{Obtained, Provenance};
+use waybill_shared::refusal::Refusal;
+use waybill_shared::session::Workspace;
+
+use super::stored;
+use crate::clock;
+use crate::evidence::damaged;
+use crate::evidence::texts::stored_text;
+use crate::ledger::{CaptureRow, NewCapture, Tx};
+
+const MAX_AGE_SECONDS: i64 = 3600;
+
+/// What an earlier capture must be to stand in.
+pub struct Wanted<'a> {
+    pub workspace: &'a Workspace,
+    pub url: &'a WebUrl,
+    /// Values of [`Provenance::source`].
+    pub sources: &'a [&'a str],
+    pub parts: &'a [Part],
+    pub allow: &'a AllowList,
+}
+
+/// A copy of the latest capture that fits. It keeps its time, so reuse never makes it younger.
+pub fn find(tx: &Tx, wanted: &Wanted) -> Result<Option<NewCapture>, Refusal> {
+    // Two addresses that differ only in a redacted value are stored alike.
+    if stored(wanted.url) != wanted.url.as_str() {
+        return Ok(None);
+    }
+    let now = clock::seconds();
+    let period = [clock::at(now - MAX_AGE_SECONDS), clock::at(now)];
+    for row in tx.recent_captures(wanted.workspace, wanted.url.as_str(), &period)? {
+        let artifacts = tx.artifacts(&row.id)?;
+        let has = |part: &Part| {
+            let name = serde_json::json!(part);
+            artifacts.iter().any(|file| file.name.split('.').any(|piece| name == piece))
+        };
+        if fits(&row.provenance, wanted) && wanted.parts.iter().all(has) {
+            return copy(tx, row).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// How old a capture was when it was reused.
+pub fn age_seconds(provenance: &Provenance) -> Option<i64> {
+    let second = |time: &str| time.parse().ok().map(jiff::Timestamp::as_second);
+    Some(
+        second(provenance.obtained.as_ref()?.reused_at.as_ref()?)?
+            - second(&provenance.captured_at)?,
+    )
+}
+
+fn fits(earlier: &Provenance, wanted: &Wanted) -> bool {
+    let origin = earlier.url.as_ref().and_then(|url| url.parse().ok());
+    wanted.sources.contains(&earlier.source.as_str())
+        && origin.is_some_and(|origin| wanted.allow.admits(&origin))
+        && earlier.obstruction.is_none()
+        && earlier.derived.is_none()
+        && earlier.warnings.iter().all(|warning| warning.code != "agent_typed")
+}
+
+fn copy(tx: &Tx, row: CaptureRow) -> Result<NewCapture, Refusal> {
+    let CaptureRow { id, mut provenance, .. } = row;
+    let mut files = Vec::new();
+    for artifact in tx.artifacts(&id)? {
+        files.push(tx.file(&id, &artifact.name)?.ok_or_else(|| damaged(&id))?);
+    }
+    let (marks, hidden) = tx.annotations(&id)?;
+    let page = PageText { text: stored_text(tx, &id)?.unwrap_or_default(), marks, hidden };
+    let obtained = provenance.obtained.get_or_insert_with(|| Obtained {
+        basis: "earlier_capture".to_owned(),
+        statement: "A copy of the signer's own earlier capture. The site was not asked again."
+            .to_owned(),
+        ..Obtained::default()
+    });
+    obtained.reused_at = Some(clock::rfc3339());
+    Ok(NewCapture { provenance, page, files })
+}

@@ -1,0 +1,58 @@
+//! A video's list of frames, and its subtitles as WebVTT.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::assemble::{Missing, parse};
+use super::markup::unescape;
+use super::{cap, one_line};
+use crate::ledger::File;
+
+/// As `extension/src/worker/parts/video.rs` reports it.
+#[derive(Deserialize)]
+pub(super) struct Video {
+    duration: Option<f64>,
+    frames: Vec<Value>,
+    subtitles: String,
+}
+
+#[derive(Deserialize)]
+struct Subtitles {
+    language: String,
+    cues: Vec<(f64, f64, String)>,
+    truncated: bool,
+}
+
+/// `video.json`, and `cues.vtt` if the site supplied any.
+pub(super) fn files(video: &Video) -> Result<(File, Option<File>), Missing> {
+    let Subtitles { language, cues, truncated } = parse(&video.subtitles)?;
+    let mut vtt = String::from("WEBVTT\n");
+    for (number, (start, end, text)) in (1..).zip(&cues) {
+        let text = one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        vtt += &format!("\n{number}\n{} --> {}\n{text}\n", time(*start), time(*end));
+    }
+    let language: String = one_line(&language).chars().take(40).collect();
+    let index = json!({ "seconds": video.duration, "frames": video.frames, "cues": cues.len(), "language": language });
+    let index = File::new("video.json", "application/json", format!("{index:#}\n").into_bytes());
+    Ok((index, (!cues.is_empty()).then(|| cap::text("cues.vtt", "text/vtt", vtt, truncated))))
+}
+
+/// A line for each cue of `cues.vtt`: its number and times in brackets, then its words.
+pub(super) fn lines(vtt: &str) -> String {
+    let line = |cue: &str| {
+        let [number, times, words] = cue.lines().collect::<Vec<_>>()[..] else { return None };
+        Some(format!("[{number}, {}] {}\n", times.replace(" --> ", " to "), unescape(words)))
+    };
+    vtt.split("\n\n").filter_map(line).collect()
+}
+
+fn time(seconds: f64) -> String {
+    let all = (seconds * 1000.0).round() as u64;
+    format!(
+        "{:02}:{:02}:{:02}.{:03}",
+        all / 3_600_000,
+        all / 60_000 % 60,
+        all / 1000 % 60,
+        all % 1000
+    )
+}

@@ -1,0 +1,104 @@
+//! A capture's optional parts: from what the extension gathered to artifacts, and to derived
+//! captures whose text can be quoted. `docs/parts.md` describes each.
+
+mod accessibility;
+mod assemble;
+mod cap;
+mod console;
+mod cues;
+pub mod image;
+mod markdown;
+mod markup;
+mod mhtml;
+mod network;
+pub mod obstruction;
+pub mod ocr;
+mod order;
+pub mod recipe;
+mod secrets;
+mod structured;
+pub mod tls;
+
+use std::time::Instant;
+
+use waybill_shared::id::CaptureId;
+use waybill_shared::page::PageText;
+use waybill_shared::record::{Derived, Provenance, Warning};
+use waybill_shared::steering;
+
+pub use self::order::Order;
+use crate::ledger::{File, NewCapture};
+
+/// Text that was made from a capture's artifact. It becomes a capture of its own.
+pub struct Offshoot {
+    kind: &'static str,
+    artifact: String,
+    page: PageText,
+    /// The text first.
+    files: Vec<File>,
+}
+
+impl Offshoot {
+    /// None if there is no text. `text` names the artifact that it was made from.
+    fn new(kind: &'static str, artifact: &str, text: File) -> Option<Self> {
+        let content =
+            String::from_utf8(text.content.clone()).ok().filter(|text| !text.is_empty())?;
+        let page = PageText { text: content, ..PageText::default() };
+        Some(Self { kind, artifact: artifact.to_owned(), page, files: vec![text] })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.page.text
+    }
+
+    pub fn mark_echoes(&mut self, typed: &[String]) {
+        self.page.mark_echoes(typed);
+    }
+
+    /// It is of the same page, moment and browser as its source, and as obstructed.
+    pub fn into_capture(self, capture: CaptureId, source: &Provenance) -> NewCapture {
+        let Self { kind, artifact, page, files } = self;
+        let mut provenance = Provenance {
+            derived: Some(Derived { kind: kind.to_owned(), capture, artifact }),
+            warnings: vec![label(kind)],
+            timings: Default::default(),
+            tls: None,
+            ..source.clone()
+        };
+        if files[0].artifact.truncated {
+            provenance.warnings.push(cap::warning(&files[0].artifact));
+        }
+        if !steering::passages(&page.text).is_empty() {
+            provenance.warnings.push(steering::warning());
+        }
+        NewCapture { provenance, page, files }
+    }
+}
+
+/// What a derived capture, and each claim that quotes it, says of itself.
+pub fn label(kind: &str) -> Warning {
+    let message = match kind {
+        Derived::METADATA => "This is the page's metadata, not text that it showed.",
+        Derived::SUBTITLES => {
+            "These are a video's subtitles as the site supplied them, not a transcript."
+        }
+        _ => "A program read this text from a picture, and may have misread it.",
+    };
+    Warning::new(kind, message)
+}
+
+/// Whether a warning only says where the site's own words stood. A strict seal takes those.
+pub fn is_label(warning: &Warning) -> bool {
+    [Derived::METADATA, Derived::SUBTITLES].contains(&warning.code.as_str())
+}
+
+/// In milliseconds, for a capture's timings.
+pub fn elapsed(started: Instant) -> u32 {
+    started.elapsed().as_millis().try_into().unwrap_or(u32::MAX)
+}
+
+/// Text from a page as part of one line.
+fn one_line(text: &str) -> String {
+    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    waybill_shared::page::printable(&spaced)
+}

@@ -1,0 +1,53 @@
+//! The parts of a capture beyond its text, HTML and screenshot: what the extension is asked to
+//! gather for them, and what it hands over. The host makes the artifacts from that.
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalogue::input::Part;
+use crate::wire::Hashed;
+
+/// The most frames that one capture takes of a video.
+pub const MAX_FRAMES: usize = 20;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options {
+    pub viewports: Vec<Viewport>,
+    /// How many frames to take at even intervals.
+    pub frames: u8,
+    /// Take more where a cue starts and where the scene changes.
+    pub dense: bool,
+}
+
+/// A size in CSS pixels, and the name of its picture.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Viewport {
+    pub name: String,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Gathered {
+    pub pictures: Vec<Picture>,
+    /// What the browser or the probe said for a part: MHTML as it is, and otherwise JSON.
+    pub material: Vec<(Part, Hashed<String>)>,
+    /// The parts that could not be had. Each reason is in Waybill's own words.
+    pub missing: Vec<(String, String)>,
+    /// Milliseconds by stage.
+    pub timings: Vec<(String, u32)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Picture {
+    pub name: String,
+    /// A PNG in base64. The hash is of the PNG.
+    pub png: Hashed<String>,
+    /// The page goes on below it.
+    pub truncated: bool,
+}
+
+impl std::fmt::Display for Part {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,115 @@
+//! The text of fetched HTML, PDF and other files.
+
+use super::*;
+
+/// A PDF with one page for each content stream. `/X` draws itself.
+fn pdf(pages: &[&str]) -> Vec<u8> {
+    let stream = |more: &str, content: &str| {
+        format!("<< {more} /Length {} >>\nstream\n{content}\nendstream", content.len())
+    };
+    let resources = "/Resources << /Font << /F 3 0 R >> /XObject << /X 5 0 R >> >>";
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 6 + 2 * page)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
+        "<< /Title (Annual report) >>".to_owned(),
+        stream(&format!("/Subtype /Form /BBox [0 0 9 9] {resources}"), "/X Do"),
+    ];
+    for content in pages {
+        let page = "/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792]";
+        objects.push(format!("<< {page} {resources} /Contents {} 0 R >>", objects.len() + 2));
+        objects.push(stream("", content));
+    }
+    let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), "0000000000 65535 f \n".to_owned());
+    for (number, object) in (1..).zip(&objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    let trailer = format!("<< /Size {size} /Root 1 0 R /Info 4 0 R >>");
+    format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n").into()
+}
+
+const TWO_LINES: &str = "BT /F 12 Tf 72 700 Td (Revenue reached) Tj 0 -14 Td ($4.7 million.) Tj ET";
+
+#[test]
+fn html_gives_the_text_that_its_markup_shows() {
+    let (user, site) = (User::new(), Site::start());
+    let html = r##"<title> Caf&eacute;  prices </title>
+        <style>/* a */ .gone, #also { display: none } .tab { display: none } .tab.on { display: block }
+          @media print { p { display: none } }</style>
+        <h1>Menu</h1><p>Tea costs <s>$9</s> $7<span hidden> alpha</span>.<sup><a href="#n">1</a></sup> Cups hold 10<sup>2</sup> ml.
+        <p class=gone>bravo<p style="FONT-SIZE:0px">charlie<div id=also><p>delta</div>
+        <p class="tab on">Open tab<p class=tab>echo</p><details><summary>More</summary>foxtrot</details>
+        <script>golf</script><template>golf</template><noscript>golf</noscript><!-- golf -->
+        <table><tr><td><p>Size<td>Price<tr><td>Large<td>$8</table>"##;
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    let page = agent.call("capture", fetch(&site.page("/", html)));
+    let expected =
+        "Menu\nTea costs $9 $7.¹ Cups hold 10² ml.\nOpen tab\nMore\nSize\tPrice\nLarge\t$8";
+    assert_eq!([text(&page), string(&page["untrusted"]["title"])], [expected, "Café prices"]);
+    for hidden in ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"] {
+        assert_eq!(agent.cite(&page, hidden).unwrap_err()["code"], "quote_hidden", "{hidden}");
+    }
+    assert_eq!(codes(&agent.cite(&page, "costs $9").unwrap()["warnings"]), ["struck_text"]);
+    agent.cite(&page, "$7. Cups hold").unwrap();
+    agent.refused("read", json!({ "artifact": "html" }), "invalid_input");
+}
+
+#[test]
+fn text_is_decoded_as_its_server_or_its_page_says() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for (media_type, body, expected) in [
+        ("text/html; charset=ISO-8859-1", &b"<p>caf\xe9 \x80"[..], "café €"),
+        ("text/html", b"<meta charset='shift_jis'><p>\x93\xfa\x96\x7b", "日本"),
+        ("text/html", "<p>café".as_bytes(), "café"),
+        ("text/html", "<meta charset=gb2312><p>新闻".as_bytes(), "新闻"),
+        ("text/plain", b"\xff\xfeh\0i\0\x1b\0", "hi"),
+        ("application/json", b"{\"price\": 1.10}", "{\"price\": 1.10}"),
+        ("nonsense", b"<p>sniffed", "sniffed"),
+        ("image/png", PICTURE, ""),
+    ] {
+        let url = site.reply("/", Reply::new(media_type, body));
+        assert_eq!(text(&agent.call("capture", fetch(&url))), expected, "{media_type}");
+    }
+    sealed(&user, &mut agent);
+}
+
+#[test]
+fn a_pdf_is_quoted_across_its_wrapped_lines() {
+    let (user, site) = (User::new(), Site::start());
+    let file = pdf(&[
+        TWO_LINES,
+        "BT /Absent 12 Tf (Lost) Tj ET",
+        "BT /F 12 Tf 72 700 Td (The end.) Tj ET",
+    ]);
+    let url = site.reply("/report", Reply::new("application/octet-stream", file.clone()));
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    let capture = agent.call("capture", json!({ "url": url, "via": "auto" }));
+    assert_eq!(capture["untrusted"]["title"], "Annual report");
+    assert_eq!(codes(&capture["warnings"]), ["no_layout", "pages_unread"]);
+    assert_eq!(agent.cite(&capture, "reached $4.7 million").unwrap()["warnings"], json!([]));
+    agent.cite(&capture, "The end").unwrap();
+    let bag = sealed(&user, &mut agent);
+    assert_eq!(std::fs::read(bag.path("data/captures/001-127.0.0.1/response.pdf")).unwrap(), file);
+}
+
+#[test]
+fn a_bad_document_costs_only_its_own_call() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    let whole = pdf(&[TWO_LINES]);
+    for file in [b"%PDF-1.7 nothing".to_vec(), whole[..200].to_vec(), pdf(&["/X Do"]), pdf(&[])] {
+        let url = site.reply("/", Reply::new("application/pdf", file));
+        agent.refused("capture", fetch(&url), "unsupported_content");
+    }
+    // An HTML parser takes time in the square of the depth.
+    user.configure("[fetch]\nseconds = 5");
+    let refusal = agent.try_call("capture", fetch(&site.page("/", &"<div>".repeat(1_000_000))));
+    assert!(["unsupported_content", "timeout"].contains(&string(&refusal.unwrap_err()["code"])));
+    user.configure("");
+    let url = site.reply("/", Reply::new("application/pdf", whole));
+    assert!(text(&agent.call("capture", fetch(&url))).contains("$4.7 million"));
+}

@@ -1,0 +1,159 @@
+//! A plain fetch, and the network rules that it keeps to.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::Stdio;
+use std::sync::{Mutex, mpsc};
+
+use super::*;
+
+#[test]
+fn a_page_is_fetched_cited_and_labelled_without_a_browser() {
+    let (user, site) = (User::new(), Site::start());
+    let page = site.page("/new", "<title>Results</title><p>Revenue reached $4.7 million.");
+    let url = site.reply("/old", Reply::redirect("/new").with("Set-Cookie", "id=1"));
+    let mut command = user.command(&["capture", &url, "--via", "fetch", "--strict-network"]);
+    command.args(["--quote", "reached $4.7 million", "--strict", "-o", "full.zip"]);
+    Ran::from(command.env("WAYBILL_BROWSER", "absent")).exits(0).says("http_fetch");
+
+    let bag = unpacked(&user, "full.zip");
+    let record: Value =
+        serde_json::from_str(&bag.read("data/captures/001-127.0.0.1/capture.json")).unwrap();
+    assert_eq!([&record["source"], &record["url"]], ["http_fetch", &page]);
+    assert_eq!(
+        [&record["obtained"]["basis"], &record["obtained"]["requested_url"]],
+        ["public_access", &url]
+    );
+    assert_eq!(codes(&record["warnings"]), ["no_layout"]);
+    assert!(bag.read("data/captures/001-127.0.0.1/response.html.txt").contains("<title>Results"));
+    assert!(bag.read("report.html").contains("fetched without a browser"));
+    for request in site.requests() {
+        assert!(has_header(&request, "user-agent: waybill/") && !has_header(&request, "cookie"));
+    }
+}
+
+#[test]
+fn every_hop_must_be_allowed() {
+    let (user, site, other) = (User::new(), Site::start(), Site::start());
+    let outside = other.page("/", "<p>Elsewhere");
+    site.reply("/second", Reply::redirect(&outside));
+    let chain = site.reply("/first", Reply::redirect("/second"));
+    let mut strict = user.isolated_agent(&[&site.origin]);
+    // Without --strict-network, `public` admits any origin and the proxy judges its address.
+    let flags = ["mcp", "--isolated", "--allow", "public", "--allow", &site.origin];
+    let mut open = Agent::start(&mut user.command(&flags));
+    for url in [&outside, &chain] {
+        for via in ["fetch", "auto"] {
+            let input = json!({ "url": url, "via": via, "wayback": true });
+            strict.refused("capture", input, "origin_not_allowed");
+        }
+        let refusal = open.refused("capture", fetch(url), "origin_not_allowed");
+        assert!(string(&refusal["message"]).contains("loopback"), "{refusal}");
+    }
+    assert!(other.requests().is_empty());
+
+    let to_file = site.reply("/file", Reply::redirect("file:///absent"));
+    for url in [to_file, site.reply("/loop", Reply::redirect("/loop"))] {
+        strict.refused("capture", fetch(&url), "navigation_failed");
+    }
+}
+
+#[test]
+fn a_fetch_goes_through_the_users_proxy() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let proxy = std::thread::spawn(move || {
+        let stream = listener.accept().unwrap().0;
+        let mut lines = BufReader::new(&stream).lines().map(Result::unwrap);
+        let mut answer = |reply: &str| {
+            let head: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+            (&stream).write_all(reply.as_bytes()).unwrap();
+            head[0].clone()
+        };
+        [
+            answer("HTTP/1.1 200 OK\r\n\r\n"),
+            answer("HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nProxied"),
+        ]
+    });
+    let user = User::new();
+    let mut command =
+        user.command(&["mcp", "--isolated", "--strict-network", "--allow", "shop.invalid"]);
+    let mut agent = Agent::start(command.env("HTTP_PROXY", &address).env("HTTPS_PROXY", &address));
+    assert_eq!(text(&agent.call("capture", fetch("http://shop.invalid/a"))), "Proxied");
+    assert_eq!(proxy.join().unwrap(), ["CONNECT shop.invalid:80 HTTP/1.1", "GET /a HTTP/1.1"]);
+}
+
+#[test]
+fn https_takes_a_certificate_that_this_machine_trusts() {
+    let user = User::new();
+    let new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2";
+    let script = format!(
+        "{new} -subj /CN=root -keyout root.key -out root.pem && printf Secure > page.txt &&
+        {new} -subj /CN=site -keyout site.key -out site.pem -CA root.pem -CAkey root.key \
+            -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1"
+    );
+    shell(&user, &script).exits(0);
+    let flags = "s_server -accept 127.0.0.1:0 -naccept 2 -WWW -cert site.pem -key site.key";
+    let mut server = user
+        .program("openssl")
+        .args(flags.split(' '))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let url = lines
+        .find_map(|line| Some(format!("https://{}/page.txt", line.strip_prefix("ACCEPT ")?)))
+        .unwrap();
+
+    let mut command = user.command(&["capture", &url, "--via", "fetch", "--strict-network"]);
+    command.args(["--quote", "Secure", "-o", "a.zip"]);
+    let (untrusted, trusted) =
+        (Ran::from(&mut command), Ran::from(command.env("SSL_CERT_FILE", "root.pem")));
+    server.kill().and_then(|()| server.wait()).unwrap();
+    untrusted.exits(1).says("no TLS connection that this machine trusts");
+    trusted.exits(0);
+}
+
+#[test]
+fn a_reply_that_never_comes_or_never_ends_is_refused() {
+    let (user, site) = (User::new(), Site::start());
+    let (_held, wait) = mpsc::channel::<()>();
+    let wait = Mutex::new(wait);
+    let silent = site.route("/silent", move |_| {
+        let _ = wait.lock().unwrap().recv();
+        Reply::html("")
+    });
+    shell(&user, "head -c 40000000 /dev/zero | gzip > bomb.gz").exits(0);
+    let bomb = Reply::new("text/plain", std::fs::read(user.path("bomb.gz")).unwrap());
+    let bomb = site.reply("/bomb", bomb.with("Content-Encoding", "gzip"));
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    agent.refused("capture", fetch(&bomb), "too_large");
+    user.configure("[fetch]\nseconds = 1");
+    agent.refused("capture", fetch(&silent), "timeout");
+}
+
+#[test]
+fn a_wall_is_recorded_but_not_citable() {
+    let (user, site) = (User::new(), Site::start());
+    let wall = Reply { status: 401, ..Reply::html("<p>Please sign in to continue.") };
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    let capture = agent.call("capture", fetch(&site.reply("/", wall)));
+    assert_eq!(agent.cite(&capture, "sign in").unwrap_err()["code"], "obstructed");
+}
+
+#[test]
+fn what_takes_a_browser_is_not_asked_of_a_fetch() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for input in [
+        json!({ "via": "fetch" }),
+        json!({ "reuse": true }),
+        json!({ "via": "fetch", "url": site.origin, "parts": ["screenshot"] }),
+        json!({ "via": "fetch", "url": site.origin, "viewports": ["mobile"] }),
+        json!({ "via": "api", "url": site.origin, "wayback": true }),
+    ] {
+        agent.refused("capture", input, "invalid_input");
+    }
+    assert!(site.requests().is_empty());
+}
