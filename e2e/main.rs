@@ -4,6 +4,7 @@
 
 mod acting;
 mod browser;
+mod bulk;
 mod isolated;
 mod parts;
 mod personal;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod audit;
+mod bulk;
 mod bundle;
 mod credentials;
 mod gate;

@@ -12,6 +12,7 @@ mod names;
 mod peers;
 mod quotes;
 mod ranking;
+mod search;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod tasks;
@@ -37,6 +38,7 @@ const SECTIONS: &[Section] = &[
     ("ranking", ranking::run),
     ("workflows", tasks::workflows),
     ("miniwob", tasks::miniwob),
+    ("search", search::run),
 ];
 
 fn main() -> ExitCode {

@@ -13,7 +13,7 @@ use crate::ledger::{Ledger, Tx};
 use crate::{clock, ranker};
 
 /// The fields that carry what an agent types or supplies.
-const TYPED: &[&str] = &["value", "text", "base64", "input", "password"];
+const TYPED: &[&str] = &["value", "text", "base64", "input", "password", "query"];
 /// About how many bytes of a call's arguments are kept.
 const ROOM: usize = 2000;
 
@@ -34,7 +34,11 @@ pub fn line(surface: Surface, tool: &str, arguments: &Value) -> LogLine {
         time: clock::rfc3339(),
         tool: shorten(&printable(tool).replace(['\n', '\t'], " "), 64),
         surface,
-        identity: USER.clone(),
+        identity: if surface == Surface::Http {
+            "the bearer token".to_owned()
+        } else {
+            USER.clone()
+        },
         session: None,
         workspace: None,
         origin: address

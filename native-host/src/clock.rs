@@ -7,6 +7,10 @@ pub fn seconds() -> i64 {
     Timestamp::now().as_second()
 }
 
+pub fn milliseconds() -> i64 {
+    Timestamp::now().as_millisecond()
+}
+
 /// Like 2026-03-01T12:00:00Z.
 pub fn rfc3339() -> String {
     at(seconds())

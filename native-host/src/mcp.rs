@@ -21,7 +21,7 @@ const INSTRUCTIONS: &str = "Waybill turns what you read on the web into evidence
 pub fn serve(call: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        match Server(Arc::new(call)).serve(rmcp::transport::stdio()).await {
+        match Server(Arc::new(call), Surface::Mcp).serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(std::io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(std::io::Error::other(error)),
@@ -32,7 +32,7 @@ pub fn serve(call: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> s
     served
 }
 
-struct Server<F>(Arc<F>);
+pub struct Server<F>(pub Arc<F>, pub Surface);
 
 impl<F: Fn(&str, &Value) -> Answer + Send + Sync + 'static> ServerHandler for Server<F> {
     fn get_info(&self) -> ServerConfig {
@@ -46,7 +46,7 @@ impl<F: Fn(&str, &Value) -> Answer + Send + Sync + 'static> ServerHandler for Se
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(Tool::all(Surface::Mcp).map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(Tool::all(self.1).map(describe).collect()))
     }
 
     async fn call_tool(

@@ -93,6 +93,11 @@ id!(
     RequestId, "req"
 );
 
+id!(
+    /// One URL in the queue.
+    JobId, "job"
+);
+
 fn spell(bytes: [u8; 10]) -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()

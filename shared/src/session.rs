@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::{Access, Surface};
+use crate::id::SessionId;
 use crate::net::{AllowList, Origin};
 
 /// Who owns a run. It outlives sessions.
@@ -25,6 +26,11 @@ impl Workspace {
     /// What the person captures or joins by hand.
     pub fn person() -> Self {
         Self("@you".to_owned())
+    }
+
+    /// For a session over HTTP that shares nothing.
+    pub fn of_session(session: &SessionId) -> Self {
+        Self(format!("@{session}"))
     }
 
     pub fn of_page(origin: &Origin) -> Self {

@@ -115,6 +115,9 @@ pub enum Command {
     Describe {
         reach: Reach,
     },
+    LastResponse {
+        tab: BrowserTab,
+    },
     Close {
         tab: BrowserTab,
     },
@@ -201,6 +204,7 @@ pub enum Outcome {
     Tab(BrowserTab),
     Page(PageInfo),
     Captured(Box<Captured>),
+    Response(Response),
     Closed,
     Screened(Decision),
     Listed(PageInfo, Box<Listing>),
@@ -233,6 +237,13 @@ impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
+}
+
+/// How the server answered a tab's latest navigation, if it did.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Response {
+    pub status: Option<u16>,
+    pub retry_after: Option<String>,
 }
 
 /// The page that a tab shows. Its URL is already redacted.

@@ -6,6 +6,7 @@
 mod agent;
 mod controls;
 mod models;
+mod server;
 mod site;
 mod user;
 
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-pub use self::{agent::*, controls::*, models::*, site::*, user::*};
+pub use self::{agent::*, controls::*, models::*, server::*, site::*, user::*};
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {

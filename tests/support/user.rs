@@ -68,6 +68,12 @@ impl User {
         printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// The receipt of each job in the queue, oldest first.
+    pub fn jobs(&self) -> Vec<Value> {
+        let printed = self.run(&["queue", "list", "--json"]).exits(0).out;
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     /// An agent with an isolated browser that can reach only these origins.
     pub fn isolated_agent(&self, origins: &[&str]) -> Agent {
         let mut command = self.command(&["mcp", "--isolated", "--strict-network"]);

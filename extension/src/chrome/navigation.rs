@@ -77,11 +77,12 @@ struct Header {
 impl Request {
     /// The response's media type, without parameters.
     pub fn media_type(&self) -> Option<String> {
-        let header = self
-            .response_headers
-            .iter()
-            .find(|header| header.name.eq_ignore_ascii_case("content-type"));
-        Some(header?.value.as_ref()?.split(';').next()?.trim().to_ascii_lowercase())
+        Some(self.header("content-type")?.split(';').next()?.trim().to_ascii_lowercase())
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.response_headers.iter();
+        headers.find(|header| header.name.eq_ignore_ascii_case(name))?.value.as_deref()
     }
 }
 

@@ -18,7 +18,7 @@ mod snapshot;
 mod tab;
 
 use waybill_shared::firewall;
-use waybill_shared::wire::{Command, Failure, Outcome};
+use waybill_shared::wire::{Command, Failure, Outcome, Response};
 
 pub use self::host::connect;
 pub use self::inbox::receive;
@@ -57,6 +57,10 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
             let lease = Lease::to_read(reach).await?;
             let captured = lease.unless_dialog(capture::capture(&lease, &parts, &options)).await?;
             Ok(Outcome::Captured(Box::new(captured)))
+        }
+        Command::LastResponse { tab } => {
+            let hop = Tab::get(tab).await?.state.borrow().hop.clone();
+            Ok(Outcome::Response(Response { status: hop.status, retry_after: hop.retry_after }))
         }
         Command::Screen { request, situation } => {
             Ok(Outcome::Screened(firewall::screen(&request, &situation)))

@@ -88,6 +88,7 @@ pub enum Phase {
 pub struct Hop {
     pub url: String,
     pub status: Option<u16>,
+    pub retry_after: Option<String>,
     pub media_type: Option<String>,
 }
 
@@ -286,7 +287,9 @@ impl State {
     fn response_started(&mut self, request: Request) {
         let media_type = request.media_type();
         if request.kind == "main_frame" {
-            self.hop = Hop { url: request.url, status: request.status_code, media_type };
+            let retry_after = request.header("retry-after").map(str::to_owned);
+            self.hop =
+                Hop { url: request.url, status: request.status_code, retry_after, media_type };
         } else if media_type.as_deref() == Some("text/event-stream") {
             self.request_ended(&request);
         }

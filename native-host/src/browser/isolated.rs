@@ -19,6 +19,8 @@ use crate::sync::lock;
 
 const FLAGS: &[&str] = &[
     "--silent-debugger-extension-api",
+    // A session's tabs are in the background, where a busy machine would starve their processes.
+    "--disable-renderer-backgrounding",
     // For the tools that pages register themselves.
     "--enable-features=WebMCP",
     // Nothing may go around the proxy: not loopback, and not WebRTC.

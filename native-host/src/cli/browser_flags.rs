@@ -28,8 +28,11 @@ impl BrowserFlags {
     pub fn isolated(self, more: impl IntoIterator<Item = Pattern>) -> (Browser, AllowList) {
         let mut allow = self.allowed();
         allow.0.extend(more);
-        let rules = Rules { allow: allow.clone(), strict: self.strict_network };
-        (Browser::Isolated(Box::new(Isolated::new(Options { headed: self.headed, rules }))), allow)
+        (Browser::Isolated(Box::new(Isolated::new(self.options(allow.clone())))), allow)
+    }
+
+    pub fn options(&self, allow: AllowList) -> Options {
+        Options { headed: self.headed, rules: Rules { allow, strict: self.strict_network } }
     }
 
     /// A flag that was given and means something only to an isolated browser.

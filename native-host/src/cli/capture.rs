@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use waybill_shared::catalogue::{Access, Surface};
 use waybill_shared::id::{CaptureId, RunId};
-use waybill_shared::net::{BadUrl, Pattern, WebUrl, redact};
+use waybill_shared::net::{Pattern, WebUrl, redact};
 use waybill_shared::record::{Disclosure, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 use waybill_shared::session::{Terms, Workspace};
@@ -22,6 +22,7 @@ use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
 use crate::keys::SigningKey;
 use crate::presence::Presence;
+use crate::queue::list::typed_url;
 use crate::time;
 
 /// Capture pages in a fresh browser, claim each quote, and write a signed bundle
@@ -188,16 +189,5 @@ fn best_source(
 fn note_warnings(result: &Value) {
     for warning in Vec::<Warning>::deserialize(&result["warnings"]).unwrap_or_default() {
         note(format_args!("  warning: {} [{}]", warning.message, warning.code));
-    }
-}
-
-/// A URL as people type it. Without a scheme it is https, or http for this machine.
-fn typed_url(text: &str) -> Result<WebUrl, BadUrl> {
-    match (text.parse::<WebUrl>(), text.parse::<Pattern>()) {
-        (Err(_), Ok(Pattern::Host { host, .. })) if !text.starts_with(['.', '/']) => {
-            let is_local = ["localhost", "127.0.0.1", "[::1]"].contains(&host.to_string().as_str());
-            format!("{}://{}", if is_local { "http" } else { "https" }, text.trim()).parse()
-        }
-        (parsed, _) => parsed,
     }
 }

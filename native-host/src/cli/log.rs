@@ -88,6 +88,7 @@ pub fn prune(args: &PruneArgs) -> Exit {
     let rows = audit::announce(&ledger, audit::line(Surface::Cli, "prune", &arguments), || {
         runs.iter().try_for_each(|run| evidence::delete(&home, &ledger, run))?;
         ledger.write(|tx| {
+            tx.prune_jobs(clock::milliseconds() - i64::from(retention.capture_days) * 86_400_000)?;
             Ok(tx.prune_requests(clock::seconds() - i64::from(retention.log_days) * 86_400)?)
         })?;
         ledger.prune_log(&log_until)

@@ -13,16 +13,21 @@ mod issuer;
 mod key;
 mod log;
 mod mcp;
-mod part_flags;
 mod models;
+mod part_flags;
 mod proof;
+mod queue;
 mod runs;
 mod seals;
+mod search;
 mod secrets;
+mod serve;
 mod sessions;
+mod stats;
 mod terminal;
 mod verify;
 mod wallet;
+mod worker;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -58,6 +63,11 @@ enum Command {
     Verify(verify::Args),
     Key(key::Args),
     Mcp(mcp::Args),
+    Serve(serve::Args),
+    #[command(subcommand)]
+    Queue(queue::Action),
+    Search(search::Args),
+    Stats(stats::Args),
     Allow(allow::Args),
     Approve(approve::Args),
     Sessions(sessions::Args),
@@ -106,6 +116,10 @@ fn run() -> Exit {
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Queue(action) => queue::run(action),
+        Command::Search(args) => search::run(args),
+        Command::Stats(args) => stats::run(&args),
         Command::Allow(args) => allow::run(args),
         Command::Approve(args) => approve::run(&args),
         Command::Sessions(args) => sessions::run(args),

@@ -167,9 +167,14 @@ impl Dispatcher {
 
     /// Ends the caller's session, and an isolated browser with it.
     pub fn end(&self, caller: &Caller) {
-        self.browser.isolated().inspect(|isolated| isolated.stop());
+        self.stop_browser();
         // A session that is left behind is swept up by the next.
         let _ = self.ledger.write(|tx| Ok(tx.end_session(&caller.session)?));
+    }
+
+    /// Destroys an isolated browser. Another is launched when one is needed.
+    pub fn stop_browser(&self) {
+        self.browser.isolated().inspect(|isolated| isolated.stop());
     }
 
     pub(super) fn admit(&self, tx: &Tx, caller: &Caller, cost: Cost) -> Result<Session, Refusal> {

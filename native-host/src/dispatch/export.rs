@@ -19,6 +19,7 @@ use crate::evidence::{self, damaged};
 use crate::home::{self, Draft};
 use crate::keys::SigningKey;
 use crate::ledger::{RequestRow, Sealed, Tx};
+use crate::links::Linked;
 use crate::wallet::Wallet;
 use crate::{bundle, clock};
 
@@ -129,6 +130,10 @@ impl Dispatcher {
         let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
         let written =
             bundle::write(&self.ledger, &SigningKey::load(&self.home)?, sealed, disclosure, draft)?;
+        if let Some(links) = &self.links {
+            let url = links.to(&sealed.seal.run, &Linked::Bundle);
+            return Ok(json!({ "sha256": written.sha256, "bytes": written.bytes, "url": url }));
+        }
         Ok(
             json!({ "sha256": written.sha256, "bytes": written.bytes, "path": written.path.to_string_lossy() }),
         )

@@ -9,13 +9,16 @@ mod derived;
 mod export;
 mod find;
 mod flood;
+mod linked;
 mod obtain;
 mod paging;
 mod plan;
+mod queue;
 mod read;
 mod references;
 mod scope;
 mod seal;
+mod search;
 mod site;
 mod snapshot;
 mod status;
@@ -40,7 +43,9 @@ use crate::browser::Browser;
 use crate::evidence::texts::Texts;
 use crate::home::Home;
 use crate::ledger::{Ledger, Tx};
+use crate::links::Links;
 use crate::models::Models;
+use crate::queue::lease::Lease;
 use crate::sync::Turns;
 
 /// The part of a call that touches only the ledger. It runs in the transaction that ends the call.
@@ -56,6 +61,8 @@ pub struct Dispatcher {
     pub texts: Texts,
     /// The authority of `--tsa`, in place of the one in `config.toml`.
     pub tsa: Option<WebUrl>,
+    /// Over HTTP, files are handed over by these.
+    pub links: Option<Links>,
     browser: Browser,
     turns: Turns,
     floodgate: Floodgate,
@@ -84,6 +91,7 @@ impl Dispatcher {
             home,
             texts: Texts::default(),
             tsa: None,
+            links: None,
             browser,
             turns: Turns::default(),
             floodgate: Floodgate::default(),
@@ -95,15 +103,21 @@ impl Dispatcher {
     /// Carries out one call. Whatever it changed is on disk, and in the log, by the time it answers.
     pub fn call(&self, caller: &Caller, tool: &str, input: &Value) -> Answer {
         let call = Tool::named(caller.terms.surface, tool).and_then(|tool| tool.parse(input));
-        self.carry_out(caller, &caller.line(tool, input), call)
+        self.carry_out(caller, &caller.line(tool, input), call, None)
     }
 
     /// Refuses a call whose input could not be read, as any other is refused.
     pub fn refuse(&self, caller: &Caller, tool: &str, refusal: Refusal) -> Answer {
-        self.carry_out(caller, &caller.line(tool, &Value::Null), Err(refusal))
+        self.carry_out(caller, &caller.line(tool, &Value::Null), Err(refusal), None)
     }
 
-    fn carry_out(&self, caller: &Caller, line: &LogLine, call: Result<Call, Refusal>) -> Answer {
+    fn carry_out(
+        &self,
+        caller: &Caller,
+        line: &LogLine,
+        call: Result<Call, Refusal>,
+        lease: Option<&Lease>,
+    ) -> Answer {
         let _turn = match self.floodgate.enter(caller) {
             Ok(turn) => turn,
             Err(refusal) => {
@@ -117,6 +131,9 @@ impl Dispatcher {
         let conclude = |tx: &Tx, session: &Session, finish: Finish, announced| {
             let answer = tx.attempt(|| finish(tx, session))?;
             let mut line = audit::ended(line.clone(), &answer);
+            if answer.as_ref().is_ok_and(|result| result["status"] == LogLine::ESCALATED) {
+                line.message = Some(LogLine::ESCALATED.to_owned());
+            }
             session.annotate(&mut line);
             line.milliseconds = started.elapsed().as_millis().try_into().ok();
             tx.log(&line, announced)?;
@@ -135,7 +152,7 @@ impl Dispatcher {
             Ok(
                 match call.map_or_else(
                     |refusal| Plan::Ledger(refused(refusal)),
-                    |call| self.plan(caller, &session, call),
+                    |call| self.plan_for(caller, &session, call, lease),
                 ) {
                     Plan::Ledger(finish) => Begun::Answered(conclude(tx, &session, finish, None)?),
                     Plan::Outside(work) => Begun::Announced {
@@ -170,6 +187,8 @@ impl Dispatcher {
         match call {
             Call::Status(_) => inside(|tx, session| status::status(tx, session, &self.models)),
             Call::Read(input) => inside(|tx, session| self.read(tx, session, input)),
+            Call::Search(input) => inside(move |tx, session| search::search(tx, session, &input)),
+            Call::Queue(input) => outside(|session| self.queue(session, input)),
             Call::Register(input) => inside(|tx, session| capture::register(tx, session, input)),
             Call::Plan(input) => inside(|tx, session| self.start_run(tx, session, input)),
             Call::Claim(input) if self.models.has_cross_encoder(&session.config.models) => {

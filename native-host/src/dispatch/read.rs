@@ -10,7 +10,7 @@ use waybill_shared::record::Provenance;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::{Cursor, Subject, fill};
-use super::{Dispatcher, Session, derived, scope};
+use super::{Dispatcher, Session, derived, linked, scope};
 use crate::evidence::register::is_text;
 use crate::ledger::{File, Run, Tx};
 use crate::obtain::document::RAW_HTML;
@@ -48,10 +48,14 @@ impl Dispatcher {
                 Err(invalid("a page can read only a capture's text", "Leave the cursor out."))
             }
             Subject::Artifact(id, name) => {
-                let file = artifact(tx, &scope::capture(tx, session, id)?.0.id, name)?;
+                if let Some(links) = &self.links {
+                    let again = Cursor(cursor.0.clone(), cursor.1);
+                    return linked::artifact(tx, session, links, (id, name), again);
+                }
+                let file = file_named(tx, &scope::capture(tx, session, id)?.0.id, name)?;
                 match derived::picture(session, id, &file) {
                     Some(result) => Ok(result),
-                    None => fill(json!({ "capture": id }), &text_in(&file)?, cursor),
+                    None => fill(json!({ "capture": id }), &text_of_file(&file)?, cursor),
                 }
             }
             Subject::Run(id) => {
@@ -86,7 +90,7 @@ fn subject(tx: &Tx, session: &Session, input: Read) -> Result<Subject, Refusal> 
 }
 
 /// An artifact by its name, or by the part that made it.
-fn artifact(tx: &Tx, capture: &CaptureId, name: &str) -> Result<File, Refusal> {
+pub(super) fn file_named(tx: &Tx, capture: &CaptureId, name: &str) -> Result<File, Refusal> {
     let artifacts = tx.artifacts(capture)?;
     let found = artifacts.iter().find(|artifact| {
         artifact.name == name || artifact.name.split('.').any(|part| part == name)
@@ -103,7 +107,7 @@ fn artifact(tx: &Tx, capture: &CaptureId, name: &str) -> Result<File, Refusal> {
     Ok(file)
 }
 
-fn text_in(file: &File) -> Result<String, Refusal> {
+pub(super) fn text_of_file(file: &File) -> Result<String, Refusal> {
     if file.artifact.name == RAW_HTML {
         return Err(invalid(
             "fetched HTML holds hidden text, so it is not read out",

@@ -75,6 +75,64 @@ CREATE TABLE seals (
 
 CREATE TRIGGER seals_stay BEFORE DELETE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
 CREATE TRIGGER seals_hold BEFORE UPDATE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
+-- What can be searched: a capture's visible text, or a claim with its quotes.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    capture TEXT NOT NULL,
+    claim TEXT
+) STRICT;
+
+CREATE INDEX entries_by_workspace ON entries (workspace);
+CREATE INDEX entries_by_run ON entries (run);
+CREATE INDEX entries_by_claim ON entries (claim) WHERE claim IS NOT NULL;
+
+-- It keeps its own copy of the text, without which FTS5 cannot erase a deleted row's words.
+CREATE VIRTUAL TABLE words USING fts5 (
+    title, body, ranges UNINDEXED,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
+
+INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+
+CREATE TRIGGER entries_deleted AFTER DELETE ON entries BEGIN
+    DELETE FROM words WHERE rowid = old.id;
+END;
+
+-- Jobs that were added together. A worker remembers their ids, so none is used twice.
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    session TEXT,
+    personal INTEGER NOT NULL,
+    expires_at INTEGER,
+    run TEXT REFERENCES runs ON DELETE SET NULL,
+    terms TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    batch INTEGER NOT NULL REFERENCES batches,
+    url TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'pending',
+    attempts INTEGER NOT NULL DEFAULT 0,
+    added_at INTEGER NOT NULL,
+    due_at INTEGER NOT NULL,
+    worker TEXT,
+    lease TEXT,
+    capture TEXT REFERENCES captures ON DELETE CASCADE,
+    cause TEXT NOT NULL DEFAULT 'null'
+) STRICT;
+
+CREATE INDEX jobs_by_state ON jobs (state, origin);
+CREATE INDEX jobs_by_batch ON jobs (batch, state);
+CREATE INDEX jobs_by_url ON jobs (url);
+CREATE INDEX jobs_by_capture ON jobs (capture);
+
+-- When each site that has jobs may next be visited, by any worker.
+CREATE TABLE paces (origin TEXT PRIMARY KEY, free_at INTEGER NOT NULL) STRICT;
 
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,

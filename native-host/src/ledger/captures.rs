@@ -9,7 +9,7 @@ use waybill_shared::session::Workspace;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
-use crate::random;
+use crate::{random, search};
 
 /// An artifact with its bytes.
 pub struct File {
@@ -71,6 +71,10 @@ impl Tx<'_> {
         for File { artifact, content } in &capture.files {
             let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
             self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
+        }
+        if let Some(text) = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT) {
+            let text = String::from_utf8_lossy(&text.content);
+            self.index(run, &id, None, &search::capture_entry(&capture.provenance.title, &text))?;
         }
         let bytes: i64 = capture.files.iter().map(|file| file.content.len() as i64).sum();
         let sql = "UPDATE runs SET captures = captures + 1, capture_bytes = capture_bytes + ?, \

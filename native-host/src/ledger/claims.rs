@@ -7,7 +7,7 @@ use waybill_shared::record::ClaimRecord;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
-use crate::random;
+use crate::{random, search};
 
 pub struct ClaimRow {
     pub run: RunId,
@@ -25,12 +25,18 @@ impl Tx<'_> {
             sql,
             params![id, run.id.as_str(), run.claims, Json(random::salt()), Json(claim)],
         )?;
+        if let Some(quote) = claim.evidence.first().filter(|_| claim.withdrawn_at.is_none()) {
+            self.index(run, &quote.capture, Some(&claim.id), &search::claim_entry(claim))?;
+        }
         let sql = "UPDATE runs SET claims = claims + 1, \
             claim_bytes = claim_bytes + (SELECT octet_length(record) FROM claims WHERE id = ?) WHERE id = ?";
         self.execute(sql, [id, run.id.as_str()]).map(drop)
     }
 
     pub fn update_claim(&self, claim: &ClaimRecord) -> Result<()> {
+        if claim.withdrawn_at.is_some() {
+            self.unindex_claim(&claim.id)?;
+        }
         self.execute(
             "UPDATE claims SET record = ? WHERE id = ?",
             params![Json(claim), claim.id.as_str()],

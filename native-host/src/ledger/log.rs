@@ -86,7 +86,7 @@ impl Tx<'_> {
 
     /// Whether an agent has ever called a tool.
     pub fn has_been_called(&self) -> Result<bool> {
-        let sql = "SELECT 1 FROM log WHERE session IS NOT NULL AND surface IN ('desk', 'page', 'mcp') LIMIT 1";
+        let sql = "SELECT 1 FROM log WHERE session IS NOT NULL AND surface IN ('desk', 'page', 'mcp', 'http') LIMIT 1";
         Ok(self.one(sql, [], |_| Ok(()))?.is_some())
     }
 

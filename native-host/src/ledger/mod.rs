@@ -5,14 +5,17 @@ mod captures;
 mod claims;
 mod column;
 mod head;
+mod jobs;
 mod log;
 mod migrations;
 mod plans;
 mod requests;
 mod runs;
 mod seals;
+mod search;
 mod sessions;
 mod sites;
+mod stats;
 mod tabs;
 
 use std::cell::Cell;
@@ -23,8 +26,10 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transactio
 use waybill_shared::refusal::{Code, Refusal};
 
 pub use captures::{CaptureRow, File, Leaf, NewCapture};
+pub use jobs::{Batch, Job, JobState};
 pub use requests::RequestRow;
 pub use runs::{Run, Sealed};
+pub use search::{Entry, Match};
 pub use sessions::SessionRow;
 pub use tabs::TabRow;
 

@@ -73,6 +73,7 @@ impl Tx<'_> {
 
     /// Deletes a run with its captures and claims.
     pub fn delete_run(&self, id: &RunId) -> Result<()> {
+        self.unindex_run(id)?;
         self.execute("DELETE FROM runs WHERE id = ?", [id.as_str()]).map(drop)
     }
 }

@@ -71,6 +71,7 @@ impl Tx<'_> {
 
     /// Takes away all that the person gave it.
     pub fn stop_session(&self, id: &SessionId) -> Result<()> {
+        self.stop_jobs(id)?;
         self.execute("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
         self.execute("DELETE FROM session_origins WHERE session = ?", [id.as_str()])?;
         self.detach_all(id)?;

@@ -6,7 +6,7 @@ use waybill_shared::catalogue::Surface;
 use waybill_shared::credential::Marks;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin, Pattern};
-use waybill_shared::person::{Action, Cited, LogLine, Site};
+use waybill_shared::person::{Action, Cited, LogLine, Site, Stats};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::Workspace;
@@ -77,6 +77,9 @@ impl Host {
                 ledger.read(|tx| Ok(json!(library::summaries(tx, skip, library::PAGE)?)))
             }
             Action::Run { run } => ledger.read(|tx| Ok(json!(library::detail(tx, &run)?))),
+            Action::Search { words, skip } => ledger
+                .read(|tx| Ok(json!(crate::search::find(tx, &words, None, skip, library::HITS)?))),
+            Action::Stats => ledger.read(|tx| Ok(json!(tx.stats(Stats::USUAL_DAYS)?))),
             Action::Screenshot { capture } => {
                 ledger.read(|tx| library::screenshot(tx, &capture).map(Value::from))
             }

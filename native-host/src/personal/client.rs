@@ -12,6 +12,7 @@ use super::socket::{self, Envelope, Notice};
 use crate::browser::unavailable;
 use crate::dispatch::Caller;
 use crate::home::Home;
+use crate::queue::lease::Lease;
 use crate::sync::lock;
 
 /// How long a host that was there gets to come back, and how long one that was not gets to start.
@@ -37,6 +38,7 @@ impl Client {
             access: caller.terms.access,
             allow: caller.terms.allow,
             call: None,
+            lease: None,
         };
         Self { home, envelope, wanted: profile, bound: Mutex::default() }
     }
@@ -62,11 +64,19 @@ impl Client {
         self.exchange(Some((tool.to_owned(), input)))
     }
 
+    /// Has the host make an attempt at a job.
+    pub fn work(&self, lease: &Lease) -> Result<(), Refusal> {
+        self.send(&Envelope { lease: Some(lease.clone()), ..self.envelope.clone() }).map(drop)
+    }
+
     fn exchange(&self, call: Option<(String, Value)>) -> Answer {
-        let envelope = Envelope { call, ..self.envelope.clone() };
+        self.send(&Envelope { call, ..self.envelope.clone() })
+    }
+
+    fn send(&self, envelope: &Envelope) -> Answer {
         // A host that is dying may take a connection, but has not acted on a line that it did not get.
         let deliver =
-            || self.connect().map(|stream| socket::send(&stream, &envelope).map(|()| stream));
+            || self.connect().map(|stream| socket::send(&stream, envelope).map(|()| stream));
         let stream = deliver()?.or_else(|_| deliver()?.map_err(|_| ended()))?;
         socket::receive(&stream).map_err(|_| ended())?
     }

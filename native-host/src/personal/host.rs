@@ -200,7 +200,7 @@ impl Host {
 
     fn relayed(
         &self,
-        Envelope { version, session, workspace, access, allow, call }: Envelope,
+        Envelope { version, session, workspace, access, allow, call, lease }: Envelope,
     ) -> Answer {
         if version != VERSION {
             return Err(versions_differ(VERSION, &version));
@@ -209,7 +209,11 @@ impl Host {
         let workspace = workspace.map_err(|error| {
             Refusal::new(Code::InvalidInput, error.to_string(), "Choose another.")
         })?;
-        let caller = Caller::of(session, Terms { surface: Surface::Mcp, workspace, access, allow });
+        let surface = if lease.is_some() { Surface::Cli } else { Surface::Mcp };
+        let caller = Caller::of(session, Terms { surface, workspace, access, allow });
+        if let Some(lease) = lease {
+            return self.dispatcher.work(&caller, &lease).map(Value::from);
+        }
         match call {
             Some((tool, input)) => self.dispatcher.call(&caller, &tool, &input),
             None => self.dispatcher.greet(&caller).map(Value::from),

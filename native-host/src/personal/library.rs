@@ -13,6 +13,8 @@ use crate::ledger::{Ledger, Run, Tx};
 
 /// How many runs or lines of the log the library gets at a time.
 pub(super) const PAGE: u32 = 50;
+/// A screenful, and one to tell that there are more.
+pub(super) const HITS: u32 = 11;
 const SCREENSHOT: &str = "screenshot.png";
 
 /// Newest first.

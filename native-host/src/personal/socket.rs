@@ -17,6 +17,7 @@ use waybill_shared::id::SessionId;
 use waybill_shared::net::AllowList;
 
 use crate::home::{self, Draft, Home};
+use crate::queue::lease::Lease;
 use crate::random;
 
 const MAX_LINE: u64 = 64 << 20;
@@ -32,6 +33,9 @@ pub(super) struct Envelope {
     pub allow: AllowList,
     /// A tool and its input. Without one, the session only makes itself known.
     pub call: Option<(String, Value)>,
+    /// In place of a call: the job to make one for.
+    #[serde(default)]
+    pub lease: Option<Lease>,
 }
 
 /// A running host, or one that was killed. Every version can read every other's.

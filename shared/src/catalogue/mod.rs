@@ -1,6 +1,7 @@
 //! Every tool, declared once. Each surface lists and parses its tools from here.
 
 pub mod acting;
+pub mod bulk;
 pub mod input;
 pub mod ranking;
 #[cfg(test)]
@@ -26,6 +27,8 @@ pub enum Surface {
     /// WebMCP, in a web page. The caller is that page's origin.
     Page,
     Mcp,
+    /// `waybill serve`, as MCP or as plain JSON.
+    Http,
     Cli,
     /// The person, by hand.
     Popup,
@@ -62,6 +65,8 @@ pub enum Call {
     Close(input::Close),
     Capture(input::Capture),
     Read(input::Read),
+    Search(bulk::Search),
+    Queue(bulk::Queue),
     Register(input::Register),
     Plan(input::Plan),
     Claim(input::Claim),

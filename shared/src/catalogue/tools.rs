@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Surface::{self, Cli, Desk, Mcp, Page, Popup};
-use super::{Call, Effect, Input, Tool, acting, input, ranking, schema};
+use super::Surface::{self, Cli, Desk, Http, Mcp, Page, Popup};
+use super::{Call, Effect, Input, Tool, acting, bulk, input, ranking, schema};
 use crate::firewall::RequestExport;
 
 macro_rules! input {
@@ -18,8 +18,8 @@ fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
 }
 
 /// Every surface with the whole catalogue.
-const AGENTS: &[Surface] = &[Desk, Mcp, Cli, Popup];
-const AGENTS_AND_PAGES: &[Surface] = &[Desk, Mcp, Cli, Popup, Page];
+const AGENTS: &[Surface] = &[Desk, Mcp, Http, Cli, Popup];
+const AGENTS_AND_PAGES: &[Surface] = &[Desk, Mcp, Http, Cli, Popup, Page];
 
 pub(super) static TOOLS: &[Tool] = &[
     Tool {
@@ -73,6 +73,27 @@ pub(super) static TOOLS: &[Tool] = &[
         once: false,
         surfaces: AGENTS,
         input: input!(input::Read => Call::Read),
+    },
+    Tool {
+        name: "waybill_search",
+        title: "Search",
+        description: "Find quotable passages in past captures and claims that have all the words.",
+        effect: Effect::Reads,
+        untrusted: true,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(bulk::Search => Call::Search),
+    },
+    Tool {
+        name: "waybill_queue",
+        title: "Queue pages",
+        description: "Queue URLs for the person's `waybill queue run` to capture, or get a job's receipt. \
+            No input: counts.",
+        effect: Effect::Records,
+        untrusted: false,
+        once: false,
+        surfaces: AGENTS,
+        input: input!(bulk::Queue => Call::Queue),
     },
     Tool {
         name: "waybill_register",

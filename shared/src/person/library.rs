@@ -73,6 +73,8 @@ pub struct LogLine {
 impl LogLine {
     pub const OK: &str = "ok";
     pub const UNFINISHED: &str = "unfinished";
+    /// A result's `status`, and then its line's message, when a choice went back to the agent.
+    pub const ESCALATED: &str = "clarification_needed";
 
     pub fn is_refusal(&self) -> bool {
         self.outcome != Self::OK && self.outcome != Self::UNFINISHED

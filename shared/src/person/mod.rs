@@ -1,14 +1,18 @@
 //! What the person sees and does, in the popup and the library. No tool reaches any of it.
 
+mod hit;
 mod library;
 mod review;
 mod secrets;
+mod stats;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::hit::{Hit, HitClaim};
 pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};
+pub use self::stats::{DayStats, Stats, ToolStats};
 use crate::act::Attachment;
 use crate::catalogue::{Access, Surface};
 use crate::credential::Marks;
@@ -167,6 +171,13 @@ pub enum Action {
     Run {
         run: RunId,
     },
+    /// Answers some [`Hit`]s of every workspace, best first.
+    Search {
+        words: String,
+        skip: u32,
+    },
+    /// Answers [`Stats`].
+    Stats,
     /// Answers a PNG in base64.
     Screenshot {
         capture: CaptureId,
@@ -210,6 +221,8 @@ impl Action {
         match self {
             Self::Runs { .. }
             | Self::Run { .. }
+            | Self::Search { .. }
+            | Self::Stats
             | Self::Screenshot { .. }
             | Self::Log { .. }
             | Self::Save { .. }

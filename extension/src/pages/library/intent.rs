@@ -6,7 +6,7 @@ use waybill_shared::person::Action;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 
-use super::{Library, Place, load, wallet};
+use super::{Library, Place, load, search, wallet};
 use crate::message::ToWorker;
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
@@ -26,6 +26,7 @@ pub enum Intent {
     More,
     ToggleRefused,
     Filter,
+    Search,
     Connect,
     Dismiss,
 }
@@ -75,6 +76,12 @@ impl Intent {
                 load::refresh(screen);
             }
             Self::Filter => screen.update(|library| library.visit.words = dom::typed(WORDS_FIELD)),
+            Self::Search => {
+                screen.update(|library| {
+                    (library.query.words, library.query.more) = (dom::typed(search::FIELD), 0);
+                });
+                load::refresh(screen);
+            }
             Self::Connect => drop(ToWorker::Connect.send().await?),
             Self::Dismiss => {}
         }

@@ -5,7 +5,7 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::credential::Listing;
 use waybill_shared::id::CaptureId;
-use waybill_shared::person::{Action, LogLine, RunDetail, RunSummary};
+use waybill_shared::person::{Action, Hit, LogLine, RunDetail, RunSummary, Stats};
 use waybill_shared::refusal::{Code, Refusal};
 use web_sys::{Blob, BlobPropertyBag, Url};
 
@@ -19,12 +19,16 @@ pub struct Query {
     /// How often the person has asked for more.
     pub more: usize,
     pub refused_only: bool,
+    /// What is being searched for.
+    pub words: String,
 }
 
 /// A list holds more than is shown whenever there is more.
 pub enum Content {
     Runs(Vec<RunSummary>),
     Run(RunDetail),
+    Search(Vec<Hit>),
+    Activity(Stats),
     Log(Vec<LogLine>),
     Wallet(Listing),
 }
@@ -82,8 +86,8 @@ impl Query {
     pub fn length(&self) -> usize {
         let page = match self.place {
             Place::Runs => 25,
-            Place::Run(_) => 10,
-            Place::Log | Place::Wallet => 100,
+            Place::Run(_) | Place::Search => 10,
+            Place::Log | Place::Wallet | Place::Activity => 100,
         };
         page * (self.more + 1)
     }
@@ -92,6 +96,15 @@ impl Query {
         Ok(match &self.place {
             Place::Run(run) => Content::Run(act(Action::Run { run: run.clone() }).await?),
             Place::Wallet => Content::Wallet(act(Action::Wallet).await?),
+            Place::Activity => Content::Activity(act(Action::Stats).await?),
+            Place::Search if self.words.trim().is_empty() => Content::Search(Vec::new()),
+            Place::Search => {
+                let next = |have: &[Hit]| Action::Search {
+                    words: self.words.clone(),
+                    skip: have.len() as u32,
+                };
+                Content::Search(self.gather(next).await?)
+            }
             Place::Runs => {
                 let mut runs = self.gather(|have| Action::Runs { skip: have.len() as u32 }).await?;
                 // A run that starts between two pages pushes one into both.

@@ -1,10 +1,12 @@
 //! The library: the person's view of every run, the wallet and the log. It registers no tools.
 
+mod activity;
 mod intent;
 mod load;
 mod log;
 mod run;
 mod runs;
+mod search;
 mod wallet;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +31,8 @@ enum Place {
     #[default]
     Runs,
     Run(RunId),
+    Search,
+    Activity,
     Log,
     Wallet,
 }
@@ -88,14 +92,15 @@ impl Page for Library {
     type Intent = Intent;
 
     fn view(&self, controls: &Controls) -> Markup {
-        let (in_log, in_wallet) =
-            (self.query.place == Place::Log, self.query.place == Place::Wallet);
+        let place = &self.query.place;
         let links = html! {
             (connection::state(&self.board))
             nav aria-label="Library" {
-                a href="#runs" aria-current=(!in_log && !in_wallet) { "Runs" }
-                a href="#wallet" aria-current=(in_wallet) { "Wallet" }
-                a href="#log" aria-current=(in_log) { "Log" }
+                a href="#runs" aria-current=(matches!(place, Place::Runs | Place::Run(_))) { "Runs" }
+                a href="#search" aria-current=(*place == Place::Search) { "Search" }
+                a href="#wallet" aria-current=(*place == Place::Wallet) { "Wallet" }
+                a href="#activity" aria-current=(*place == Place::Activity) { "Activity" }
+                a href="#log" aria-current=(*place == Place::Log) { "Log" }
             }
         };
         html! {
@@ -105,6 +110,8 @@ impl Page for Library {
                 @match self.content.as_ref().filter(|_| self.is_connected()) {
                     Some(Ok(Content::Runs(list))) => (runs::section(self, list, controls)),
                     Some(Ok(Content::Run(detail))) => (run::section(self, detail, controls)),
+                    Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
+                    Some(Ok(Content::Activity(stats))) => (activity::section(stats)),
                     Some(Ok(Content::Log(lines))) => (log::section(self, lines, controls)),
                     Some(Ok(Content::Wallet(listing))) => (wallet::section(self, listing, controls)),
                     Some(Err(refusal)) => section.card.bad role="alert" {
@@ -143,6 +150,8 @@ impl Library {
 impl Place {
     fn now() -> Self {
         match dom::window().location().hash().unwrap_or_default().trim_start_matches('#') {
+            "search" => Self::Search,
+            "activity" => Self::Activity,
             "log" => Self::Log,
             "wallet" => Self::Wallet,
             "runs" => Self::Runs,

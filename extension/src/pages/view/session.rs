@@ -14,7 +14,7 @@ pub fn caller(surface: Surface, workspace: &Workspace, session: &SessionId) -> M
         @match surface {
             Surface::Desk => "The agent on the desk",
             Surface::Page => { "The page at " (address(workspace)) },
-            Surface::Mcp => { "An MCP agent in " (foreign(workspace.as_str())) },
+            Surface::Mcp | Surface::Http => { "An MCP agent in " (foreign(workspace.as_str())) },
             Surface::Cli => { "A command in " (foreign(workspace.as_str())) },
             Surface::Popup | Surface::Library => "You",
         }

@@ -1,0 +1,194 @@
+//! `waybill queue add`, `list`, `retry` and `rm`.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::json;
+use waybill_shared::catalogue::Surface;
+use waybill_shared::catalogue::input::Part;
+use waybill_shared::id::JobId;
+use waybill_shared::net::{Pattern, WebUrl};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Workspace;
+
+use super::browser_flags::BrowserFlags;
+use super::input_file::Wanted;
+use super::terminal::{note, say};
+use super::{Exit, worker};
+use crate::audit;
+use crate::home::Home;
+use crate::keys::text_of;
+use crate::ledger::{Batch, Job, JobState, Ledger};
+use crate::queue::{self, list};
+
+const LIST: Wanted = Wanted {
+    name: "list of URLs",
+    hint: "Give a text file with one URL a line, or a CSV file with a column of them.",
+};
+
+/// Capture many pages: add URLs to a durable queue, and run workers on it
+#[derive(clap::Subcommand)]
+pub enum Action {
+    Add(AddArgs),
+    Run(worker::Args),
+    /// List the jobs, with the capture or the cause that each ended with
+    List {
+        /// Only those in this state
+        #[arg(long)]
+        state: Option<JobState>,
+        /// Print each job's receipt, as JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Put dead jobs back in the queue
+    Retry {
+        /// [default: all]
+        #[arg(value_name = "JOB")]
+        jobs: Vec<JobId>,
+    },
+    /// Delete jobs; their captures stay
+    Rm {
+        #[arg(value_name = "JOB", required_unless_present = "state", conflicts_with = "state")]
+        jobs: Vec<JobId>,
+        /// All that are in this state
+        #[arg(long)]
+        state: Option<JobState>,
+    },
+}
+
+/// Add a job for each URL, whose origin is then allowed; their captures will share a run
+#[derive(clap::Args)]
+pub struct AddArgs {
+    /// A text or CSV file, - for standard input, or a URL
+    #[arg(required = true, value_name = "LIST")]
+    lists: Vec<String>,
+    /// The heading or number of the column with the URLs, if several have some
+    #[arg(long)]
+    column: Option<String>,
+    /// What to capture, with commas between [default: text,html,screenshot]
+    #[arg(long, value_delimiter = ',', value_parser = part)]
+    parts: Option<Vec<Part>>,
+    /// Who owns the run
+    #[arg(long, value_name = "NAME", default_value = "cli")]
+    workspace: Workspace,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+pub fn run(action: Action) -> Exit {
+    let home = Home::find()?;
+    let ledger = Ledger::open(&home)?;
+    match action {
+        Action::Add(args) => add(&ledger, args),
+        Action::Run(args) => worker::run(&home, &ledger, args),
+        Action::List { state, json } => print(&ledger, state, json),
+        Action::Rm { jobs, state } => {
+            let line =
+                audit::line(Surface::Cli, "queue_rm", &json!({ "jobs": jobs, "state": state }));
+            let count = audit::act(&ledger, line, |tx| queue::remove(tx, jobs, state))?;
+            say(format_args!("Deleted {count} jobs."));
+            Ok(0)
+        }
+        Action::Retry { jobs } => {
+            let line = audit::line(Surface::Cli, "queue_retry", &json!({ "jobs": jobs }));
+            let count = audit::act(&ledger, line, |tx| queue::retry(tx, &jobs))?;
+            say(format_args!("Put {count} jobs back. `waybill queue run` works on them."));
+            Ok(0)
+        }
+    }
+}
+
+fn add(ledger: &Ledger, args: AddArgs) -> Exit {
+    if args.browser.options(args.browser.allowed()).headed {
+        let message = "--headed is for a worker";
+        return Err(Refusal::new(Code::InvalidInput, message, "Give it to `waybill queue run`."));
+    }
+    let (mut urls, mut repeated, mut skipped) = (Vec::new(), 0, 0);
+    for source in &args.lists {
+        let list = read(source, args.column.as_deref())?;
+        (repeated, skipped) = (repeated + list.repeated, skipped + list.skipped.len());
+        urls.extend(list.urls);
+    }
+    let mut rules = args.browser.options(args.browser.allowed()).rules;
+    let origins: BTreeSet<_> = urls.iter().map(WebUrl::origin).cloned().collect();
+    rules.allow.0.extend(origins.into_iter().map(Pattern::Origin));
+    let batch = Batch {
+        workspace: args.workspace,
+        session: None,
+        allow: rules.allow,
+        strict: rules.strict,
+        personal: true,
+        parts: json!(args.parts),
+    };
+    let line = audit::line(
+        Surface::Cli,
+        "queue_add",
+        &json!({ "workspace": batch.workspace, "urls": urls.len() }),
+    );
+    let new = audit::act(ledger, line, |tx| queue::add(tx, &batch, &urls, None))?.new as usize;
+    repeated += urls.len() - new;
+    say(format_args!(
+        "Added {new} jobs; {repeated} URLs repeated or queued already, {skipped} lines skipped."
+    ));
+    note("`waybill queue run` works on them.");
+    Ok(0)
+}
+
+fn read(source: &str, column: Option<&str>) -> Result<list::List, Refusal> {
+    let path = Path::new(source);
+    if source.contains("://") {
+        let url = source.parse().map_err(|error| LIST.unusable(path, error))?;
+        return Ok(list::List { urls: vec![url], ..list::List::default() });
+    }
+    let mut bytes = Vec::new();
+    match source {
+        "-" => std::io::stdin().read_to_end(&mut bytes),
+        _ => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    }
+    .map_err(|error| LIST.unusable(path, error))?;
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(LIST.unusable(path, "it is a workbook or an archive; save the sheet as CSV"));
+    }
+    let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+    let list =
+        list::read(&text_of(&bytes), is_csv, column).map_err(|why| LIST.unusable(path, why))?;
+    let most = if list.urls.is_empty() { 5 } else { usize::MAX };
+    for (line, why) in list.skipped.iter().take(most) {
+        note(format_args!("{source} line {line} skipped: {why}"));
+    }
+    if list.urls.is_empty() { Err(LIST.unusable(path, "it has no URL")) } else { Ok(list) }
+}
+
+fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool) -> Exit {
+    ledger.write(|tx| Ok(tx.expire_jobs()?))?;
+    ledger.read(|tx| {
+        let jobs = tx.jobs(None, state)?;
+        if jobs.is_empty() {
+            note("There is no such job.");
+        }
+        for job in &jobs {
+            say(if as_json { queue::receipt(tx, job)?.to_string() } else { described(job) });
+        }
+        Ok(0)
+    })
+}
+
+pub fn described(job: &Job) -> String {
+    let outcome = match (&job.capture, &job.cause) {
+        (Some((run, capture)), _) => format!("  {run} {capture}"),
+        (_, Some(cause)) => format!("  ({} [{}])", cause.message, cause.code),
+        _ => String::new(),
+    };
+    let state = json!(job.state);
+    format!(
+        "{}  {:<7}  {}{outcome}",
+        job.id,
+        state.as_str().unwrap_or_default(),
+        queue::shown_url(job)
+    )
+}
+
+fn part(name: &str) -> serde_json::Result<Part> {
+    serde_json::from_value(name.trim().into())
+}

@@ -1,0 +1,32 @@
+//! `waybill_read` of an artifact over HTTP, where the file itself goes by a signed link.
+
+use serde_json::json;
+use waybill_shared::id::CaptureId;
+use waybill_shared::refusal::Answer;
+
+use super::paging::{Cursor, fill};
+use super::{Session, read, scope};
+use crate::evidence::register::is_text;
+use crate::ledger::Tx;
+use crate::links::{Linked, Links};
+
+pub(super) fn artifact(
+    tx: &Tx,
+    session: &Session,
+    links: &Links,
+    (capture, name): (&CaptureId, &str),
+    cursor: Cursor,
+) -> Answer {
+    let (_, run) = scope::capture(tx, session, capture)?;
+    let file = read::file_named(tx, capture, name)?;
+    let mut result = json!({ "capture": capture, "artifact": file.artifact });
+    // Files from the personal browser leave only under a grant.
+    if !run.personal {
+        let linked = Linked::Artifact(capture.clone(), file.artifact.name.clone());
+        result["url"] = links.to(&run.id, &linked).into();
+        if !is_text(&file.artifact.media_type) {
+            return Ok(result);
+        }
+    }
+    fill(result, &read::text_of_file(&file)?, cursor)
+}

@@ -1,0 +1,82 @@
+//! The tools over HTTP. It guards the door and translates; each session's dispatcher does the rest.
+
+mod download;
+mod guard;
+mod openapi;
+mod reply;
+mod routes;
+mod sessions;
+mod streamable;
+
+use std::convert::Infallible;
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::sync::Semaphore;
+use waybill_shared::refusal::Refusal;
+
+pub use self::guard::Guard;
+use self::sessions::Sessions;
+pub use self::sessions::Settings;
+use crate::ledger::Ledger;
+
+const MAX_CONNECTIONS: usize = 512;
+/// How long a connection may take over a request's head, or lie idle before the next.
+const HEAD_LIMIT: Duration = Duration::from_secs(30);
+const TICK: Duration = Duration::from_millis(500);
+
+pub struct Service {
+    guard: Guard,
+    sessions: Sessions,
+    ledger: Ledger,
+    started: Instant,
+}
+
+impl Service {
+    pub fn new(guard: Guard, settings: Settings) -> Result<Self, Refusal> {
+        let ledger = Ledger::open(&settings.home)?;
+        Ok(Self { guard, sessions: Sessions::new(settings), ledger, started: Instant::now() })
+    }
+
+    /// Serves until the process ends. Its browsers end with it.
+    pub fn run(self, listener: std::net::TcpListener) -> io::Result<Infallible> {
+        let service = Arc::new(self);
+        let sweeper = Arc::clone(&service);
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(TICK);
+                sweeper.sessions.sweep(&sweeper.ledger);
+            }
+        });
+        listener.set_nonblocking(true)?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+            loop {
+                let place = Arc::clone(&room).acquire_owned().await;
+                // Running out of descriptors passes.
+                let Ok((stream, _)) = listener.accept().await else {
+                    tokio::time::sleep(TICK).await;
+                    continue;
+                };
+                let _ = stream.set_nodelay(true);
+                let service = Arc::clone(&service);
+                let answer = service_fn(move |request| {
+                    let service = Arc::clone(&service);
+                    async move { Ok::<_, Infallible>(service.answer(request).await) }
+                });
+                let connection = http1::Builder::new()
+                    .timer(TokioTimer::new())
+                    .header_read_timeout(HEAD_LIMIT)
+                    .serve_connection(TokioIo::new(stream), answer);
+                tokio::spawn(async move { (connection.await, place) });
+            }
+        })
+    }
+}

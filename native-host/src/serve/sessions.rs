@@ -1,0 +1,195 @@
+//! The token's sessions. Each has a dispatcher, and so a browser, of its own.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use waybill_shared::id::SessionId;
+use waybill_shared::net::Origin;
+use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::session::{Terms, Workspace};
+
+use crate::browser::{Browser, Isolated, Options};
+use crate::dispatch::{Caller, Dispatcher};
+use crate::home::Home;
+use crate::ledger::{Ledger, SessionRow};
+use crate::links::{Key, Links};
+use crate::presence::Presence;
+use crate::sync::lock;
+
+/// Many MCP clients leave without a word. At the cap, a session idle for this long makes room.
+const ABANDONED: Duration = Duration::from_secs(600);
+
+pub struct Settings {
+    pub home: Home,
+    pub browser: Options,
+    /// Of the default session. Every other has a workspace of its own.
+    pub terms: Terms,
+    pub link_seconds: u32,
+    pub max_sessions: usize,
+}
+
+pub(super) struct Sessions {
+    settings: Settings,
+    pub key: Key,
+    all: Mutex<Vec<Arc<Session>>>,
+}
+
+pub(super) struct Session {
+    pub caller: Caller,
+    is_default: bool,
+    dispatcher: Dispatcher,
+    used_at: Mutex<Instant>,
+    _presence: Presence,
+}
+
+impl Sessions {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, key: Key::random(), all: Mutex::default() }
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.settings.home
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.all).len()
+    }
+
+    pub fn open(&self, origin: &Origin) -> Result<Arc<Session>, Refusal> {
+        let mut all = lock(&self.all);
+        let others = || all.iter().enumerate().filter(|(_, session)| !session.is_default);
+        if others().count() >= self.settings.max_sessions {
+            let is_spare = |session: &Session| {
+                session.row().is_none_or(|row| row.left.seconds == 0)
+                    || lock(&session.used_at).elapsed() > ABANDONED
+            };
+            let spare = others().find(|(_, session)| is_spare(session)).ok_or_else(|| {
+                let message = format!("{} sessions are open", self.settings.max_sessions);
+                Refusal::new(Code::RateLimited, message, "End one with DELETE /v1/sessions.")
+            })?;
+            let position = spare.0;
+            all.remove(position).end();
+        }
+        let session = self.start(origin, false)?;
+        all.push(Arc::clone(&session));
+        Ok(session)
+    }
+
+    pub fn named(&self, id: &str) -> Result<Arc<Session>, Refusal> {
+        let all = lock(&self.all);
+        all.iter().find(|session| session.caller.session.as_str() == id).cloned().ok_or_else(|| {
+            let hint = "It may have ended. Start one with POST /v1/sessions.";
+            Refusal::new(Code::NotFound, "there is no such session", hint)
+        })
+    }
+
+    /// Makes a call in the session named, or else in the default one.
+    pub fn within(
+        &self,
+        id: Option<&str>,
+        origin: &Origin,
+        call: impl FnOnce(&Session) -> Answer,
+    ) -> Answer {
+        let session = self.find(id, origin)?;
+        call(&session).map_err(|refusal| {
+            let is_over = || session.row().is_some_and(|row| !row.stopped);
+            if !(session.is_default && refusal.code == Code::SessionExpired && is_over()) {
+                return refusal;
+            }
+            // Its client has to learn that the tabs are gone, but a server must not stay dead.
+            self.remove(&session);
+            let hint = "Call again, which starts a new one with the same runs and a fresh browser.";
+            Refusal { hint: hint.to_owned(), ..refusal }
+        })
+    }
+
+    fn find(&self, id: Option<&str>, origin: &Origin) -> Result<Arc<Session>, Refusal> {
+        if let Some(id) = id {
+            return self.named(id);
+        }
+        let mut all = lock(&self.all);
+        if let Some(session) = all.iter().find(|session| session.is_default) {
+            return Ok(Arc::clone(session));
+        }
+        let session = self.start(origin, true)?;
+        all.push(Arc::clone(&session));
+        Ok(session)
+    }
+
+    /// Ends the session named, or else the default one if it has started.
+    pub fn end(&self, id: Option<&str>) -> Result<Option<SessionId>, Refusal> {
+        let default = || lock(&self.all).iter().find(|session| session.is_default).cloned();
+        let Some(session) = id.map(|id| self.named(id)).transpose()?.or_else(default) else {
+            return Ok(None);
+        };
+        self.remove(&session);
+        Ok(Some(session.caller.session.clone()))
+    }
+
+    /// Destroys the browsers of sessions that have expired, or that the person has stopped.
+    pub fn sweep(&self, ledger: &Ledger) {
+        let all = lock(&self.all).clone();
+        for session in all {
+            let row = ledger.read(|tx| Ok(tx.session(&session.caller.session)?));
+            if matches!(row, Ok(Some(row)) if row.stopped || row.left.seconds == 0) {
+                session.dispatcher.stop_browser();
+            }
+        }
+    }
+
+    fn remove(&self, session: &Arc<Session>) {
+        lock(&self.all).retain(|other| !Arc::ptr_eq(other, session));
+        session.end();
+    }
+
+    fn start(&self, origin: &Origin, is_default: bool) -> Result<Arc<Session>, Refusal> {
+        let Settings { home, browser, terms, link_seconds, .. } = &self.settings;
+        let mut caller = Caller::new(terms.clone());
+        if !is_default {
+            caller.terms.workspace = Workspace::of_session(&caller.session);
+        }
+        let _presence = Presence::hold(home, &caller.holder)?;
+        let browser = Browser::Isolated(Box::new(Isolated::new(browser.clone())));
+        let mut dispatcher = Dispatcher::new(home.clone(), browser)?;
+        dispatcher.links = Some(Links {
+            key: self.key.clone(),
+            origin: origin.to_string(),
+            seconds: *link_seconds,
+        });
+        dispatcher.greet(&caller)?;
+        let used_at = Mutex::new(Instant::now());
+        Ok(Arc::new(Session { caller, is_default, dispatcher, used_at, _presence }))
+    }
+}
+
+impl Session {
+    pub fn call(&self, tool: &str, input: &Value) -> Answer {
+        *lock(&self.used_at) = Instant::now();
+        self.dispatcher.call(&self.caller, tool, input)
+    }
+
+    /// An empty body is an empty input.
+    pub fn call_with_json(&self, tool: &str, body: &[u8]) -> Answer {
+        match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii() {
+            [] => self.call(tool, &Value::Null),
+            body => match serde_json::from_slice(body) {
+                Ok(input) => self.call(tool, &input),
+                Err(error) => {
+                    let message = format!("the body is not JSON: {error}");
+                    let refusal =
+                        Refusal::new(Code::InvalidInput, message, "Send one JSON object.");
+                    self.dispatcher.refuse(&self.caller, tool, refusal)
+                }
+            },
+        }
+    }
+
+    fn row(&self) -> Option<SessionRow> {
+        self.dispatcher.ledger.read(|tx| Ok(tx.session(&self.caller.session)?)).ok()?
+    }
+
+    fn end(&self) {
+        self.dispatcher.end(&self.caller);
+    }
+}

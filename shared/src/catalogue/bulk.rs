@@ -1,0 +1,24 @@
+//! The inputs of the tools for many pages at once.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::input::Part;
+use crate::id::JobId;
+use crate::net::WebUrl;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Search {
+    pub query: String,
+    pub cursor: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Queue {
+    #[schemars(with = "Option<Vec<String>>")]
+    pub urls: Option<Vec<WebUrl>>,
+    pub parts: Option<Vec<Part>>,
+    pub job: Option<JobId>,
+}
