@@ -77,12 +77,17 @@ fn take_image(result: &mut Value) -> Option<ContentBlock> {
     Some(ContentBlock::image(data.as_str()?, image.get("media_type")?.as_str()?))
 }
 
+/// The list goes into every prompt, so it leaves out titles, and hints that hold by default.
 fn describe(tool: &Tool) -> rmcp::model::Tool {
-    let annotations = ToolAnnotations::new()
-        .read_only(tool.effect == Effect::Reads)
-        .destructive(matches!(tool.effect, Effect::Acts | Effect::Ends))
-        .open_world(matches!(tool.effect, Effect::Browses | Effect::Acts));
-    rmcp::model::Tool::new(tool.name, tool.description, tool.schema())
-        .with_title(tool.title)
-        .with_annotations(annotations)
+    let mut annotations = ToolAnnotations::new().read_only(tool.effect == Effect::Reads);
+    if matches!(tool.effect, Effect::Records | Effect::Browses) {
+        annotations = annotations.destructive(false);
+    }
+    if !matches!(tool.effect, Effect::Browses | Effect::Acts) {
+        annotations = annotations.open_world(false);
+    }
+    let mut schema = tool.schema();
+    // An unknown field is refused by name when it comes.
+    schema.shift_remove("additionalProperties");
+    rmcp::model::Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
 }

@@ -39,6 +39,40 @@ fn the_page_plays_the_agent_and_the_person_submits() {
 }
 
 #[test]
+fn an_agent_applies_over_mcp_alone_and_still_cannot_submit() {
+    let user = User::new();
+    let browser = Browser::start(&user);
+    let (mut demo, url) = start(&mut user.command(&["demo", "--personal", "--format", "sd-jwt"]));
+    let agent = &mut user.personal_agent(&["--access", "act"]);
+    let site =
+        |name: &str, input: Value| json!({ "name": format!("fellowship_{name}"), "input": input });
+    let output = |agent: &mut Agent, call: Value| {
+        agent.call("site_call", call)["untrusted"]["output"].take()
+    };
+
+    agent.call("open", json!({ "url": url }));
+    let wanted = output(agent, site("requirements", json!({})))["request"].take();
+    let request = agent.call("request_export", wanted)["counterproposal"].take();
+    assert_eq!(
+        output(agent, site("weigh", json!({ "counterproposal": request })))["accepted"],
+        true
+    );
+    let asked = ask(agent, request.clone());
+    approve(&browser, agent, &asked);
+    let proof = agent.call("export", asked)["proof"].take();
+
+    let verify = site("verify", json!({ "request": request, "proof": proof }));
+    let asked = json!({ "request": agent.refused("site_call", verify.clone(), "approval_required")["request"] });
+    approve(&browser, agent, &asked);
+    assert_eq!(output(agent, verify)["ok"], true);
+    let submit = agent.control("Submit application");
+    agent.refused("click", submit, "approval_required");
+
+    demo.stdin.take();
+    assert!(demo.wait().unwrap().success());
+}
+
+#[test]
 fn by_default_it_brings_a_browser_and_a_wallet_of_its_own() {
     let user = User::new();
     let mut command = user.command(&["demo"]);

@@ -12,7 +12,7 @@ mod runtime;
 mod settings;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use waybill_shared::refusal::{Code, Refusal};
@@ -42,6 +42,8 @@ pub struct Models {
 
 /// A model, with where it was loaded from and for which device.
 type Slot<M> = Mutex<Option<((PathBuf, Device), Arc<M>)>>;
+
+type Loader<M> = fn(&Path, &Runtime, Device) -> Result<(M, Provider), Refusal>;
 
 impl Models {
     /// Models from `cache`.
@@ -95,7 +97,7 @@ impl Models {
         slot: &Slot<M>,
         source: &Source,
         device: Device,
-        load: fn(&std::path::Path, &Runtime, Device) -> Result<(M, Provider), Refusal>,
+        load: Loader<M>,
     ) -> Result<Arc<M>, Refusal> {
         let cache = self.cache()?;
         let key = (cache.folder(source), device);

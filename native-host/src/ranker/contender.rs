@@ -83,6 +83,14 @@ pub fn gather(
     for outdone in contenders.iter_mut().filter(|contender| contender.shared < most) {
         outdone.mention = outdone.mention.min(Mention::Marked);
     }
+    // "Export the issues" is not about "Issues", if a control has that verb.
+    let verb = instruction.words.first().filter(|verb| !verb.is_grammar());
+    let has_verb = |one: &Contender| verb.is_some() && one.words.first() == verb;
+    if query.action == Action::Click && contenders.iter().any(has_verb) {
+        for contender in contenders.iter_mut().filter(|one| one.mention == Mention::InPassing) {
+            contender.is_unusual |= !has_verb(contender);
+        }
+    }
     // "Submit the form" is about what a button does, whatever it is called.
     let submits = |contender: &Contender| listing.elements[contender.elements[0]].submits;
     if query.action == Action::Click && instruction.submits() && contenders.iter().any(submits) {

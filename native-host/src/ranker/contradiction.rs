@@ -7,7 +7,8 @@ use crate::models::{Models, Settings};
 
 /// False as well if the model is missing or fails: a claim needs none.
 pub fn is_contradicted(models: &Models, settings: &Settings, claim: &Claim) -> bool {
-    let quotes: Vec<_> = claim.evidence.iter().filter_map(|evidence| evidence.quote.as_deref()).collect();
+    let quotes: Vec<_> =
+        claim.evidence.iter().filter_map(|evidence| evidence.quote.as_deref()).collect();
     let passage = quotes.join(" ");
     let (quoted, stated) = (words::of(&passage), words::of(&claim.statement));
     // The model takes texts about different things for a contradiction.

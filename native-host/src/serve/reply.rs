@@ -69,6 +69,7 @@ fn fault(code: Code) -> Option<&'static str> {
         Code::StorageFailed => Some("the server's storage failed"),
         Code::InvalidConfig => Some("the server's configuration is wrong"),
         Code::BrowserUnavailable => Some("the server's browser failed"),
+        Code::ModelUnavailable => Some("the server has no usable model"),
         _ => None,
     }
 }
