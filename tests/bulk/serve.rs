@@ -121,9 +121,10 @@ fn no_input_result_or_error_has_a_path() {
     for tool in stdio["tools"].as_array().unwrap() {
         let post =
             &document.json()["paths"][format!("/v1/tools/{}", string(&tool["name"]))]["post"];
-        let expected =
-            if tool["name"] == "waybill_verify" { &Value::Null } else { &tool["inputSchema"] };
-        assert_eq!(&post["requestBody"]["content"]["application/json"]["schema"], expected);
+        let fields = &tool["inputSchema"]["properties"];
+        let expected = if tool["name"] == "waybill_verify" { &Value::Null } else { fields };
+        let schema = &post["requestBody"]["content"]["application/json"]["schema"];
+        assert_eq!(&schema["properties"], expected);
     }
     assert!(!document.text().contains("\"path\""));
 

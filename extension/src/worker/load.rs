@@ -27,7 +27,10 @@ const QUIET: f64 = 150.0;
 const QUIET_WHILE_BLANK: f64 = 1500.0;
 /// Longer animations are decoration, not content arriving.
 const LONGEST_ENTRANCE: f64 = 1500.0;
+/// For a page to show that it responds at all.
 const ANSWER_LIMIT: f64 = 15_000.0;
+/// For one that does to be read, which takes a while if it is large and the machine is busy.
+const READ_LIMIT: f64 = 60_000.0;
 const POLL: f64 = 10.0;
 
 /// The page in a tab, at a moment when its origin was allowed.
@@ -111,7 +114,7 @@ pub async fn allowed_frames(
 /// The page as it is now.
 pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let (top, frames, withheld) = allowed_frames(tab, reach).await?;
-    let activity = answered(probe::activity(tab.id, &top.document_id)).await;
+    let activity = answered_within(ANSWER_LIMIT, probe::activity(tab.id, &top.document_id)).await;
     let served_as = tab.state.borrow().hop.media_type.clone();
     let media_type = activity
         .as_ref()
@@ -153,7 +156,14 @@ fn keep_readable(frames: &mut Vec<FrameInfo>, reach: &Reach) {
 
 /// What the top document's probe answers, or why it does not.
 pub async fn answered<T>(question: impl Future<Output = chrome::Result<T>>) -> Result<T, Refusal> {
-    match within(ANSWER_LIMIT, question).await {
+    answered_within(READ_LIMIT, question).await
+}
+
+async fn answered_within<T>(
+    limit: f64,
+    question: impl Future<Output = chrome::Result<T>>,
+) -> Result<T, Refusal> {
+    match within(limit, question).await {
         Some(Ok(answer)) => Ok(answer),
         Some(Err(error)) => {
             let message = "the tab shows an error page, has crashed, or moved on while it was read";
