@@ -91,7 +91,7 @@ fn a_table_of_5000_rows_is_paged_searched_and_clicked() {
         ),
     );
     let first = agent.call("snapshot", json!({}));
-    assert!(first.to_string().len() < 5000 && first["total"] == 10_000, "{first}");
+    assert!(first.to_string().len() < 5000, "{first}");
     let rest = agent.snapshot(json!({ "cursor": first["next"] }));
     assert_eq!(lines(string(&first["untrusted"]["elements"])).len() + lines(&rest).len(), 10_000);
 

@@ -5,7 +5,8 @@
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.controls) return;
-  const { edges, labelsOf, shadowOf } = probe;
+  const { edges, shadowOf } = probe;
+  const { labelsOf } = probe.fields;
 
   const MAX_OPTIONS = 5000;
   const MAX_VALUE = 100_000;
@@ -20,11 +21,11 @@
       .map((name) => `aria-${name}`),
   ]);
   // What a walk notes of an element's ancestors.
-  const [UNDER_HAND, IN_CONTROL, IN_EXCERPT] = [1, 2, 4];
+  const [UNDER_HAND, IN_CONTROL, IN_EXCERPT, IN_MARKED] = [1, 2, 4, 8];
 
   // A form's controls shadow its properties by name.
   const { getAttribute, getBoundingClientRect, querySelectorAll } = Element.prototype;
-  const parentOf = /** @type {() => ParentNode | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, "parentNode")?.get);
+  const parentOf = probe.getter(Node.prototype, "parentNode");
 
   // --- Numbers ---
 
@@ -108,14 +109,17 @@
     const isHand = css !== null && css.cursor === "pointer";
     const isNative = NATIVE.has(facts.tag);
     const hand = isHand && !(within & UNDER_HAND);
-    let [isMarked, hasId, isLabelled, holdsName] = [facts.frame !== undefined, false, false, isNative || hand];
-    for (const [name, value] of facts.attrs) {
+    let isMarked = facts.frame !== undefined;
+    let hasId = false;
+    let isLabelled = false;
+    within = (within & ~UNDER_HAND) | (isHand ? UNDER_HAND : 0) | (isNative || hand ? IN_CONTROL : 0);
+    for (const { 0: name, 1: value } of facts.attrs) {
       isMarked ||= MARKS.has(name);
       hasId ||= name === "id";
       isLabelled ||= name === "aria-labelledby";
-      holdsName ||= name === "role" && NAMED_BY_CONTENT.test(value);
+      if (name === "role" && NAMED_BY_CONTENT.test(value)) within |= IN_CONTROL;
+      else if (name !== "role" && MARKS.has(name) && !value.startsWith("-") && facts.tag !== "body") within |= IN_MARKED;
     }
-    within = (within & ~UNDER_HAND) | (isHand ? UNDER_HAND : 0) | (holdsName ? IN_CONTROL : 0);
 
     /** @type {Record<string, unknown>} */ const live = {};
     if (isNative || hand || isMarked) {
@@ -147,7 +151,8 @@
       }
     }
     if (css && within & IN_CONTROL) {
-      const [before, after] = [generated(element, "::before"), generated(element, "::after")];
+      const before = generated(element, "::before");
+      const after = generated(element, "::after");
       if (before) live.before = before;
       if (after) live.after = after;
     }
@@ -159,8 +164,8 @@
 
   /** @param {Partial<Lens>} changes @returns {Lens} */
   function lens(changes) {
-    focused = document.activeElement;
-    for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+    sweep();
+    focused = probe.focusedElement();
     return { attributes, leaves: new Set(["head", "select"]), note, ...changes };
   }
 
@@ -172,7 +177,7 @@
     for (let /** @type {Element | null} */ next = element; next; ) {
       line.push(next);
       /** @type {Element} */ const child = next;
-      const parent = parentOf.call(child);
+      const parent = parentOf(child);
       // `assignedSlot` does not look into closed roots.
       const slots = parent instanceof Element ? (shadowOf(parent)?.querySelectorAll("slot") ?? []) : [];
       const slot = [...slots].find((slot) => slot.assignedNodes?.().includes(child));
@@ -186,21 +191,21 @@
     const named = wanted.flatMap((element) => [element, ...labelsOf(element)]);
     const inner = named.flatMap((element) => [...querySelectorAll.call(element, "[aria-labelledby]")]);
     const whole = new Set([...named, ...[...named, ...inner].flatMap(labelledBy)]);
-    /** @type {Set<Node>} */ const path = new Set([...whole].flatMap(lineage));
     for (const element of whole) numberOf(element);
-    return probe.walk(
-      { nonce: "" },
-      lens({
-        note: (element, ...rest) => note(element, ...rest) | (whole.has(element) ? IN_EXCERPT : 0),
-        narrow: (children, within) => (within & IN_EXCERPT ? children : children.filter((child) => path.has(child))),
-      }),
-    );
+    return probe.walker.walk({ nonce: "" }, keeping(new Set([...whole].flatMap(lineage)), whole, false));
+  }
+
+  /** @type {Controls["keeping"]} */
+  function keeping(kept, whole, inContext) {
+    const entire = inContext ? IN_EXCERPT | IN_CONTROL | IN_MARKED : IN_EXCERPT;
+    const isKept = (/** @type {Node} */ child) => kept.has(child) || (inContext && child instanceof Text);
+    return lens({
+      note: (element, css, facts, about) => note(element, css, facts, about) | (whole.has(element) ? IN_EXCERPT : 0),
+      narrow: (children, within) => (within & entire ? children : children.filter(isKept)),
+    });
   }
 
   const knownFields = () => [...fields].flatMap((node) => elementOf(node) ?? []);
-  probe.controls = { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields };
-  probe.answers.controls = (question) => {
-    sweep();
-    return probe.read(question, lens({}));
-  };
+  probe.controls = { numberOf, elementOf, lineage, labelledBy, isField, isSubmit, excerpt, keeping, knownFields };
+  probe.answers.controls = (question) => probe.walker.read(question, lens({}));
 })();

@@ -3,12 +3,14 @@
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{ point: Point | null, cover: Element | null, hit: Element | null }} Aim */
+/** @typedef {"never" | "if_need_be" | "always"} Scrolling */
 
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (probe.answers.inspect || !probe.controls) return;
-  const { labelsOf, shadowOf, isSecret } = probe;
+  if (probe.aiming) return;
+  const { focusedElement, nextFrame, shadowOf } = probe;
+  const { labelsOf, isSecret } = probe.fields;
   const { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields } = probe.controls;
 
   const MAX_NAMED_FIELDS = 100;
@@ -21,27 +23,18 @@
   // A form's controls shadow its properties by name.
   const { getAttribute, getClientRects, matches, querySelectorAll, scrollIntoView } = Element.prototype;
 
-  /** A frame that is out of sight gets no animation frames. @returns {Promise<unknown>} */
-  const nextFrame = () =>
-    new Promise((resolve) => {
-      requestAnimationFrame(() => setTimeout(resolve));
-      setTimeout(resolve, 250);
-    });
+  // --- Aiming ---
 
-  /** @param {(root: Document | ShadowRoot) => Element | null} pick @returns {Element | null} */
-  function deepest(pick) {
-    let element = pick(document);
+  /** @type {Aiming["elementAt"]} */
+  function elementAt([x, y]) {
+    let element = document.elementFromPoint(x, y);
     for (let shadow; element && (shadow = shadowOf(element)); ) {
-      const inner = pick(shadow);
+      const inner = shadow.elementFromPoint(x, y);
       if (!inner || inner.getRootNode() !== shadow) break;
       element = inner;
     }
     return element;
   }
-  const focusedElement = () => deepest((root) => root.activeElement);
-  const elementAt = (/** @type {Point} */ [x, y]) => deepest((root) => root.elementFromPoint(x, y));
-
-  // --- Aiming ---
 
   /** Whether a click on `hit` goes to `target`, and to no other control on its way. @param {Element} target @param {Element | null} hit */
   function leadsTo(target, hit) {
@@ -84,18 +77,12 @@
     return { point: null, hit: null, cover };
   }
 
-  let hasPainted = false;
-
-  /** @param {Element} target @param {Point | null} inner @param {boolean} centre @returns {Promise<Aim>} */
-  async function approach(target, inner, centre) {
-    if (!hasPainted) {
-      // The browser drops input until a new document has been drawn.
-      await nextFrame();
-      await nextFrame();
-      hasPainted = true;
-    }
+  /** @param {Element} target @param {Point | null} inner @param {Scrolling} scroll @returns {Promise<Aim>} */
+  async function approach(target, inner, scroll) {
+    // The browser drops input until a new document has been drawn.
+    await probe.painted();
     const aimed = aim(target, inner);
-    if (inner || (aimed.point && !centre)) return aimed;
+    if (scroll === "never" || (aimed.point && scroll === "if_need_be")) return aimed;
     const shown = [target, ...labelsOf(target)].find((part) => getClientRects.call(part).length > 0);
     scrollIntoView.call(shown ?? target, { block: "center", inline: "center", behavior: "instant" });
     await nextFrame();
@@ -166,13 +153,13 @@
   const hasPlace = (name) => name !== "" && (document.getElementById(name) ?? document.getElementsByName(name).item(0)) !== null;
 
   /**
-   * @param {{ node: number | null, aim: boolean, centre: boolean, inner: Point | null }} question
+   * @param {{ node: number | null, scroll: Scrolling, inner: Point | null }} question
    *   Without a node, it is about the focused element. `inner` is a point in the frame that `node` is.
    */
-  async function inspect({ node, aim, centre, inner }) {
+  async function inspect({ node, scroll, inner }) {
     const target = node === null ? (focusedElement() ?? document.documentElement) : elementOf(node);
     if (!target || (node === null && matches.call(target, FRAMES))) return null;
-    const { point, cover, hit } = aim ? await approach(target, inner, centre) : { point: null, cover: null, hit: null };
+    const { point, cover, hit } = node === null ? { point: null, cover: null, hit: null } : await approach(target, inner, scroll);
     if (!target.isConnected) return null;
 
     const line = lineage(target);
@@ -197,7 +184,8 @@
       url: location.href,
       point,
       cover: obstacle ? numberOf(obstacle) : null,
-      hovered: hit !== null && matches.call(hit, ":hover"),
+      // In quirks mode, a bare `:hover` matches only links.
+      hovered: hit !== null && matches.call(hit, ":is(:hover)"),
       hasFocus: document.hasFocus(),
       link: link === null ? null : URL.canParse(link, document.baseURI) ? new URL(link, document.baseURI).href : null,
       leadsNowhere: link !== null && /^#(?!!?\/)/.test(link) && !hasPlace(link.slice(1)),
@@ -213,5 +201,5 @@
   }
 
   probe.answers.inspect = inspect;
-  probe.aiming = { nextFrame, focusedElement, elementAt, leadsTo };
+  probe.aiming = { elementAt, leadsTo };
 })();

@@ -5,7 +5,7 @@
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (!probe?.aiming || "metadata" in probe.answers) return;
-  const { nextFrame } = probe.aiming;
+  const { nextFrame } = probe;
 
   const MAX_METADATA = 2_000_000;
   const MAX_CUES = 20_000;
@@ -34,7 +34,7 @@
   /** @returns {string[]} What the password and card fields hold, longest first. */
   function secrets() {
     const fields = /** @type {Field[]} */ (everywhere("input:not([type=checkbox], [type=radio]), textarea"));
-    const values = fields.filter((field) => field.value.length >= 3 && probe.isSecret(field)).map((field) => field.value);
+    const values = fields.filter((field) => field.value.length >= 3 && probe.fields.isSecret(field)).map((field) => field.value);
     return values.sort((one, other) => other.length - one.length);
   }
 

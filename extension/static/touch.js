@@ -2,13 +2,15 @@
 // and keyboard do. extension/src/worker/act/ asks these questions.
 
 /** @typedef {{ landed: boolean, missed: boolean, changed: boolean, leaving: boolean, download: boolean, stopped: boolean, chooser: number | null }} Testimony */
+/** @typedef {{ text: string | null, same: boolean }} Holding */
 
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (probe.posted || !probe.controls || !probe.aiming) return;
+  if (probe.posted) return;
+  const { nextFrame, focusedElement } = probe;
   const { numberOf, elementOf, lineage, isField } = probe.controls;
-  const { nextFrame, focusedElement, elementAt, leadsTo } = probe.aiming;
+  const { elementAt, leadsTo } = probe.aiming;
   /** @type {WeakMap<Element, string>} */
   const posted = (probe.posted = new WeakMap());
 
@@ -30,20 +32,24 @@
 
   // --- Witnessing ---
 
-  /** @type {{ report: Testimony, ended: AbortController, leavings: Event[] } | null} */
+  /** @type {{ report: Testimony, ended: AbortController, leavings: Event[], read: () => Holding | null } | null} */
   let watch = null;
 
   /**
    * Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser
    * opens, and unless `mayPost`, no form is posted.
-   * @param {{ node: number | null, mayPost: boolean }} question
+   * @param {{ node: number | null, mayPost: boolean, entering: { value: string, select: boolean } | null }} question
+   *   With `entering`, the field is given the focus, and each report says what it holds.
+   * @returns {boolean} Whether it is ready for the input.
    */
-  function arm({ node, mayPost }) {
+  function arm({ node, mayPost, entering }) {
     watch?.ended.abort();
     const target = node === null ? null : need(node);
     /** @type {Testimony} */
     const report = { landed: false, missed: false, changed: false, leaving: false, download: false, stopped: false, chooser: null };
-    const { ended, leavings } = (watch = { report, ended: new AbortController(), leavings: /** @type {Event[]} */ ([]) });
+    // The page may replace the field in answer to the change, which leaves its value as it was.
+    const read = () => entering && holding(target, entering.value);
+    const { ended, leavings } = (watch = { report, ended: new AbortController(), leavings: /** @type {Event[]} */ ([]), read });
     /** @type {(on: EventTarget, types: string, listener: (event: any) => void) => void} */
     const listen = (on, types, listener) =>
       types.split(" ").forEach((type) => on.addEventListener(type, listener, { capture: true, signal: ended.signal }));
@@ -107,16 +113,17 @@
     let seconds = 0;
     const timer = setInterval(() => ++seconds > LONGEST_WATCH && ended.abort(), 1000);
     ended.signal.addEventListener("abort", () => (clearInterval(timer), observer.disconnect()));
+    return node === null || !entering || focus({ node, select: entering.select });
   }
 
   /** A page may take its file input out again as soon as it has clicked it. @type {HTMLInputElement | null} */
   let chosen = null;
 
-  /** @returns {Promise<Partial<Testimony>>} What has happened, once the page has had its turn. */
+  /** @returns {Promise<object>} What has happened, once the page has had its turn. */
   async function report() {
     await nextFrame();
     const leaving = watch?.leavings.splice(0).some((event) => !event.defaultPrevented) ?? false;
-    return { ...watch?.report, leaving, changed: watch?.report.changed ?? true };
+    return { ...watch?.report, leaving, changed: watch?.report.changed ?? true, holds: watch?.read() };
   }
 
   // --- Touching ---
@@ -159,13 +166,14 @@
     return isHeld;
   }
 
-  /** @param {{ node: number, wanted: string }} question @returns {{ text: string | null, same: boolean } | null} */
-  function holds({ node, wanted }) {
-    const element = elementOf(node);
-    if (!element) return null;
+  /** @param {Element} element @param {string} wanted @returns {Holding} */
+  function holding(element, wanted) {
     const text = isField(element) ? element.value : /** @type {HTMLElement} */ (element).innerText;
-    return { text: isField(element) && probe.isSecret(element) ? null : text.toWellFormed(), same: text === wanted };
+    return { text: isField(element) && probe.fields.isSecret(element) ? null : text.toWellFormed(), same: text === wanted };
   }
+
+  /** @param {{ node: number, wanted: string }} question @returns {Holding} */
+  const holds = ({ node, wanted }) => holding(need(node), wanted);
 
   /** @param {{ node: number | null, direction: string | null }} question */
   async function scroll({ node, direction }) {

@@ -10,23 +10,72 @@ interface Lens {
   narrow?(children: Node[], within: number): Node[];
 }
 
+/** A box's four edges, or a colour's channels. */
+type Quad = [number, number, number, number];
+
+/** Each script adds its own member, and does nothing if that is there already. */
 interface Probe {
   answers: Record<string, (question: any) => unknown>;
-  read(question: { nonce: string; parentNonce: string | null }, lens?: Lens): Promise<object>;
-  walk(question: { nonce: string }, lens?: Lens): string;
-  edges(box: DOMRect): [number, number, number, number];
+  /** A form's controls shadow its properties by name, so those of any element are read through this. */
+  getter(prototype: object, name: string): (node: Node) => any;
+  localName(element: Element): string;
   shadowOf(element: Element): ShadowRoot | null;
-  labelsOf(field: Element): HTMLLabelElement[];
-  isSecret(field: Field): boolean;
-  controls?: Controls;
-  aiming?: Aiming;
+  edges(box: DOMRect): Quad;
+  focusedElement(): Element | null;
+  nextFrame(): Promise<unknown>;
+  /** Ends two frames after it was first called. */
+  painted(): Promise<unknown>;
+  ownLoad(): PerformanceNavigationTiming | undefined;
+  styles: Styles;
+  fields: Fields;
+  walker: Walker;
+  controls: Controls;
+  aiming: Aiming;
   /** For each element that has made a script post a form: where to. */
   posted?: WeakMap<Element, string>;
 }
 
+/** The text among an element's own children. */
+type Holds = "nothing" | "spaces" | "words";
+
+interface StyleEntry {
+  index: number;
+  boxed: boolean;
+  clips: boolean;
+  cutsLines: boolean;
+  position: string;
+}
+
+/** The distinct styles of one walk. */
+interface StyleTable {
+  styles: object[];
+  intern(element: Element, css: CSSStyleDeclaration, display: string, tag: string, holds: Holds): StyleEntry;
+}
+
+interface Styles {
+  table(): StyleTable;
+  isMasked(css: CSSStyleDeclaration): boolean;
+  isDecorated(element: Element): boolean;
+  isSolid(css: CSSStyleDeclaration): boolean;
+  reach(element: Element, box: Quad, css: CSSStyleDeclaration): Quad;
+  isDark(root: Element): boolean;
+}
+
+interface Fields {
+  /** The types of input that are buttons. */
+  buttons: Set<string>;
+  labelsOf(field: Element): HTMLLabelElement[];
+  isSecret(field: Field): boolean;
+}
+
+interface Walker {
+  /** The facts, as JSON. */
+  walk(question: { nonce: string; openRootsOnly?: boolean }, lens?: Lens): string;
+  /** The facts, and the slot that the parent's walk gave this frame. */
+  read(question: { nonce: string; parentNonce: string | null }, lens?: Lens): Promise<object>;
+}
+
 interface Aiming {
-  nextFrame(): Promise<unknown>;
-  focusedElement(): Element | null;
   elementAt(point: [number, number]): Element | null;
   leadsTo(target: Element, hit: Element | null): boolean;
 }
@@ -37,10 +86,13 @@ interface Controls {
   elementOf(node: number): Element | null;
   /** An element and its ancestors as they are rendered, innermost first. */
   lineage(element: Element): Element[];
+  labelledBy(element: Element): Element[];
   isField(element: Element): element is Field;
   isSubmit(element: Element): element is HTMLButtonElement | HTMLInputElement;
   /** The facts of these elements alone, with what names them and what holds them. */
   excerpt(elements: Element[]): string;
+  /** A lens for `kept` and all that is in `whole`. `inContext` adds their own text, and all that is in a control. */
+  keeping(kept: Set<Node>, whole: Set<Element>, inContext: boolean): Lens;
   /** Every field that a walk has met, shadow roots included. */
   knownFields(): Element[];
 }

@@ -128,6 +128,8 @@ pub enum Command {
     },
     Snapshot {
         reach: Reach,
+        /// Of a large page, little more than the controls in view will do.
+        at_a_glance: bool,
     },
     Scroll {
         reach: Reach,

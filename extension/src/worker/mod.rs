@@ -65,9 +65,9 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
         Command::Screen { request, situation } => {
             Ok(Outcome::Screened(firewall::screen(&request, &situation)))
         }
-        Command::Snapshot { reach } => {
+        Command::Snapshot { reach, at_a_glance } => {
             let lease = Lease::to_read(reach).await?;
-            lease.unless_dialog(snapshot::take(&lease)).await
+            lease.unless_dialog(snapshot::take(&lease, at_a_glance)).await
         }
         Command::Scroll { reach, handle, direction } => {
             let lease = Lease::to_steer(reach).await?;

@@ -1,6 +1,7 @@
 //! Questions to the probe, the content script that starts in `static/probe.js`.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
 
 use futures::future::join_all;
 use serde::de::DeserializeOwned;
@@ -16,6 +17,24 @@ use crate::time::within;
 /// How long a frame inside the page may take, in milliseconds.
 const FRAME_PATIENCE: f64 = 5000.0;
 const MAX_FRAME_DEPTH: u8 = 8;
+/// Each may use those before it.
+const SCRIPTS: &[&str] = &[
+    "probe.js",
+    "activity.js",
+    "styles.js",
+    "fields.js",
+    "walk.js",
+    "controls.js",
+    "glance.js",
+    "inspect.js",
+    "touch.js",
+];
+/// How many documents are remembered to have a probe.
+const REMEMBERED: usize = 1000;
+
+thread_local! {
+    static INSTALLED: RefCell<HashSet<String>> = RefCell::default();
+}
 
 /// Whatever says that a document may still change.
 #[derive(Deserialize)]
@@ -40,11 +59,23 @@ pub enum Walk {
     #[serde(rename = "read")]
     Content,
     Controls,
+    /// The controls in view. Of a small page, all.
+    Glance,
 }
 
 /// Installing it twice does nothing.
 pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
-    tabs::inject(tab, document, &["probe.js", "controls.js", "inspect.js", "touch.js"]).await
+    if INSTALLED.with_borrow(|installed| installed.contains(document)) {
+        return Ok(());
+    }
+    tabs::inject(tab, document, SCRIPTS).await?;
+    INSTALLED.with_borrow_mut(|installed| {
+        if installed.len() >= REMEMBERED {
+            installed.clear();
+        }
+        installed.insert(document.to_owned());
+    });
+    Ok(())
 }
 
 pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activity> {
@@ -138,6 +169,7 @@ pub async fn ask<T: DeserializeOwned>(
     let answer: Result<T, String> = match tabs::ask(tab, document, question).await {
         Ok(answer) => answer,
         Err(_) => {
+            INSTALLED.with_borrow_mut(|installed| installed.remove(document));
             install(tab, document).await?;
             tabs::ask(tab, document, question).await?
         }

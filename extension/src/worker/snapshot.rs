@@ -8,15 +8,20 @@ use super::lease::Lease;
 use super::load::{self, Page};
 use super::probe::{self, Walk};
 
-pub async fn take(Lease { tab, reach }: &Lease) -> Result<Outcome, Failure> {
+pub async fn take(Lease { tab, reach }: &Lease, at_a_glance: bool) -> Result<Outcome, Failure> {
     // An isolated browser reads every frame, but only those of allowed origins can be acted on.
     let reach = &Reach { tenure: Tenure::Opened, ..reach.clone() };
     let page = load::settle(tab, reach).await?;
-    let listing = controls(&page, reach).await?;
+    let listing =
+        controls(&page, reach, if at_a_glance { Walk::Glance } else { Walk::Controls }).await?;
     Ok(Outcome::Listed(page.info, Box::new(listing)))
 }
 
-pub async fn controls(page: &Page, reach: &Reach) -> Result<Listing, Failure> {
-    let tree = load::answered(probe::read(reach, Walk::Controls, &page.top, &page.frames)).await?;
-    Ok(Listing { truncated: tree.is_truncated(), ..list(&Seen::of(&tree)) })
+pub async fn controls(page: &Page, reach: &Reach, walk: Walk) -> Result<Listing, Failure> {
+    let tree = load::answered(probe::read(reach, walk, &page.top, &page.frames)).await?;
+    Ok(Listing {
+        truncated: tree.is_truncated(),
+        partial: tree.is_partial(),
+        ..list(&Seen::of(&tree))
+    })
 }

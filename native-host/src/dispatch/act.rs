@@ -79,9 +79,8 @@ impl Dispatcher {
         reference: Option<&str>,
         gesture: Gesture,
     ) -> Result<Done, Refusal> {
-        if matches!(&gesture, Gesture::Fill(value) if value.len() > MAX_VALUE) {
-            let message = format!("a value may have at most {MAX_VALUE} bytes");
-            return Err(Refusal::new(Code::TooLarge, message, "Send less."));
+        if let Gesture::Fill(value) = &gesture {
+            check_value(value)?;
         }
         let (tab, handle) = self.referent(session, tab, reference)?;
         self.perform(session, &tab, &Deed::Gesture(handle, gesture))
@@ -203,6 +202,14 @@ impl Dispatcher {
         })?;
         Ok((held, Some(handle)))
     }
+}
+
+pub(super) fn check_value(value: &str) -> Result<(), Refusal> {
+    if value.len() <= MAX_VALUE {
+        return Ok(());
+    }
+    let message = format!("a value may have at most {MAX_VALUE} bytes");
+    Err(Refusal::new(Code::TooLarge, message, "Send less."))
 }
 
 impl Done {

@@ -5,7 +5,7 @@ use waybill_shared::catalogue::ranking::Find;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::paging::{self, abridge};
-use super::{Dispatcher, Finish, Session};
+use super::{Dispatcher, Finish, Session, act, snapshot};
 use crate::ranker::{self, Candidate, Query};
 
 /// In bytes.
@@ -14,13 +14,14 @@ const MAX_INSTRUCTION: usize = 2000;
 impl Dispatcher {
     pub(super) fn find(&self, session: &Session, input: &Find) -> Result<Finish<'_>, Refusal> {
         check_instruction(&input.instruction)?;
-        let controls = self.controls(session, input.tab.as_ref())?;
+        input.value.iter().try_for_each(|value| act::check_value(value))?;
+        let controls = self.controls(session, input.tab.as_ref(), false)?;
         let query = Query {
             instruction: &input.instruction,
             action: input.action,
             value: input.value.as_deref(),
         };
-        let ranking = ranker::rank(&self.models, &session.config, &query, &controls.listing)?;
+        let ranking = ranker::rank(self.models, &session.config, &query, &controls.listing)?;
         let describe = |candidate: &Candidate| {
             let element = &controls.listing.elements[candidate.element];
             let mut described = json!({
@@ -45,6 +46,7 @@ impl Dispatcher {
             "inference_ms": milliseconds(ranking.took.as_secs_f64() * 1000.0),
             "untrusted": { "candidates": candidates },
         });
+        snapshot::warn_if_cut(&mut result, &controls.listing);
         paging::flag(&mut result, &words);
         Ok(Box::new(move |tx, _| {
             tx.used_tab(&controls.tab, &controls.page)?;

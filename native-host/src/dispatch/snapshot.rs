@@ -1,5 +1,6 @@
 //! `waybill_snapshot`, and the list of a page's controls that it is written from.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -45,26 +46,16 @@ impl Dispatcher {
         input: &Snapshot,
     ) -> Result<Finish<'_>, Refusal> {
         if let Some(cursor) = &input.cursor {
-            return self.later_page(session, cursor).map(answered);
+            return self.later_page(session, cursor);
         }
         let find = input.find.as_deref().unwrap_or_default().to_lowercase();
         if find.len() > MAX_FIND {
             let message = format!("find takes up to {MAX_FIND} bytes");
             return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
         }
-        let controls = self.controls(session, input.tab.as_ref())?;
+        let controls = self.controls(session, input.tab.as_ref(), find.trim().is_empty())?;
         let order = order(&controls.listing, find.trim());
-        let id = format!("{:08x}", u32::from_le_bytes(random::bytes()));
-        let pages = Arc::new(Pages { id, controls, order });
-        let result = self.page(session, &pages, 0);
-        if result.get("next").is_some() {
-            self.memories.keep(session, Arc::clone(&pages));
-        }
-        Ok(Box::new(move |tx, _| {
-            tx.used_tab(&pages.controls.tab, &pages.controls.page)?;
-            self.memories.forget_ended(tx)?;
-            Ok(result)
-        }))
+        Ok(self.begin(session, controls, order, FIRST_PAGE))
     }
 
     /// What a person could use in the tab, in the order of the page.
@@ -72,10 +63,13 @@ impl Dispatcher {
         &self,
         session: &Session,
         tab: Option<&TabId>,
+        at_a_glance: bool,
     ) -> Result<Controls, Refusal> {
         let held = self.hold(session, tab, false)?;
-        let outcome = self.ask(session, &held, Command::Snapshot { reach: held.reach.clone() })?;
-        let (Outcome::Listed(page, listing), Some(tab)) = (outcome, held.id) else {
+        let command = Command::Snapshot { reach: held.reach.clone(), at_a_glance };
+        let (Outcome::Listed(page, listing), Some(tab)) =
+            (self.ask(session, &held, command)?, held.id)
+        else {
             return Err(unexpected());
         };
         session.touch(&page.url);
@@ -93,28 +87,56 @@ impl Dispatcher {
         handle.map(|handle| self.memories.issue(session, &controls.tab, handle)).unwrap_or_default()
     }
 
-    fn later_page(&self, session: &Session, cursor: &str) -> Result<Value, Refusal> {
+    /// Hands out the first `room` bytes of a listing, and keeps the rest.
+    fn begin(
+        &self,
+        session: &Session,
+        controls: Controls,
+        order: Vec<usize>,
+        room: usize,
+    ) -> Finish<'_> {
+        let id = format!("{:08x}", u32::from_le_bytes(random::bytes()));
+        let pages = Arc::new(Pages { id, controls, order });
+        let result = self.page(session, &pages, 0, room);
+        if result.get("next").is_some() {
+            self.memories.keep(session, Arc::clone(&pages));
+        }
+        Box::new(move |tx, _| {
+            tx.used_tab(&pages.controls.tab, &pages.controls.page)?;
+            self.memories.forget_ended(tx)?;
+            Ok(result)
+        })
+    }
+
+    fn later_page(&self, session: &Session, cursor: &str) -> Result<Finish<'_>, Refusal> {
+        let outdated = |why| Refusal::new(Code::InvalidInput, why, "Take a new snapshot.");
         let (id, start) = cursor.split_once('.').ok_or_else(paging::bad_cursor)?;
-        let pages = self.memories.listing(session, id).ok_or_else(|| {
-            Refusal::new(
-                Code::InvalidInput,
-                "the cursor is of no recent snapshot",
-                "Take a new one.",
-            )
-        })?;
-        let start = start.parse().ok().filter(|start| *start < pages.order.len());
+        let pages = self.memories.listing(session, id);
+        let pages = pages.ok_or_else(|| outdated("the cursor is of no recent snapshot"))?;
+        let start = start.parse().ok().filter(|start| *start <= pages.order.len());
+        let (start, first) = (start.ok_or_else(paging::bad_cursor)?, &pages.controls.listing);
+        if first.partial {
+            let controls = self.controls(session, Some(&pages.controls.tab), false)?;
+            let whole = &controls.listing;
+            if whole.routes.first() != first.routes.first() {
+                return Err(outdated("the tab has moved on since the snapshot"));
+            }
+            let given = pages.order[..start].iter().map(|at| first.handle_of(&first.elements[*at]));
+            let (given, mut order): (HashSet<_>, _) = (given.collect(), order(whole, ""));
+            order.retain(|at| !given.contains(&whole.handle_of(&whole.elements[*at])));
+            return Ok(self.begin(session, controls, order, LATER_PAGE));
+        }
         session.touch(&pages.controls.page.url);
         match pages.controls.page.url.parse() {
             Ok(origin) if !session.allowed().admits(&origin) => {
                 Err(self.not_allowed(session, &origin, None))
             }
-            _ => Ok(self.page(session, &pages, start.ok_or_else(paging::bad_cursor)?)),
+            _ => Ok(answered(self.page(session, &pages, start, LATER_PAGE))),
         }
     }
 
-    fn page(&self, session: &Session, pages: &Pages, start: usize) -> Value {
+    fn page(&self, session: &Session, pages: &Pages, start: usize, room: usize) -> Value {
         let Controls { tab, page, listing } = &pages.controls;
-        let room = if start == 0 { FIRST_PAGE } else { LATER_PAGE };
         let (mut text, mut used, mut end, mut above) = (String::new(), 0, start, String::new());
         for element in pages.order[start..].iter().map(|index| &listing.elements[*index]) {
             let title = title(listing.section_of(element), element.in_view);
@@ -131,16 +153,20 @@ impl Dispatcher {
         }
         let (url, title) = (abridge(&page.url, 300), abridge(&page.title, 200));
         let untrusted = json!({ "url": url, "title": title, "elements": text.trim_end() });
-        let mut result = json!({ "tab": tab, "total": pages.order.len(), "untrusted": untrusted });
-        if listing.truncated {
-            let message = "The page is too large to read whole; its last controls are missing.";
-            result["warnings"] = json!([Warning::new("truncated", message)]);
-        }
+        let mut result = json!({ "tab": tab, "untrusted": untrusted });
+        warn_if_cut(&mut result, listing);
         paging::flag(&mut result, &text);
-        if end < pages.order.len() {
+        if end < pages.order.len() || listing.partial {
             result["next"] = format!("{}.{end}", pages.id).into();
         }
         result
+    }
+}
+
+pub(super) fn warn_if_cut(result: &mut Value, listing: &Listing) {
+    if listing.truncated {
+        let message = "The page is too large to read whole; its last controls are missing.";
+        result["warnings"] = json!([Warning::new("truncated", message)]);
     }
 }
 

@@ -8,7 +8,7 @@ use waybill_shared::act::Role;
 use waybill_shared::catalogue::ranking::{Action, Step, Steps};
 use waybill_shared::refusal::{Answer, Code, Refusal};
 
-use super::act::MAX_VALUE;
+use super::act::check_value;
 use super::find::{check_instruction, milliseconds};
 use super::paging::abridge;
 use super::{Caller, Dispatcher, Session};
@@ -188,11 +188,9 @@ fn check(steps: &[Step]) -> Result<(), Refusal> {
             "a fill needs a value",
             "Give the text as `value`.",
         )),
-        Some(value) if value.len() > MAX_VALUE => {
-            let message = format!("a value may have at most {MAX_VALUE} bytes");
-            Err(Refusal::new(Code::TooLarge, message, "Send less."))
+        value => {
+            value.as_deref().map_or(Ok(()), check_value).and(check_instruction(&step.instruction))
         }
-        _ => check_instruction(&step.instruction),
     };
     steps.iter().enumerate().try_for_each(|(at, step)| {
         check(step).map_err(|refusal| Refusal {

@@ -12,6 +12,8 @@ pub struct Listing {
     pub routes: Vec<Route>,
     /// The page is too large to walk whole.
     pub truncated: bool,
+    /// It was taken at a glance, and the page has more.
+    pub partial: bool,
 }
 
 impl Listing {
@@ -44,6 +46,9 @@ pub struct Element {
     /// It is a form's submit button.
     #[serde(default, skip_serializing_if = "is_default")]
     pub submits: bool,
+    /// It is a link with an address of its own, and not just a handle for a script.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leads_somewhere: bool,
     pub(crate) section: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) route: usize,

@@ -1,4 +1,4 @@
-//! What the probe reports about one document. `extension/static/probe.js` writes this shape.
+//! What the probe reports about one document. `extension/static/walk.js` writes this shape.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,11 @@ impl Frame {
         self.facts.truncated || self.children.values().any(Self::is_truncated)
     }
 
+    /// Whether the walk of any document passed over parts of it.
+    pub fn is_partial(&self) -> bool {
+        self.facts.partial || self.children.values().any(Self::is_partial)
+    }
+
     /// The width of this document's viewport, in CSS pixels.
     pub fn viewport_width(&self) -> f32 {
         self.facts.viewport.width()
@@ -27,8 +32,7 @@ impl Frame {
 
     /// Where in the viewport a document may show that was not read: the left, top, right and
     /// bottom of each frame that is or holds one, in CSS pixels. A field that shows a secret counts
-    /// as one. A walk that stopped early has not
-    /// met every frame, so it gives the whole viewport.
+    /// as one. A walk that stopped early has not met every frame, so it gives the whole viewport.
     pub fn unread_boxes(&self) -> Vec<[f32; 4]> {
         let boxes = self.unread_elements().filter_map(|element| element.rect);
         let unknown = self.facts.truncated.then_some(self.facts.viewport);
@@ -60,6 +64,9 @@ pub struct Facts {
     #[serde(default)]
     pub document: String,
     truncated: bool,
+    /// The walk passed over parts of the document.
+    #[serde(default)]
+    partial: bool,
     /// It is an HTTP error without a body, which is also how the egress proxy refuses.
     #[serde(default)]
     pub(super) failed: bool,

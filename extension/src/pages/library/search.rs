@@ -38,6 +38,7 @@ fn entry(hit: &Hit) -> Markup {
             (quotation(&hit.passage))
             p.soft.facts {
                 @if let Some(Ok(origin)) = hit.url.as_deref().map(str::parse::<Origin>) { (address(&origin)) " · " }
+                @for remark in hit.remarks() { (remark) " · " }
                 (runs::owner(&hit.workspace)) " · " span.nowrap { (moment(&hit.captured_at)) }
             }
         }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Acted;
@@ -13,7 +13,7 @@ use waybill_shared::net::Origin;
 use waybill_shared::wire::{BrowserTab, Failure, Tenure};
 
 use super::Leave;
-use super::aim::{Scene, gone};
+use super::aim::{Scene, gone, unfocused};
 use crate::chrome::{debugger, tabs};
 use crate::time::{now, within};
 use crate::worker::guard::Fence;
@@ -38,6 +38,23 @@ pub struct Report {
     stopped: bool,
     /// The file field whose chooser the page tried to open.
     pub chooser: Option<u32>,
+    /// If it was armed for entering a value.
+    pub holds: Option<Holding>,
+}
+
+#[derive(Deserialize)]
+pub struct Holding {
+    /// None for a secret, which the probe compares itself.
+    pub text: Option<String>,
+    pub same: bool,
+}
+
+/// What a field is about to be given.
+#[derive(Serialize)]
+pub struct Entering<'a> {
+    pub value: &'a str,
+    /// All that it holds is to be selected first.
+    pub select: bool,
 }
 
 /// Has the probe of `document` keep input to `node`, and hold back what `leave` does not cover.
@@ -46,9 +63,11 @@ pub async fn arm(
     document: &str,
     node: Option<u32>,
     leave: Leave,
+    entering: Option<Entering<'_>>,
 ) -> Result<(), Failure> {
-    let question = json!({ "op": "arm", "node": node, "mayPost": leave != Leave::ToAct });
-    probe::ask::<IgnoredAny>(tab.id, document, &question).await.map(drop).map_err(|_| gone())
+    let question = json!({ "op": "arm", "node": node, "mayPost": leave != Leave::ToAct, "entering": entering });
+    let is_ready: bool = probe::ask(tab.id, document, &question).await.map_err(|_| gone())?;
+    if is_ready { Ok(()) } else { Err(unfocused()) }
 }
 
 /// Gives the page back after the latest deed.

@@ -109,7 +109,10 @@ impl<'a> Scene<'a> {
         handle: &Handle,
         before: &Target,
     ) -> Result<(Target, Point), Failure> {
-        let (deadline, mut mouse) = (now() + STEADYING, None);
+        let (deadline, mut mouse) = (now() + STEADYING, in_reach(handle, before));
+        if let Some(point) = mouse {
+            input::hover(&self.lease.tab, point).await?;
+        }
         loop {
             let (target, point) = self.uncover(handle).await?;
             // A tooltip may add to its name.
@@ -133,7 +136,12 @@ impl<'a> Scene<'a> {
             return Err(gone());
         }
         let inner = if let Look::Through(point) = look { Some(point) } else { None };
-        let question = json!({ "op": "inspect", "node": node, "aim": look != Look::AsItIs, "centre": look == Look::Centring, "inner": inner });
+        let scroll = match look {
+            Look::AsItIs | Look::Through(_) => "never",
+            Look::Aiming => "if_need_be",
+            Look::Centring => "always",
+        };
+        let question = json!({ "op": "inspect", "node": node, "scroll": scroll, "inner": inner });
         let asked = async {
             // A document that has gone does not answer.
             let facts = probe::ask::<Option<String>>(self.lease.tab.id, document, &question).await;
@@ -141,6 +149,11 @@ impl<'a> Scene<'a> {
         };
         load::answered(asked).await?.ok_or_else(gone)
     }
+}
+
+/// Where a click reaches an element of the top document, if that needs no scrolling.
+pub fn in_reach(handle: &Handle, target: &Target) -> Option<Point> {
+    target.facts.point.filter(|_| target.is_shown && handle.route.frames.is_empty())
 }
 
 pub fn fresh(handle: &Handle, target: Target) -> Result<Target, Failure> {
@@ -153,6 +166,10 @@ pub fn fresh(handle: &Handle, target: Target) -> Result<Target, Failure> {
 
 pub fn gone() -> Failure {
     stale("the element is no longer in the page")
+}
+
+pub fn unfocused() -> Failure {
+    not_actionable("it does not take the focus", "Click it instead.").into()
 }
 
 fn covered(cover: &str) -> Refusal {

@@ -9,6 +9,7 @@ use super::aim::Scene;
 use super::{Leave, input};
 use crate::worker::lease::Lease;
 use crate::worker::load::Page;
+use crate::worker::probe::Walk;
 use crate::worker::snapshot;
 
 /// Says whether the page may have changed.
@@ -17,7 +18,7 @@ pub async fn refuse(lease: &Lease, page: &Page) -> bool {
 }
 
 async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
-    let listing = snapshot::controls(page, &lease.reach).await?;
+    let listing = snapshot::controls(page, &lease.reach, Walk::Controls).await?;
     let is_choice = |element: &&Element| {
         matches!(element.role, Role::Button | Role::Link | Role::Clickable)
             && element.answers_consent
@@ -41,7 +42,7 @@ async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
     }
     let leave = if target.is_submit_button() { Leave::ToSubmit } else { Leave::ToAct };
     let clicked = async {
-        arm(&lease.tab, &target.document, target.facts.node, leave).await?;
+        arm(&lease.tab, &target.document, target.facts.node, leave, None).await?;
         input::click(&lease.tab, point).await
     };
     if witness(&scene, &target.document, leave, clicked).await?.1.is_none_or(|report| report.landed)

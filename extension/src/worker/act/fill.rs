@@ -1,13 +1,13 @@
 //! Replaces what a field holds, and reads it back.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use waybill_shared::act::{Acted, Entry, Handle, Role, Target, choose, is_kept};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;
 
-use super::aim::{fresh, gone};
+use super::aftermath::{Entering, Holding};
+use super::aim::{fresh, gone, in_reach};
 use super::gesture::Attempt;
 use super::{input, not_actionable};
 use crate::worker::probe;
@@ -33,37 +33,43 @@ pub async fn fill(
     }
     let lease = attempt.scene.lease;
     let read = || read(attempt, handle, entry, value);
-    let mut at_once = None;
+    let (mut at_once, mut at_last) = (None, None);
     let mut acted = if entry == Entry::Toggle {
         toggle(attempt, handle, target, value).await?
     } else {
         let whole = whole_value(target, entry, value)?;
-        let target = fresh(handle, lease.unless_dialog(attempt.scene.uncover(handle)).await?.0)?;
-        let is_typed = whole.is_none();
-        let deed = async {
-            attempt.focus(handle, is_typed).await?;
-            if let Some(value) = whole {
-                let question = json!({ "op": "set", "node": handle.node, "value": value });
+        let scrolled_to;
+        let target = if in_reach(handle, target).is_some() {
+            target
+        } else {
+            scrolled_to = lease.unless_dialog(attempt.scene.uncover(handle)).await?.0;
+            &fresh(handle, scrolled_to)?
+        };
+        let entering = Some(Entering { value, select: whole.is_none() });
+        let (acted, report) = if let Some(whole) = whole {
+            let deed = async {
+                let question = json!({ "op": "set", "node": handle.node, "value": whole });
                 let set = probe::ask_once::<IgnoredAny>(lease.tab.id, &target.document, &question);
                 set.await.map_err(|_| gone())?;
-            } else {
-                input::write(&lease.tab, value).await?;
-            }
-            // The page may replace the field in answer to the change.
-            at_once = read().await;
-            Ok(())
-        };
-        if is_typed {
-            attempt.with_input(&target, deed).await?.0
+                // A choice often takes the tab to another page.
+                at_once = read().await;
+                Ok(())
+            };
+            attempt.carry_out(target, entering, deed).await?
         } else {
-            attempt.carry_out(&target, deed).await?.0
-        }
+            attempt.with_input(target, entering, input::write(&lease.tab, value)).await?
+        };
+        let holds = report.and_then(|report| report.holds).filter(|_| entry != Entry::Choice);
+        at_last = holds.map(|holds| reading(holds, value));
+        acted
     };
     if acted.dialog.is_some() || acted.held_back {
         return Ok(acted);
     }
-    let reading = lease.unless_dialog(async { Ok(read().await) }).await.ok().flatten();
-    match reading.or(at_once) {
+    if at_last.is_none() {
+        at_last = lease.unless_dialog(async { Ok(read().await) }).await.ok().flatten();
+    }
+    match at_last.or(at_once) {
         Some((held, true)) => acted.value = Some(held),
         Some((held, false)) => {
             let hint = "`value` is what it holds now. The page limits or changes what is entered.";
@@ -126,13 +132,6 @@ async fn read(
     entry: Entry,
     wanted: &str,
 ) -> Option<Reading> {
-    #[derive(Deserialize)]
-    struct Holds {
-        /// None for a secret, which the probe compares itself.
-        text: Option<String>,
-        same: bool,
-    }
-
     if entry == Entry::Toggle {
         let checked = attempt.scene.inspect(handle).await.ok()?.control.state.checked;
         let held = checked.unwrap_or(false).to_string();
@@ -149,11 +148,12 @@ async fn read(
     }
     let question = json!({ "op": "holds", "node": handle.node, "wanted": wanted });
     let holds = probe::ask_once(attempt.scene.lease.tab.id, &handle.route.document, &question);
-    let holds: Option<Holds> = holds.await.ok()?;
-    holds.map(|Holds { text, same }| match text {
-        Some(text) => (text.clone(), same || is_kept(wanted, &text)),
-        None => (SECRET.to_owned(), same),
-    })
+    holds.await.ok().map(|holds| reading(holds, wanted))
+}
+
+fn reading(Holding { text, same }: Holding, wanted: &str) -> Reading {
+    let is_kept = same || text.as_ref().is_some_and(|text| is_kept(wanted, text));
+    (text.unwrap_or_else(|| SECRET.to_owned()), is_kept)
 }
 
 fn rejected(why: &str, hint: &str) -> Refusal {

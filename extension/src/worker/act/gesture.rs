@@ -7,8 +7,8 @@ use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;
 
-use super::aftermath::{Report, arm, witness};
-use super::aim::{Scene, gone};
+use super::aftermath::{Entering, Report, arm, witness};
+use super::aim::{Scene, gone, unfocused};
 use super::{Leave, fill, input, not_actionable};
 use crate::worker::lease::Lease;
 use crate::worker::probe;
@@ -116,16 +116,17 @@ impl Attempt<'_> {
     ) -> Result<(Acted, Option<Report>), Failure> {
         let lease = self.scene.lease;
         let (target, point) = lease.unless_dialog(self.scene.point_at(handle, before)).await?;
-        self.with_input(&target, input::click(&lease.tab, point)).await
+        self.with_input(&target, None, input::click(&lease.tab, point)).await
     }
 
     /// Does `deed`, which is input that must reach `target`.
     pub async fn with_input(
         &self,
         target: &Target,
+        entering: Option<Entering<'_>>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
-        let (acted, report) = self.carry_out(target, deed).await?;
+        let (acted, report) = self.carry_out(target, entering, deed).await?;
         if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated {
             let why = "the input did not reach it; something moved into the way, or took the focus";
             return Err(not_actionable(why, "Take a new snapshot, and try again.").into());
@@ -136,26 +137,22 @@ impl Attempt<'_> {
     pub async fn carry_out(
         &self,
         target: &Target,
+        entering: Option<Entering<'_>>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let leave = self.leave(target)?;
         let armed = async {
-            arm(&self.scene.lease.tab, &target.document, target.facts.node, leave).await?;
+            arm(&self.scene.lease.tab, &target.document, target.facts.node, leave, entering)
+                .await?;
             deed.await
         };
         witness(&self.scene, &target.document, leave, armed).await
     }
 
-    /// With `select`, all that it holds is selected too.
-    pub async fn focus(&self, handle: &Handle, select: bool) -> Result<(), Failure> {
-        let question = json!({ "op": "focus", "node": handle.node, "select": select });
-        match probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &question).await {
-            Ok(true) => Ok(()),
-            Ok(false) => {
-                Err(not_actionable("it does not take the focus", "Click it instead.").into())
-            }
-            Err(_) => Err(gone()),
-        }
+    async fn focus(&self, handle: &Handle) -> Result<(), Failure> {
+        let question = json!({ "op": "focus", "node": handle.node, "select": false });
+        let asked = probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &question);
+        if asked.await.map_err(|_| gone())? { Ok(()) } else { Err(unfocused()) }
     }
 
     async fn press(
@@ -171,12 +168,12 @@ impl Attempt<'_> {
                 if !target.control.state.focused {
                     self.scene.uncover(handle).await?;
                 }
-                self.focus(handle, false).await?;
+                self.focus(handle).await?;
                 self.scene.find(handle).await
             };
             target = lease.unless_dialog(focused).await?;
         }
-        Ok(self.with_input(&target, input::press(&lease.tab, key)).await?.0)
+        Ok(self.with_input(&target, None, input::press(&lease.tab, key)).await?.0)
     }
 
     async fn upload(
@@ -206,6 +203,6 @@ impl Attempt<'_> {
                 _ => Err(gone()),
             }
         };
-        Ok(self.carry_out(target, attach).await?.0)
+        Ok(self.carry_out(target, None, attach).await?.0)
     }
 }

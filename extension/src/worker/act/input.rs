@@ -41,9 +41,8 @@ pub async fn write(tab: &Tab, text: &str) -> Result<(), Failure> {
         return press(tab, Key::Backspace).await;
     }
     let key = |kind| json!({ "type": kind, "key": "Unidentified", "windowsVirtualKeyCode": 229 });
-    send(tab, [(KEYBOARD, key("rawKeyDown"))]).await?;
-    send(tab, [("Input.insertText", json!({ "text": text }))]).await?;
-    send(tab, [(KEYBOARD, key("keyUp"))]).await
+    let insertion = ("Input.insertText", json!({ "text": text }));
+    send(tab, [(KEYBOARD, key("rawKeyDown")), insertion, (KEYBOARD, key("keyUp"))]).await
 }
 
 /// All are sent before any is waited for, so that a dialog cannot leave a key or button held down.

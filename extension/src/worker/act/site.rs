@@ -43,7 +43,7 @@ pub async fn call(
 
     let mut output = None;
     let called = async {
-        arm(&lease.tab, document, None, leave).await?;
+        arm(&lease.tab, document, None, leave, None).await?;
         let question = json!({ "op": "call", "name": name, "input": input });
         let asked = probe::ask_once::<Result<String, String>>(lease.tab.id, document, &question);
         let hint = "It may have done part of its work. Look at the page.";

@@ -72,7 +72,8 @@ impl Job<'_> {
         let material = match part {
             Part::Structured => self.ask_top(json!({ "op": "metadata" })).await?,
             Part::Accessibility => {
-                let listing = snapshot::controls(self.page, &self.lease.reach).await;
+                let listing =
+                    snapshot::controls(self.page, &self.lease.reach, probe::Walk::Controls).await;
                 let listing = listing.map_err(|_| Missing("the page did not answer"))?;
                 serde_json::to_string(&listing).map_err(chrome::Error::from)?
             }

@@ -4,6 +4,7 @@ use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use waybill_shared::catalogue::input::Part;
+use waybill_shared::net::Origin;
 use waybill_shared::parts::{MAX_FRAMES, Options};
 
 use super::super::devtools;
@@ -46,11 +47,13 @@ impl Job<'_> {
         for frame in &self.page.frames {
             let area = self.ask(&frame.document_id, json!({ "op": "videoArea" })).await;
             if let Some(area) = area.ok().filter(|area: &f64| *area > largest.0) {
-                largest = (area, Some(frame.document_id.clone()));
+                largest = (area, Some(frame.clone()));
             }
         }
         let no_video = || Missing("the page shows no video");
-        let document = largest.1.ok_or_else(no_video)?;
+        let frame = largest.1.ok_or_else(no_video)?;
+        let [own, top] = [&frame.url, &self.page.top.url].map(|url| url.parse::<Origin>().ok());
+        let (document, is_foreign) = (frame.document_id, own.is_some() && own != top);
         let before = self.layout(&Value::Null).await?;
         let video: Option<Video> = self.ask(&document, json!({ "op": "holdVideo" })).await?;
         let video = video.ok_or_else(no_video)?;
@@ -58,8 +61,7 @@ impl Job<'_> {
         let taken = self.frames(&document, &video, options, &mut frames).await;
         self.ask::<Value>(&document, json!({ "op": "releaseVideo" })).await?;
         self.layout(&before["scrolled"]).await?;
-        let found =
-            json!({ "duration": video.duration, "frames": frames, "subtitles": video.subtitles });
+        let found = json!({ "duration": video.duration, "frames": frames, "subtitles": video.subtitles, "is_foreign": is_foreign });
         self.keep(Part::Video, found.to_string());
         taken
     }

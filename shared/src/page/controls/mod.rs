@@ -149,11 +149,14 @@ fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Elemen
             Node::Close => None,
         });
     let address = live.to.as_deref().filter(|_| name.is_empty() && role == Role::Link);
+    let is_anchor = survey.element(at)?.tag == "a";
+    let is_address = |to: &str| !matches!(to, "#" | "#!") && !to.starts_with("javascript:");
     Some(Element {
         in_view: boxes.any(|rect| rect.overlaps(window)),
         near: address
             .map_or_else(|| survey.near_at(at), |to| name::tidy(&shorten(&redact(to), 80))),
-        submits: live.to.is_some() && survey.element(at)?.tag != "a",
+        submits: live.to.is_some() && !is_anchor,
+        leads_somewhere: is_anchor && live.to.as_deref().is_some_and(is_address),
         node: live.node?,
         role,
         name,
