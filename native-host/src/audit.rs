@@ -51,6 +51,13 @@ pub fn line(surface: Surface, tool: &str, arguments: &Value) -> LogLine {
     }
 }
 
+/// The line for a call that is about to be carried out.
+pub fn announced(line: &LogLine) -> LogLine {
+    let mut line = line.clone();
+    leave_to_the_run(&mut line.arguments);
+    line
+}
+
 pub fn ended<T>(mut line: LogLine, outcome: &Result<T, Refusal>) -> LogLine {
     match outcome {
         Ok(_) => {
@@ -129,7 +136,7 @@ fn masked(value: &Value, room: &mut usize) -> Value {
 /// An instruction often repeats the text that it is to type.
 fn without_typed(instruction: &str, step: &Map<String, Value>) -> Value {
     let value = step.get("value").and_then(Value::as_str).filter(|value| !value.is_empty());
-    let instruction = shorten(instruction, 20_000);
+    let instruction = shorten(instruction, 2000);
     let rest = value.map_or_else(|| instruction.clone(), |value| instruction.replace(value, "…"));
     let types = step.get("action").is_none_or(|action| action != "click" && action != "select");
     if types { ranker::without_typed(&rest) } else { rest }.into()

@@ -12,7 +12,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Budget;
 
 use crate::home::{self, Home};
-use crate::keys::text_of;
+use crate::text_file::{line_at, text_of};
 use crate::{models, obtain, ranker, time};
 
 #[derive(Clone, Default, Deserialize)]
@@ -68,7 +68,7 @@ impl Config {
             Err(error) => return Err(home::failed("read", &path, &error)),
         };
         let invalid = |at: usize, problem: &str| {
-            let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
+            let line = line_at(text.as_bytes(), at);
             let message = format!("{} line {line}: {problem}", path.display());
             Refusal::new(Code::InvalidConfig, message, "Correct or remove that line.")
         };
@@ -99,12 +99,13 @@ impl Config {
             .ok()
             .or_else(|| format!("https://{}", party.trim()).parse().ok());
         let closeness = |name: &str| match name.parse::<Pattern>() {
-            _ if spelling(name) == spelling(party) => Some((3, 0)),
+            _ if spelling(name) == spelling(party) => Some((3, 0, 0)),
             Ok(pattern) if origin.as_ref().is_some_and(|origin| pattern.names(origin)) => Some((
-                if matches!(pattern, Pattern::Domain { .. }) { 1 } else { 2 },
+                if pattern.is_one_site() { 2 } else { 1 },
+                pattern.conditions()?.host.to_string().len(),
                 pattern.to_string().len(),
             )),
-            _ => (name == "*").then_some((0, 0)),
+            _ => (name == "*").then_some((0, 0, 0)),
         };
         let fitting = self
             .audience

@@ -46,7 +46,10 @@ pub fn examine(home: &Home, only_isolated: bool, mut found: impl FnMut(Finding))
     check("config", Config::load(home).map(|_| "config.toml is valid, or absent".to_owned()));
     check("ledger", ledger(home));
     check("key", key(home));
-    check("isolated", isolated());
+    // Windows has no isolated browser, which is a fault only for those who ask for one.
+    if cfg!(unix) || only_isolated {
+        check("isolated", isolated());
+    }
     check("models", models(home));
     if only_isolated {
         return;
@@ -181,7 +184,7 @@ fn registrations(setup: &Setup) -> Vec<Result<String, Refusal>> {
     let mut all = setup.registrations();
     // Whoever installed for one browser did not mean the others.
     if all.iter().any(|registration| !matches!(registration.state, State::Missing)) {
-        all.retain(|registration| !matches!(registration.state, State::Missing));
+        all.retain(|one| one.was_installed || !matches!(one.state, State::Missing));
     }
     if all.is_empty() {
         let none = unavailable("no browser has the host registered", INSTALL);

@@ -123,6 +123,8 @@ impl Draft {
         let path = std::path::absolute(path)?;
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
+        } else if path.exists() && !path.is_file() {
+            return Err(io::Error::other("it is a device or a pipe, not a file"));
         }
         let folder = path.parent().unwrap_or(&path);
         // The temporary file's own error would name that file, which the user never asked for.

@@ -1,9 +1,13 @@
 //! Signed links. Over HTTP they stand in for paths: whoever holds one gets one file, for a while.
 
+use std::sync::Mutex;
+
 use hmac::{Hmac, KeyInit, Mac};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::net::Origin;
 
+use crate::sync::lock;
 use crate::{clock, random};
 
 pub const PREFIX: &str = "/v1/artifacts/";
@@ -23,15 +27,15 @@ pub struct Key(Hmac<sha2::Sha256>);
 /// Makes links for one session.
 pub struct Links {
     pub key: Key,
-    /// Where that session's client reaches the server.
-    pub origin: String,
+    /// Where that session's latest call reached the server.
+    pub origin: Mutex<Origin>,
     pub seconds: u32,
 }
 
 impl Links {
     pub fn to(&self, run: &RunId, linked: &Linked) -> String {
         let expires = clock::seconds() + i64::from(self.seconds);
-        format!("{}{}", self.origin, self.key.sign(run, linked, expires))
+        format!("{}{}", lock(&self.origin), self.key.sign(run, linked, expires))
     }
 }
 

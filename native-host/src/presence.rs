@@ -24,7 +24,11 @@ impl Presence {
     }
 
     pub fn is_held(home: &Home, holder: &str) -> bool {
-        File::open(path(home, holder)).is_ok_and(|file| file.try_lock().is_err())
+        match File::open(path(home, holder)) {
+            Ok(file) => file.try_lock().is_err(),
+            // Running out of descriptors says nothing of the holder.
+            Err(error) => error.kind() != std::io::ErrorKind::NotFound,
+        }
     }
 
     /// Removes what a killed holder left.

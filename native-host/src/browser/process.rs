@@ -54,6 +54,7 @@ impl Process {
         let mut user_data = OsString::from("--user-data-dir=");
         user_data.push(&profile);
         command.args(FLAGS).arg(user_data).env("CHROME_CONFIG_HOME", &scratch.path);
+        command.env_remove("WAYBILL_TOKEN");
         #[cfg(unix)]
         {
             // Chromium refuses to run as root with its sandbox.

@@ -9,7 +9,7 @@ use waybill_shared::net::Origin;
 use waybill_shared::record::{
     BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Excerpts, Passage, SentenceTree,
 };
-use waybill_shared::refusal::Refusal;
+use waybill_shared::refusal::{Code, Refusal};
 
 use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, INDEX, RECORD, REPORT, SEAL, SEAL_SIGNATURE, SENTENCES,
@@ -18,6 +18,7 @@ use super::packer::Packer;
 use super::report::Report;
 use super::source::hash;
 use super::time::Times;
+use super::verdict::Cause;
 use crate::evidence::damaged;
 use crate::evidence::seal::{passages_by_capture, pretty};
 use crate::evidence::texts::stored_text;
@@ -49,7 +50,11 @@ pub fn write(
     }
     let verdict = super::verify(draft.file.path(), &Trust::only(key.signer()));
     if let Some(problem) = verdict.problems.first() {
-        return Err(damaged(format_args!("{} ({})", sealed.seal.run, problem.message)));
+        let hint = "Export it with the other disclosure, or split the work into smaller runs.";
+        return Err(match problem.code {
+            Cause::TooLarge => Refusal::new(Code::TooLarge, problem.message.clone(), hint),
+            _ => damaged(format_args!("{} ({})", sealed.seal.run, problem.message)),
+        });
     }
     let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
     draft.replace().map_err(failed)?;

@@ -7,7 +7,7 @@ use waybill_shared::person::Site;
 
 use super::Exit;
 use super::mcp::access;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::audit;
 use crate::config::Config;
 use crate::consent::sites;
@@ -45,9 +45,9 @@ pub fn run(args: Args) -> Exit {
         None if standing.is_empty() => {
             note("No site is allowed yet. Try: waybill allow https://example.com")
         }
-        None => standing.iter().for_each(|site| {
-            say(if args.json { json!(site).to_string() } else { described(site) })
-        }),
+        None => standing
+            .iter()
+            .for_each(|site| if args.json { say_json(site) } else { say(described(site)) }),
         Some(pattern) if args.remove => {
             let line = audit::line(Surface::Cli, "disallow", &json!({ "pattern": pattern }));
             audit::act(&ledger, line, |tx| sites::disallow(tx, &config, &pattern))?;

@@ -91,6 +91,9 @@ fn confirm(request: &Request) -> Option<bool> {
         // An isolated session cannot ask for these.
         Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
     }
+    // What was typed before the request was shown is no answer to it.
+    #[cfg(unix)]
+    rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok()?;
     say("Approve? [y/N]");
     let answer = io::stdin().lines().next()?.ok()?;
     Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))

@@ -1,6 +1,8 @@
 //! The flags of every command that starts an isolated browser.
 
+use waybill_shared::catalogue::Access;
 use waybill_shared::net::{AllowList, Pattern};
+use waybill_shared::refusal::{Code, Refusal};
 
 use crate::browser::{Browser, Isolated, Options};
 use crate::egress::Rules;
@@ -33,6 +35,15 @@ impl BrowserFlags {
 
     pub fn options(&self, allow: AllowList) -> Options {
         Options { headed: self.headed, rules: Rules { allow, strict: self.strict_network } }
+    }
+
+    /// Whether an isolated browser with these flags can have `access`.
+    pub fn check_access(&self, access: Access) -> Result<(), Refusal> {
+        if access != Access::Submit || self.allow.iter().any(Pattern::is_one_site) {
+            return Ok(());
+        }
+        let message = "--access submit is only for origins named one by one";
+        Err(Refusal::new(Code::InvalidInput, message, "Name each with --allow."))
     }
 
     /// A flag that was given and means something only to an isolated browser.

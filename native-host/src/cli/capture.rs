@@ -21,6 +21,7 @@ use crate::config::Config;
 use crate::dispatch::{Caller, Dispatcher};
 use crate::home::Home;
 use crate::keys::SigningKey;
+use crate::ledger::Tx;
 use crate::presence::Presence;
 use crate::queue::list::typed_url;
 use crate::time;
@@ -170,18 +171,24 @@ fn best_source(
     quote: &str,
     cited: &[(Option<CaptureId>, &str)],
 ) -> Result<Option<CaptureId>, Refusal> {
+    let rank = |tx: &Tx, capture: &CaptureId| {
+        let provenance = tx.capture(capture)?.map(|row| row.provenance).unwrap_or_default();
+        let Ok(index) = dispatcher.texts.get(tx, capture) else { return Ok((4, false, false, 0)) };
+        let page = provenance.derived.as_ref().map_or(capture, |derived| &derived.capture);
+        let is_cited = cited.contains(&(Some(page.clone()), quote))
+            || cited.contains(&(Some(capture.clone()), quote));
+        Ok(match index.find(quote) {
+            Ok(_) if provenance.obstruction.is_some() => (1, false, false, 0),
+            Ok(found) => (0, is_cited, provenance.derived.is_some(), found.cautions.len()),
+            Err(refusal) if refusal.code == Code::QuoteNotFound => {
+                (3, refusal.untrusted.is_empty(), false, 0)
+            }
+            Err(_) => (2, false, false, 0),
+        })
+    };
     let mut ranked = Vec::new();
     for (position, Captured { capture, .. }) in captures.iter().enumerate() {
-        let rank = match dispatcher.ledger.read(|tx| dispatcher.texts.get(tx, capture))?.find(quote)
-        {
-            Ok(_) if cited.contains(&(Some(capture.clone()), quote)) => (0, usize::MAX),
-            Ok(found) => (0, found.cautions.len()),
-            Err(refusal) if refusal.code == Code::QuoteNotFound => {
-                (2, usize::from(refusal.untrusted.is_empty()))
-            }
-            Err(_) => (1, 0),
-        };
-        ranked.push((rank, position, capture));
+        ranked.push((dispatcher.ledger.read(|tx| rank(tx, capture))?, position, capture));
     }
     Ok(ranked.into_iter().min().map(|(.., capture)| capture.clone()))
 }

@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Exit {
             demo.credential
         ));
         note("Press Enter to stop, which removes both.");
-        std::io::stdin().lines().next();
+        until_enter_or_interrupt();
         return Ok(0);
     }
     let program = browser::find()?;
@@ -52,4 +52,20 @@ pub fn run(args: &Args) -> Exit {
     ));
     browser.wait();
     Ok(0)
+}
+
+/// Dying of Ctrl-C would leave the site allowed, for whatever listens on its port next.
+fn until_enter_or_interrupt() {
+    let (interrupted, stopped) = std::sync::mpsc::channel();
+    let entered = interrupted.clone();
+    std::thread::spawn(move || {
+        std::io::stdin().lines().next();
+        entered.send(())
+    });
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().ok()?;
+        runtime.block_on(tokio::signal::ctrl_c()).ok()?;
+        interrupted.send(()).ok()
+    });
+    let _ = stopped.recv();
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Exit;
-use super::terminal::say;
+use super::terminal::{say, say_json};
 use crate::doctor;
 use crate::home::Home;
 
@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Exit {
     });
     let ok = findings.iter().all(|finding| finding.ok);
     if args.json {
-        say(json!({ "ok": ok, "checks": findings }));
+        say_json(&json!({ "ok": ok, "checks": findings }));
     }
     Ok(u8::from(!ok))
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use waybill_shared::refusal::{Code, Refusal};
 
-use crate::keys::text_of;
+use crate::text_file::text_of;
 
 const MAX_BYTES: u64 = 4 << 20;
 

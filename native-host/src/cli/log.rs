@@ -5,7 +5,7 @@ use waybill_shared::catalogue::Surface;
 use waybill_shared::person::LogLine;
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::config::Config;
 use crate::home::Home;
 use crate::ledger::Ledger;
@@ -51,9 +51,7 @@ pub fn run(args: &Args) -> Exit {
     let mut last = i64::MIN;
     loop {
         let lines = ledger.read(|tx| Ok(tx.log_after(last, args.refused, 1000)?))?;
-        lines.iter().for_each(|line| {
-            say(if args.json { json!(line).to_string() } else { described(line) })
-        });
+        lines.iter().for_each(|line| if args.json { say_json(line) } else { say(described(line)) });
         match lines.last() {
             Some(line) => last = line.seq,
             None => return Ok(0),
@@ -86,7 +84,8 @@ pub fn prune(args: &PruneArgs) -> Exit {
     let arguments =
         json!({ "runs_until": runs_until, "log_until": log_until, "accepted_damage": damage });
     let rows = audit::announce(&ledger, audit::line(Surface::Cli, "prune", &arguments), || {
-        runs.iter().try_for_each(|run| evidence::delete(&home, &ledger, run))?;
+        // Other processes wait for each transaction.
+        runs.chunks(500).try_for_each(|runs| evidence::delete(&home, &ledger, runs))?;
         ledger.write(|tx| {
             tx.prune_jobs(clock::milliseconds() - i64::from(retention.capture_days) * 86_400_000)?;
             Ok(tx.prune_requests(clock::seconds() - i64::from(retention.log_days) * 86_400)?)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waybill_shared::catalogue::{Access, Surface};
-use waybill_shared::net::{Pattern, WebUrl};
+use waybill_shared::net::WebUrl;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Terms, Workspace};
 
@@ -80,23 +80,14 @@ pub fn run(args: Args) -> Exit {
 
 impl Args {
     fn check(&self) -> Result<(), Refusal> {
-        let names_one = self
-            .browser
-            .allowed()
-            .0
-            .iter()
-            .any(|pattern| matches!(pattern, Pattern::Origin(_) | Pattern::Host { .. }));
-        let (message, hint) = match self.browser.only_for_isolated() {
-            Some(flag) if !self.isolated => {
-                (format!("{flag} is for an isolated browser"), "Add --isolated, or leave it out.")
+        match self.browser.only_for_isolated() {
+            _ if self.isolated => self.browser.check_access(self.access),
+            Some(flag) => {
+                let message = format!("{flag} is for an isolated browser");
+                Err(Refusal::new(Code::InvalidInput, message, "Add --isolated, or leave it out."))
             }
-            _ if self.isolated && self.access == Access::Submit && !names_one => (
-                "--access submit is only for origins named one by one".to_owned(),
-                "Name each with --allow.",
-            ),
-            _ => return Ok(()),
-        };
-        Err(Refusal::new(Code::InvalidInput, message, hint))
+            None => Ok(()),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use serde_json::json;
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::config::Config;
 use crate::home::Home;
 use crate::models::fetch::{self, Progress};
@@ -50,7 +50,9 @@ fn status(settings: &Settings, as_json: bool) -> Exit {
     let report = report::examine(settings)?;
     if as_json {
         // A path need not be Unicode.
-        say(serde_json::to_value(&report).unwrap_or_else(|_| json!({ "ready": report.ready })));
+        say_json(
+            &serde_json::to_value(&report).unwrap_or_else(|_| json!({ "ready": report.ready })),
+        );
     } else {
         let line =
             |name: &str, value: &dyn std::fmt::Display| say(format_args!("{name:<14} {value}"));

@@ -10,7 +10,7 @@ use waybill_shared::refusal::Refusal;
 
 use super::Exit;
 use super::input_file::{ISSUER_KEY, Wanted};
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::clock;
 use crate::home::{self, Draft, Home};
 
@@ -71,7 +71,7 @@ fn verify(args: &VerifyArgs) -> Exit {
     }
     let unreadable = verdict.problems().iter().find(|problem| problem.code == Fault::Unreadable);
     match unreadable {
-        _ if args.json => say(serde_json::json!(verdict)),
+        _ if args.json => say_json(&verdict),
         Some(problem) => return Err(PROOF.unusable(&args.file, problem)),
         None => print(&verdict),
     }

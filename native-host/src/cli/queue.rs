@@ -8,19 +8,23 @@ use serde_json::json;
 use waybill_shared::catalogue::Surface;
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::id::JobId;
-use waybill_shared::net::{Pattern, WebUrl};
+use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
 
 use super::browser_flags::BrowserFlags;
 use super::input_file::Wanted;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use super::{Exit, worker};
 use crate::audit;
 use crate::home::Home;
-use crate::keys::text_of;
-use crate::ledger::{Batch, Job, JobState, Ledger};
+use crate::ledger::{Batch, Job, JobState, Ledger, Tx};
 use crate::queue::{self, list};
+use crate::text_file::text_of;
+
+/// A batch's allow-list goes with each of its commands, and the browser takes 5,000 rules in all.
+const SITES_PER_BATCH: usize = 1000;
+const MAX_LIST_BYTES: u64 = 64 << 20;
 
 const LIST: Wanted = Wanted {
     name: "list of URLs",
@@ -80,7 +84,7 @@ pub fn run(action: Action) -> Exit {
     let home = Home::find()?;
     let ledger = Ledger::open(&home)?;
     match action {
-        Action::Add(args) => add(&ledger, args),
+        Action::Add(args) => add(&ledger, &args),
         Action::Run(args) => worker::run(&home, &ledger, args),
         Action::List { state, json } => print(&ledger, state, json),
         Action::Rm { jobs, state } => {
@@ -99,7 +103,7 @@ pub fn run(action: Action) -> Exit {
     }
 }
 
-fn add(ledger: &Ledger, args: AddArgs) -> Exit {
+fn add(ledger: &Ledger, args: &AddArgs) -> Exit {
     if args.browser.options(args.browser.allowed()).headed {
         let message = "--headed is for a worker";
         return Err(Refusal::new(Code::InvalidInput, message, "Give it to `waybill queue run`."));
@@ -110,23 +114,29 @@ fn add(ledger: &Ledger, args: AddArgs) -> Exit {
         (repeated, skipped) = (repeated + list.repeated, skipped + list.skipped.len());
         urls.extend(list.urls);
     }
-    let mut rules = args.browser.options(args.browser.allowed()).rules;
-    let origins: BTreeSet<_> = urls.iter().map(WebUrl::origin).cloned().collect();
-    rules.allow.0.extend(origins.into_iter().map(Pattern::Origin));
-    let batch = Batch {
-        workspace: args.workspace,
-        session: None,
-        allow: rules.allow,
-        strict: rules.strict,
-        personal: true,
-        parts: json!(args.parts),
+    let rules = args.browser.options(args.browser.allowed()).rules;
+    let origins: BTreeSet<_> = urls.iter().map(WebUrl::origin).collect();
+    let origins: Vec<_> = origins.into_iter().collect();
+    let add_for = |tx: &Tx, sites: &[&Origin]| {
+        let named = sites.iter().map(|site| Pattern::Origin((*site).clone()));
+        let batch = Batch {
+            workspace: args.workspace.clone(),
+            session: None,
+            allow: AllowList(rules.allow.0.iter().cloned().chain(named).collect()),
+            strict: rules.strict,
+            personal: true,
+            parts: args.parts.clone(),
+        };
+        let own = urls.iter().filter(|url| sites.binary_search(&url.origin()).is_ok());
+        Ok::<_, Refusal>(
+            queue::add(tx, &batch, &own.cloned().collect::<Vec<_>>(), None)?.new as usize,
+        )
     };
-    let line = audit::line(
-        Surface::Cli,
-        "queue_add",
-        &json!({ "workspace": batch.workspace, "urls": urls.len() }),
-    );
-    let new = audit::act(ledger, line, |tx| queue::add(tx, &batch, &urls, None))?.new as usize;
+    let arguments = json!({ "workspace": args.workspace, "urls": urls.len() });
+    let new: usize =
+        audit::act(ledger, audit::line(Surface::Cli, "queue_add", &arguments), |tx| {
+            origins.chunks(SITES_PER_BATCH).map(|sites| add_for(tx, sites)).sum()
+        })?;
     repeated += urls.len() - new;
     say(format_args!(
         "Added {new} jobs; {repeated} URLs repeated or queued already, {skipped} lines skipped."
@@ -143,11 +153,14 @@ fn read(source: &str, column: Option<&str>) -> Result<list::List, Refusal> {
     }
     let mut bytes = Vec::new();
     match source {
-        "-" => std::io::stdin().read_to_end(&mut bytes),
-        _ => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        "-" => std::io::stdin().take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes),
+        _ => std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes)),
     }
     .map_err(|error| LIST.unusable(path, error))?;
-    if bytes.starts_with(b"PK\x03\x04") {
+    if bytes.len() as u64 > MAX_LIST_BYTES {
+        return Err(LIST.unusable(path, "it is larger than 64 MiB; split it"));
+    } else if bytes.starts_with(b"PK\x03\x04") {
         return Err(LIST.unusable(path, "it is a workbook or an archive; save the sheet as CSV"));
     }
     let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
@@ -163,12 +176,12 @@ fn read(source: &str, column: Option<&str>) -> Result<list::List, Refusal> {
 fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool) -> Exit {
     ledger.write(|tx| Ok(tx.expire_jobs()?))?;
     ledger.read(|tx| {
-        let jobs = tx.jobs(None, state)?;
+        let jobs = tx.jobs(state)?;
         if jobs.is_empty() {
             note("There is no such job.");
         }
         for job in &jobs {
-            say(if as_json { queue::receipt(tx, job)?.to_string() } else { described(job) });
+            if as_json { say_json(&queue::receipt(tx, job)?) } else { say(described(job)) }
         }
         Ok(0)
     })

@@ -11,7 +11,7 @@ use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal, shorten};
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::config::Config;
 use crate::evidence::{self, Exported};
 use crate::home::{self, Draft, Home};
@@ -65,7 +65,9 @@ pub fn list(args: ListArgs) -> Exit {
         Some(Action::Rm { runs }) => {
             for run in runs {
                 let line = audit::line(Surface::Cli, "delete", &json!({ "run": run }));
-                audit::announce(&ledger, line, || evidence::delete(&home, &ledger, &run))?;
+                audit::announce(&ledger, line, || {
+                    evidence::delete(&home, &ledger, std::slice::from_ref(&run))
+                })?;
                 note(format_args!("Deleted {run}"));
             }
         }
@@ -88,7 +90,7 @@ fn print(ledger: &Ledger, as_json: bool) -> Exit {
     }
     for run in runs {
         if as_json {
-            say(json!(run));
+            say_json(&run);
         } else {
             let state = if run.root.is_some() { "sealed" } else { "open" };
             let first = shorten(&run.url.unwrap_or_default(), 60);

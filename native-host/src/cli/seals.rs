@@ -6,10 +6,11 @@ use serde_json::json;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::home::Home;
-use crate::keys::{Trust, text_of};
+use crate::keys::Trust;
 use crate::ledger::Ledger;
+use crate::text_file::text_of;
 use crate::time::log::{self, Checkpoint};
 
 /// List or check the append-only log of every root that was sealed here
@@ -42,7 +43,7 @@ pub fn run(args: &Args) -> Exit {
         let checkpoint = serde_json::from_str(&entry.checkpoint);
         let time = checkpoint.map_or_else(|_| "damaged".to_owned(), |it: Checkpoint| it.signed_at);
         if args.json {
-            say(json!({
+            say_json(&json!({
                 "index": entry.inclusion.index, "sealed_at": time, "root": entry.root, "seal": entry.seal,
                 "checkpoint": entry.checkpoint, "signature": entry.signature,
             }));

@@ -1,19 +1,22 @@
 //! `waybill search`.
 
-use serde_json::json;
+use indicatif::ProgressBar;
+use waybill_shared::person::Hit;
 use waybill_shared::session::Workspace;
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
+use crate::config::Config;
 use crate::home::Home;
 use crate::ledger::Ledger;
-use crate::search;
+use crate::models::{self, Settings};
+use crate::search::{self, Meaning, Query};
 
-/// Print the passages of past captures and claims that have these words, best first
+/// Print the passages of past captures and claims that have these words, then those of like meaning
 #[derive(clap::Args)]
 pub struct Args {
     /// All must occur; double quotes inside an argument make a phrase
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "embed", allow_negative_numbers = true)]
     words: Vec<String>,
     /// Search only this workspace [default: all]
     #[arg(long, value_name = "NAME")]
@@ -21,32 +24,61 @@ pub struct Args {
     /// How many to print
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: u32,
+    /// Load no model, and go by the words alone
+    #[arg(long, conflicts_with = "embed")]
+    words_only: bool,
+    /// First embed everything that is new, however long that takes
+    #[arg(long)]
+    embed: bool,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Exit {
-    let (query, workspace) = (args.words.join(" "), args.workspace.map(Workspace::stored));
-    let hits = Ledger::open(&Home::find()?)?
-        .read(|tx| search::find(tx, &query, workspace.as_ref(), 0, args.limit))?;
-    if hits.is_empty() {
+    let (words, workspace) = (args.words.join(" "), args.workspace.map(Workspace::stored));
+    let home = Home::find()?;
+    let (ledger, models) = (Ledger::open(&home)?, Config::load(&home)?.models);
+    if args.embed {
+        embed(&ledger, &models, workspace.as_ref())?;
+        if args.words.is_empty() {
+            return Ok(0);
+        }
+    }
+    let query = Query { words: &words, workspace: workspace.as_ref(), skip: 0, limit: args.limit };
+    let found = search::find(&ledger, &query, Some(&models).filter(|_| !args.words_only))?;
+    found.hits.iter().for_each(|hit| if args.json { say_json(hit) } else { print(hit) });
+    if found.hits.is_empty() {
         note("No capture or claim has all of those words.");
     }
-    for hit in hits {
-        if args.json {
-            say(json!(hit));
-            continue;
-        }
-        say(hit.passage.replace('\n', " "));
-        if let Some(claim) = &hit.claim {
-            say(format_args!("  claim {}: {}", claim.id, claim.statement.replace('\n', " ")));
-        }
-        say(format_args!("  {}", hit.url.as_deref().unwrap_or("(supplied)")));
-        say(format_args!(
-            "  {}  {}  {}  {}\n",
-            hit.run, hit.capture, hit.captured_at, hit.workspace
+    if let Some(trouble) = found.trouble {
+        note(format_args!("This went by words only: {}. {}", trouble.message, trouble.hint));
+    } else if found.unembedded > 0 {
+        note(format_args!(
+            "{} captures and claims were searched by words only. `waybill search --embed` catches up.",
+            found.unembedded
         ));
     }
     Ok(0)
+}
+
+fn embed(ledger: &Ledger, settings: &Settings, workspace: Option<&Workspace>) -> Exit {
+    let missing = || models::unavailable("the embedder is not installed", models::FETCH);
+    let meaning = Meaning::load(settings)?.ok_or_else(missing)?;
+    let backlog = meaning.backlog(ledger, workspace)?;
+    let bar = ProgressBar::new(backlog.len() as u64);
+    bar.wrap_iter(backlog.iter()).try_for_each(|entry| meaning.embed(ledger, *entry))?;
+    bar.finish_and_clear();
+    note(format_args!("Embedded {} captures and claims.", backlog.len()));
+    Ok(0)
+}
+
+fn print(hit: &Hit) {
+    say(hit.passage.replace('\n', " "));
+    if let Some(claim) = &hit.claim {
+        say(format_args!("  claim {}: {}", claim.id, claim.statement.replace('\n', " ")));
+    }
+    let remarks = hit.remarks().into_iter().map(|remark| format!("({remark})"));
+    say(format_args!("  {}", hit.url.iter().cloned().chain(remarks).collect::<Vec<_>>().join(" ")));
+    say(format_args!("  {}  {}  {}  {}\n", hit.run, hit.capture, hit.captured_at, hit.workspace));
 }

@@ -6,7 +6,7 @@ use waybill_shared::record::Disclosure;
 
 use super::Exit;
 use super::runs::disclosure;
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::home::Home;
 use crate::ledger::Ledger;
 use crate::secrets;
@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
     let secrets = ledger.read(|tx| secrets::scan(tx, &args.run, args.disclose))?;
     if args.json {
-        say(serde_json::json!(secrets));
+        say_json(&secrets);
     } else {
         lines(&secrets).for_each(say);
         if secrets.findings.is_empty() {

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use clap::value_parser;
 use waybill_shared::catalogue::{Access, Surface};
-use waybill_shared::net::{Origin, Pattern};
+use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Terms, Workspace};
 
@@ -50,11 +50,7 @@ pub struct Args {
 pub fn run(args: Args) -> Exit {
     let invalid = |message: &str, hint| Refusal::new(Code::InvalidInput, message, hint);
     let allow = args.browser.allowed();
-    let is_one = |pattern: &Pattern| matches!(pattern, Pattern::Origin(_) | Pattern::Host { .. });
-    if args.access == Access::Submit && !allow.0.iter().any(is_one) {
-        let message = "--access submit is only for origins named one by one";
-        return Err(invalid(message, "Name each with --allow."));
-    }
+    args.browser.check_access(args.access)?;
     let given = std::env::var_os("WAYBILL_TOKEN").unwrap_or_default();
     let given = given.to_string_lossy().trim().to_owned();
     if !given.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {

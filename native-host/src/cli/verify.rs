@@ -6,9 +6,10 @@ use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::Exit;
-use super::terminal::say;
+use super::terminal::{say, say_json};
 use crate::bundle::{self, Verdict};
-use crate::keys::{Trust, text_of};
+use crate::keys::Trust;
+use crate::text_file::text_of;
 use crate::time::Roots;
 
 /// Check a bundle offline: intact, signed by whom, quotes grounded
@@ -32,7 +33,7 @@ pub fn run(args: &Args) -> Exit {
     let roots = args.tsa_root.as_deref().map(roots).transpose()?;
     let verdict = bundle::verify_with(&args.file, &trust, roots.as_ref());
     match verdict.exit_code() {
-        _ if args.json => say(serde_json::json!(verdict)),
+        _ if args.json => say_json(&verdict),
         2 => {
             let hint = "Give the ZIP file that Waybill wrote, or the folder inside it.";
             return Err(Refusal::new(Code::InvalidInput, &verdict.problems[0].message, hint));

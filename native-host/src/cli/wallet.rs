@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use serde_json::json;
 use waybill_shared::credential::{Listed, Marks, Shown};
 use waybill_shared::id::CredentialId;
 use waybill_shared::refusal::shorten;
 
 use super::Exit;
 use super::input_file::{ISSUER_KEY, Wanted};
-use super::terminal::{note, say};
+use super::terminal::{note, say, say_json};
 use crate::clock;
 use crate::home::Home;
 use crate::wallet::Wallet;
@@ -93,7 +92,7 @@ fn list(wallet: &Wallet, json: bool) -> Exit {
         note("No credentials yet. `waybill wallet key` makes a key to have one issued to.");
     }
     for credential in &listing.credentials {
-        if json { say(json!(credential)) } else { print(credential) }
+        if json { say_json(credential) } else { print(credential) }
     }
     listing.damaged.iter().for_each(|sentence| note(format_args!("waybill: {sentence}")));
     Ok(u8::from(!listing.damaged.is_empty()))

@@ -8,6 +8,7 @@ use waybill_shared::catalogue::{Access, Call, Surface};
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin, Pattern};
 use waybill_shared::person::{LogLine, Site};
+use waybill_shared::record::Provenance;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Budget, Terms};
 use waybill_shared::wire::{BrowserTab, Powers, Tenure};
@@ -89,6 +90,11 @@ impl Deref for Session {
 impl Session {
     pub fn is_page(&self) -> bool {
         self.terms.surface == Surface::Page
+    }
+
+    /// What the captures from its browser record as their source.
+    pub fn source(&self) -> &'static str {
+        if self.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED }
     }
 
     pub fn allowed(&self) -> AllowList {
@@ -245,8 +251,7 @@ impl Dispatcher {
         let mut sites = Vec::new();
         if is_isolated {
             sites.extend(allow.0.iter().map(|pattern| {
-                let is_one = matches!(pattern, Pattern::Origin(_) | Pattern::Host { .. });
-                let access = if is_one { *access } else { Access::Act.min(*access) };
+                let access = if pattern.is_one_site() { *access } else { Access::Act.min(*access) };
                 Site { access, ..sites::readable(pattern.clone()) }
             }));
         } else {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use waybill_shared::catalogue::Surface;
 use waybill_shared::catalogue::input::Receipt;
 use waybill_shared::id::RequestId;
 use waybill_shared::net::Origin;
@@ -36,6 +37,10 @@ impl Dispatcher {
         }
         if self.browser.isolated().is_some_and(|isolated| isolated.is_strict()) {
             return refusal(format!("Ask the person to start Waybill with --allow {origin}"));
+        }
+        // A command or a job ends before anyone could answer.
+        if session.terms.surface == Surface::Cli {
+            return refusal(format!("Give it again, with --allow {origin}"));
         }
         let ask =
             Ask::Origin { origin: origin.clone(), via: via.filter(|via| *via != origin).cloned() };

@@ -8,7 +8,7 @@ use waybill_shared::catalogue::input::{Capture, Register};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::{RunId, TabId};
 use waybill_shared::record::{Provenance, Warning};
-use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::refusal::{Answer, Refusal};
 use waybill_shared::steering;
 use waybill_shared::wire::{Captured, Command, Destination, Outcome, PageInfo};
 
@@ -16,7 +16,7 @@ use super::paging::{Cursor, Subject, abridge, fill};
 use super::tabs::unexpected;
 use super::{Dispatcher, Finish, Session, derived, flood, obtain, scope};
 use crate::ledger::{File, NewCapture, Tx};
-use crate::parts::{Offshoot, Order, elapsed, obstruction};
+use crate::parts::{Offshoot, Order, elapsed, ensure_same, obstruction};
 use crate::{clock, evidence};
 
 /// What a browser captured, before it is stored.
@@ -38,7 +38,7 @@ impl Dispatcher {
         Ok(Box::new(move |tx, session| {
             id.iter().try_for_each(|id| tx.used_tab(id, &page))?;
             session.touch(&page.url);
-            store_with(tx, session, input.run.as_ref(), &capture, offshoots)
+            store(tx, session, input.run.as_ref(), &capture, offshoots)
         }))
     }
 
@@ -67,10 +67,8 @@ impl Dispatcher {
             text.content.mark_echoes(&typed);
         }
         let (id, page) = (tab.id, captured.page.clone());
-        let source =
-            if session.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED };
         let (gathered, read) = (std::mem::take(&mut captured.gathered), elapsed(started) - loaded);
-        let mut capture = received(*captured, source)?;
+        let mut capture = received(*captured, session.source())?;
         let offshoots = order.complete(&mut capture, gathered, &tab.reach, &typed)?;
         let stages = [("load", loaded), ("read", read), ("total", elapsed(started))];
         capture.provenance.timings.extend(stages.map(|(stage, time)| (stage.to_owned(), time)));
@@ -80,19 +78,16 @@ impl Dispatcher {
 
 pub(super) fn register(tx: &Tx, session: &Session, input: Register) -> Answer {
     let run = input.run.clone();
-    store(tx, session, run.as_ref(), &evidence::register::capture_of(input)?)
+    store(tx, session, run.as_ref(), &evidence::register::capture_of(input)?, Vec::new())
 }
 
 /// Hashes each artifact again, and refuses any that is not what the extension hashed.
 fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal> {
     let mut files = Vec::new();
     let mut take = |file: File, expected: Sha256| {
-        if file.artifact.sha256 != expected {
-            let message = format!("{} changed on its way from the browser", file.artifact.name);
-            return Err(Refusal::new(Code::BrowserUnavailable, message, "Capture the page again."));
-        }
+        ensure_same(file.artifact.sha256, expected, &file.artifact.name)?;
         files.push(file);
-        Ok(())
+        Ok::<_, Refusal>(())
     };
     if let Some(text) = &captured.text {
         take(File::text(&text.content), text.sha256)?;
@@ -117,7 +112,7 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
         warnings: captured.warnings,
         ..Provenance::default()
     };
-    obstruction::mark(&mut provenance, text);
+    obstruction::mark(&mut provenance, captured.text.as_ref().map(|_| text));
     Ok(NewCapture {
         provenance,
         page: captured.text.map(|text| text.content).unwrap_or_default(),
@@ -125,11 +120,7 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
     })
 }
 
-fn store(tx: &Tx, session: &Session, run: Option<&RunId>, capture: &NewCapture) -> Answer {
-    store_with(tx, session, run, capture, Vec::new())
-}
-
-pub(super) fn store_with(
+pub(super) fn store(
     tx: &Tx,
     session: &Session,
     run: Option<&RunId>,

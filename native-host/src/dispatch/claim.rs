@@ -22,7 +22,7 @@ impl Dispatcher {
         input: Claim,
     ) -> Result<Finish<'_>, Refusal> {
         claim::check_shape(&input)?;
-        let is_contradicted = ranker::is_contradicted(&self.models, &session.config.models, &input);
+        let is_contradicted = ranker::is_contradicted(self.models, &session.config.models, &input);
         let advice = is_contradicted.then_some(Caution::Contradicted);
         Ok(Box::new(move |tx, session| self.claim(tx, session, input, advice)))
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use waybill_shared::catalogue::Surface;
 use waybill_shared::catalogue::input::{Capture, Ocr};
 use waybill_shared::id::CaptureId;
-use waybill_shared::record::Provenance;
+use waybill_shared::record::{Provenance, TEXT_ARTIFACT};
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::paging::{Cursor, Subject, fill};
@@ -28,13 +28,16 @@ impl Dispatcher {
             let message = "ocr.capture reads an earlier capture, into its own run".to_owned();
             return Err(invalid(message, "Leave out url, parts and run."));
         }
-        let (source, picture) = self.ledger.read(|tx| {
+        let (source, picture, has_text) = self.ledger.read(|tx| {
             let (source, run) = scope::capture(tx, session, id)?;
             evidence::ensure_open(&run)?;
             let artifacts = tx.artifacts(id)?;
             let names: Vec<_> = artifacts.iter().map(|artifact| artifact.name.as_str()).collect();
             match ocr::chosen(&names, asked.artifact.as_deref())?[..] {
-                [name] => Ok((source, tx.file(id, name)?.ok_or_else(|| damaged(id))?)),
+                [name] => {
+                    let picture = tx.file(id, name)?.ok_or_else(|| damaged(id))?;
+                    Ok((source, picture, names.contains(&TEXT_ARTIFACT)))
+                }
                 ref names => {
                     let message = format!("{id} has several frames: {}", names.join(", "));
                     Err(invalid(message, "Name one as ocr.artifact."))
@@ -45,9 +48,9 @@ impl Dispatcher {
         let mut offshoot =
             ocr::Reader::find(asked.language.as_deref())?.read(&picture, &provenance)?;
         offshoot.mark_echoes(&self.memories.typed(session));
-        // A capture without text was judged by its title alone.
-        if provenance.obstruction.is_none() && provenance.source != Provenance::AGENT {
-            crate::parts::obstruction::mark(&mut provenance, offshoot.text());
+        // A capture without text was judged by its status alone.
+        if !has_text && provenance.obstruction.is_none() && provenance.source != Provenance::AGENT {
+            crate::parts::obstruction::mark(&mut provenance, Some(offshoot.text()));
         }
         let capture = offshoot.into_capture(source.id.clone(), &provenance);
         Ok(Box::new(move |tx, session| {

@@ -11,6 +11,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use super::{Caller, Session};
 use crate::audit;
 use crate::ledger::Tx;
+use crate::rate::Rate;
 use crate::sync::lock;
 
 const BURST: f64 = 100.0;
@@ -25,8 +26,7 @@ const BYTES_FOR_ALL_SITES: i64 = 1 << 30;
 pub(super) struct Floodgate(Mutex<HashMap<Origin, Flow>>);
 
 struct Flow {
-    credit: f64,
-    counted_at: Instant,
+    rate: Rate,
     under_way: u32,
     /// For each reason: when it was last logged, and how often it has been given since.
     reported: Vec<(Code, Instant, u64)>,
@@ -39,9 +39,7 @@ impl Floodgate {
     pub fn enter<'a>(&'a self, caller: &'a Caller) -> Result<Option<Turn<'a>>, Refusal> {
         let Some(origin) = caller.page() else { return Ok(None) };
         self.with(origin, |flow| {
-            let waited = std::mem::replace(&mut flow.counted_at, Instant::now()).elapsed();
-            flow.credit = BURST.min(flow.credit + waited.as_secs_f64() * PER_SECOND);
-            if flow.credit < 1.0 || flow.under_way >= AT_ONCE {
+            if flow.under_way >= AT_ONCE || !flow.rate.admits() {
                 let hint =
                     format!("Make at most {PER_SECOND} calls a second, and {AT_ONCE} at once.");
                 return Err(Refusal::new(
@@ -50,7 +48,6 @@ impl Floodgate {
                     hint,
                 ));
             }
-            flow.credit -= 1.0;
             flow.under_way += 1;
             Ok(Some(Turn(self, origin)))
         })
@@ -80,12 +77,8 @@ impl Floodgate {
     }
 
     fn with<T>(&self, origin: &Origin, work: impl FnOnce(&mut Flow) -> T) -> T {
-        let fresh = || Flow {
-            credit: BURST,
-            counted_at: Instant::now(),
-            under_way: 0,
-            reported: Vec::new(),
-        };
+        let fresh =
+            || Flow { rate: Rate::new(PER_SECOND, BURST), under_way: 0, reported: Vec::new() };
         work(lock(&self.0).entry(origin.clone()).or_insert_with(fresh))
     }
 }

@@ -6,9 +6,11 @@ use waybill_shared::refusal::Answer;
 
 use super::paging::{Cursor, fill};
 use super::{Session, read, scope};
-use crate::evidence::register::is_text;
 use crate::ledger::Tx;
 use crate::links::{Linked, Links};
+use crate::media_type::is_text;
+use crate::obtain::document::RAW_HTML;
+use crate::parts::image;
 
 pub(super) fn artifact(
     tx: &Tx,
@@ -24,7 +26,10 @@ pub(super) fn artifact(
     if !run.personal {
         let linked = Linked::Artifact(capture.clone(), file.artifact.name.clone());
         result["url"] = links.to(&run.id, &linked).into();
-        if !is_text(&file.artifact.media_type) {
+        if let Some((width, height)) = image::size(&file.content) {
+            (result["width"], result["height"]) = (width.into(), height.into());
+        }
+        if !is_text(&file.artifact.media_type) || file.artifact.name == RAW_HTML {
             return Ok(result);
         }
     }

@@ -25,6 +25,7 @@ mod status;
 mod steps;
 mod tabs;
 mod timestamp;
+mod verify;
 
 use std::time::Instant;
 
@@ -67,7 +68,7 @@ pub struct Dispatcher {
     turns: Turns,
     floodgate: Floodgate,
     memories: Memories,
-    models: Models,
+    models: &'static Models,
 }
 
 /// How much of a call happens outside the ledger.
@@ -96,7 +97,7 @@ impl Dispatcher {
             turns: Turns::default(),
             floodgate: Floodgate::default(),
             memories: Memories::default(),
-            models: Models::default(),
+            models: Models::shared(),
         })
     }
 
@@ -158,7 +159,7 @@ impl Dispatcher {
                     Plan::Outside(work) => Begun::Announced {
                         session: Box::new(session),
                         work,
-                        seq: tx.log(line, None)?,
+                        seq: tx.log(&audit::announced(line), None)?,
                     },
                 },
             )
@@ -185,9 +186,11 @@ impl Dispatcher {
             Plan::Outside(Box::new(work))
         }
         match call {
-            Call::Status(_) => inside(|tx, session| status::status(tx, session, &self.models)),
+            Call::Status(_) => inside(|tx, session| status::status(tx, session, self.models)),
             Call::Read(input) => inside(|tx, session| self.read(tx, session, input)),
-            Call::Search(input) => inside(move |tx, session| search::search(tx, session, &input)),
+            Call::Search(input) => {
+                outside(move |session| self.search(session, &input).map(answered))
+            }
             Call::Queue(input) => outside(|session| self.queue(session, input)),
             Call::Register(input) => inside(|tx, session| capture::register(tx, session, input)),
             Call::Plan(input) => inside(|tx, session| self.start_run(tx, session, input)),
@@ -215,7 +218,7 @@ impl Dispatcher {
             Call::SiteTools(input) => outside(move |session| self.site_tools(session, &input)),
             Call::SiteCall(input) => outside(move |session| self.site_call(session, input)),
             Call::Seal(input) => outside(move |session| self.seal(session, &input).map(answered)),
-            Call::Verify(input) => outside(move |_| seal::verify(&input).map(answered)),
+            Call::Verify(input) => outside(move |_| verify::verify(&input).map(answered)),
             Call::RequestExport(input) => outside(|session| self.request_export(session, *input)),
             Call::Export(input) => {
                 outside(move |session| self.export(session, &input).map(answered))

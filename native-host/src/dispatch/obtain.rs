@@ -6,14 +6,16 @@ use waybill_shared::net::WebUrl;
 use waybill_shared::record::{Provenance, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::capture::{Browsed, store_with};
+use super::capture::{Browsed, store};
 use super::{Dispatcher, Finish, Session, scope};
 use crate::egress::Rules;
 use crate::ledger::NewCapture;
 use crate::obtain::reuse::{self, Wanted};
 use crate::obtain::{self, Client, Credential, Failure, wayback};
+use crate::parts::check_parts;
 
-const USUAL_PARTS: &[Part] = &[Part::Text, Part::Html, Part::Screenshot];
+/// All that there is without a browser.
+const PLAIN_PARTS: &[Part] = &[Part::Text, Part::Html];
 
 impl Dispatcher {
     pub(super) fn obtain(&self, session: &Session, input: Capture) -> Result<Finish<'_>, Refusal> {
@@ -53,14 +55,22 @@ impl Dispatcher {
                 if via == Via::Auto && is_worth_a_browser(&fetched) { browse() } else { fetched }
             }
         };
-        let capture = match earlier.map_or_else(live, Ok) {
+        let mut capture = match earlier.map_or_else(live, Ok) {
             live if may_archive && wayback::is_down(&live) => self.archived(session, &url, live)?,
             live => live?,
         };
-        offshoots.retain(|_| capture.provenance.source != Provenance::WAYBACK);
+        if capture.provenance.source == Provenance::WAYBACK {
+            offshoots.clear();
+            let message = "An archived copy has only text and HTML, so other parts are missing.";
+            let is_short = !asks_only_for(&input, PLAIN_PARTS);
+            capture
+                .provenance
+                .warnings
+                .extend(is_short.then(|| Warning::new("part_missing", message)));
+        }
         Ok(Box::new(move |tx, session| {
             session.touch(capture.provenance.url.as_deref().unwrap_or_default());
-            store_with(tx, session, run.as_ref(), &capture, offshoots)
+            store(tx, session, run.as_ref(), &capture, offshoots)
         }))
     }
 
@@ -91,20 +101,24 @@ impl Dispatcher {
         via: Via,
         input: &Capture,
     ) -> Result<Option<NewCapture>, Refusal> {
-        if !asks_only_for(input, USUAL_PARTS) {
+        if !asks_only_for(input, Part::USUAL) {
             return Ok(None);
         }
-        let browser =
-            if session.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED };
+        let browser = session.source();
         let (sources, usual_parts): (&[_], &[_]) = match via {
-            Via::Browser => (&[browser], USUAL_PARTS),
+            Via::Browser => (&[browser], Part::USUAL),
             Via::Auto => (&[browser, Provenance::FETCH], &[Part::Text]),
             Via::Fetch => (&[Provenance::FETCH], &[]),
             Via::Api => (&[Provenance::API], &[]),
         };
         let parts = input.parts.as_deref().unwrap_or(usual_parts);
         let (workspace, allow) = (&session.terms.workspace, &session.allowed());
-        self.ledger.read(|tx| reuse::find(tx, &Wanted { workspace, url, sources, parts, allow }))
+        let wanted = Wanted { workspace, url, sources, parts, allow };
+        let is_shell = |earlier: &NewCapture| {
+            earlier.provenance.source == Provenance::FETCH && obtain::wants_browser(earlier)
+        };
+        let earlier = self.ledger.read(|tx| reuse::find(tx, &wanted))?;
+        Ok(earlier.filter(|earlier| via != Via::Auto || !is_shell(earlier)))
     }
 
     /// The archive's copy. Without one, what the page itself came to, and why.
@@ -150,15 +164,13 @@ pub(super) fn describe(result: &mut Value, provenance: &Provenance) {
 /// The URL, and the way that can give what was asked for.
 fn checked(input: &Capture, via: Via) -> Result<(WebUrl, Via), Refusal> {
     let invalid = |message, hint| Err(Refusal::new(Code::InvalidInput, message, hint));
-    let needs_browser = input.tab.is_some() || !asks_only_for(input, &[Part::Text, Part::Html]);
+    check_parts(input.parts.as_deref())?;
+    let needs_browser = input.tab.is_some() || !asks_only_for(input, PLAIN_PARTS);
     match (&input.url, via) {
         _ if input.ocr.as_ref().is_some_and(|ocr| ocr.capture.is_some()) => {
             invalid("ocr of an earlier capture loads no page", "Leave via, reuse and wayback out.")
         }
         (None, _) => invalid("via, reuse and wayback need a url", "Give the page's url."),
-        _ if input.parts.as_ref().is_some_and(Vec::is_empty) => {
-            invalid("parts is empty", "Leave it out, or name at least one part.")
-        }
         (_, Via::Fetch | Via::Api) if needs_browser => invalid(
             "without a browser there is no tab, and no part but text and html",
             "Leave those out, or capture with the browser.",
@@ -174,8 +186,8 @@ fn checked(input: &Capture, via: Via) -> Result<(WebUrl, Via), Refusal> {
 fn asks_only_for(input: &Capture, parts: &[Part]) -> bool {
     let Capture { viewports, frames, dense, ocr, .. } = input;
     input.parts.iter().flatten().all(|part| parts.contains(part))
-        && viewports.is_none()
-        && (frames.is_none() && dense.is_none() && ocr.is_none())
+        && viewports.as_ref().is_none_or(Vec::is_empty)
+        && (frames.is_none() && *dense != Some(true) && ocr.is_none())
 }
 
 /// A browser would be refused the same origins, and could not hold a larger file.

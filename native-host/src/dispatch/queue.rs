@@ -12,9 +12,10 @@ use waybill_shared::wire::{Command, Outcome, Response};
 use super::tabs::unexpected;
 use super::{Caller, Dispatcher, Finish, Plan, Session};
 use crate::browser::Isolated;
-use crate::clock;
 use crate::ledger::{Batch, Job, JobState, Tx};
+use crate::parts::check_parts;
 use crate::queue::{self, lease::Lease};
+use crate::{clock, evidence};
 
 /// Their ids fit in one result.
 const MAX_URLS: usize = 500;
@@ -30,9 +31,8 @@ impl Dispatcher {
             Queue { urls: Some(urls), parts, job: None } if !urls.is_empty() => (urls, parts),
             _ => return invalid("give either some urls or a job", "parts goes only with urls."),
         };
-        if parts.as_ref().is_some_and(Vec::is_empty) {
-            return invalid("parts is empty", "Leave it out, or name at least one part.");
-        } else if urls.len() > MAX_URLS {
+        check_parts(parts.as_deref())?;
+        if urls.len() > MAX_URLS {
             let message = format!("a call may add at most {MAX_URLS} URLs");
             return Err(Refusal::new(Code::TooLarge, message, "Add them in several calls."));
         }
@@ -46,7 +46,7 @@ impl Dispatcher {
             allow,
             strict: self.browser.isolated().is_some_and(Isolated::is_strict),
             personal: session.profile.is_some(),
-            parts: json!(parts),
+            parts,
         };
         Ok(Box::new(move |tx, session| {
             // They are paid for now, since their session may have ended when they run.
@@ -83,13 +83,19 @@ impl Dispatcher {
         }
         // A browser that cannot start must not cost every job its attempts.
         self.browser.link(&batch.allow)?;
-        let mut input = json!({ "url": job.url, "parts": batch.parts });
-        let call = Tool::named(caller.terms.surface, CAPTURE).and_then(|tool| tool.parse(&input));
-        input["job"] = json!(job.id);
-        let Err(refusal) = self.carry_out(caller, &caller.line(CAPTURE, &input), call, Some(lease))
-        else {
-            return Ok(());
+        let attempt = |mut input: Value| {
+            let tool = Tool::named(caller.terms.surface, CAPTURE);
+            let call = tool.and_then(|tool| tool.parse(&input));
+            input["job"] = json!(job.id);
+            self.carry_out(caller, &caller.line(CAPTURE, &input), call, Some(lease))
         };
+        let outcome = match attempt(json!({ "url": job.url, "parts": batch.parts })) {
+            Err(refusal) if is_about_a_pdf(&refusal) => {
+                attempt(json!({ "url": job.url, "via": "fetch" }))
+            }
+            outcome => outcome,
+        };
+        let Err(refusal) = outcome else { return Ok(()) };
         if matches!(refusal.code, Code::SessionExpired | Code::StorageFailed | Code::InvalidConfig)
         {
             return Err(refusal);
@@ -145,13 +151,22 @@ impl Dispatcher {
     }
 }
 
+/// A browser reads no text from one.
+fn is_about_a_pdf(refusal: &Refusal) -> bool {
+    let is_download = refusal.untrusted.iter().any(|(_, kind)| kind == "application/pdf");
+    refusal.code == Code::UnsupportedContent && (is_download || refusal.message.contains("PDF"))
+}
+
 /// A refusal here undoes the capture.
 fn complete(tx: &Tx, session: &Session, lease: &Lease, store: Finish) -> Answer {
     let job = lease.job(tx)?.ok_or_else(|| {
         let message = format!("{} was stopped, or went to another worker", lease.job);
         Refusal::new(Code::AccessDenied, message, "`waybill queue list` shows it.")
     })?;
-    tx.batch_run(job.batch)?.iter().try_for_each(|run| tx.set_current_run(&session.id, run))?;
+    if let Some(run) = tx.batch_run(job.batch)?.map(|run| tx.run(&run)).transpose()?.flatten() {
+        let run = if evidence::has_room(&run) { run } else { tx.new_run(&run.workspace)? };
+        tx.set_current_run(&session.id, &run.id)?;
+    }
     let result = store(tx, session)?;
     if let Some(status) = result["http_status"].as_u64().filter(|status| *status >= 400) {
         let message = format!("the server answered with HTTP status {status}");
@@ -160,6 +175,11 @@ fn complete(tx: &Tx, session: &Session, lease: &Lease, store: Finish) -> Answer 
             message,
             "Check the URL, or try again later.",
         ));
+    }
+    if let Some(kind) = result["obstruction"]["kind"].as_str().filter(|kind| *kind != "consent") {
+        let message = format!("the page shows an obstruction ({kind}), not content");
+        let hint = "Find another source, or use `waybill queue run --personal` if you have access.";
+        return Err(Refusal::new(Code::Obstructed, message, hint));
     }
     let ids = Deserialize::deserialize(&result["run"])
         .ok()
@@ -174,10 +194,8 @@ fn report(tx: &Tx, session: &Session, id: Option<&JobId>) -> Answer {
     let workspace = &session.terms.workspace;
     tx.expire_jobs()?;
     let Some(id) = id else {
-        let jobs = tx.jobs(Some(workspace), None)?;
-        let dead = jobs.iter().rev().filter(|job| job.state == JobState::Dead).take(MAX_URLS);
-        let mut counts = queue::counts(&jobs);
-        counts["dead_jobs"] = dead.map(|job| job.id.as_str()).collect();
+        let mut counts = queue::counts(tx, workspace)?;
+        counts["dead_jobs"] = json!(tx.dead_jobs(workspace, MAX_URLS)?);
         return Ok(counts);
     };
     match tx.job(id)? {

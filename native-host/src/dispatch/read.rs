@@ -11,8 +11,8 @@ use waybill_shared::refusal::{Answer, Code, Refusal};
 
 use super::paging::{Cursor, Subject, fill};
 use super::{Dispatcher, Session, derived, linked, scope};
-use crate::evidence::register::is_text;
 use crate::ledger::{File, Run, Tx};
+use crate::media_type::is_text;
 use crate::obtain::document::RAW_HTML;
 
 const MAX_FIND: usize = 500;

@@ -1,15 +1,13 @@
-//! `waybill_seal` and `waybill_verify`.
-
-use std::path::Path;
+//! `waybill_seal`.
 
 use serde_json::json;
-use waybill_shared::catalogue::input::{Seal, Verify};
+use waybill_shared::catalogue::input::Seal;
 use waybill_shared::record::Disclosure;
-use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::refusal::Answer;
 
 use super::{Dispatcher, Session, scope};
-use crate::keys::{SigningKey, Trust};
-use crate::{bundle, evidence};
+use crate::evidence;
+use crate::keys::SigningKey;
 
 impl Dispatcher {
     pub(super) fn seal(&self, session: &Session, input: &Seal) -> Answer {
@@ -25,17 +23,4 @@ impl Dispatcher {
         }
         Ok(result)
     }
-}
-
-pub(super) fn verify(input: &Verify) -> Answer {
-    let trust = input.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), Trust::given)?;
-    let path = Path::new(&input.path);
-    if !path.exists() {
-        return Err(Refusal::new(
-            Code::NotFound,
-            format!("there is no file {:?}", input.path),
-            "Give the full path of a bundle.",
-        ));
-    }
-    Ok(json!(bundle::verify(path, &trust)))
 }

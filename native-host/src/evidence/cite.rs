@@ -5,7 +5,7 @@ use std::ops::Range;
 use waybill_shared::catalogue::input::Quote;
 use waybill_shared::gate::{Caution, Found, Index};
 use waybill_shared::id::CaptureId;
-use waybill_shared::page::{MarkKind, PageText};
+use waybill_shared::page::{Mark, MarkKind, PageText};
 use waybill_shared::record::{Derived, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 
@@ -67,7 +67,7 @@ pub fn find(tx: &Tx, texts: &Texts, quote: &Quote) -> Result<Cited, Refusal> {
         }
         Found { parts: vec![range], cautions: Vec::new() }
     };
-    let found = if label.is_some() { with_echoes(tx, &capture.id, found)? } else { found };
+    let found = if label.is_some() { with_cautions(tx, &capture.id, found)? } else { found };
     Ok(Cited { capture: capture.id, found, label })
 }
 
@@ -99,13 +99,16 @@ fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
     start..text[range.end..].find('\n').map_or(text.len(), |at| range.end + at)
 }
 
-/// Warns if the lines repeat what the agent typed, as a search page's title does.
-fn with_echoes(tx: &Tx, capture: &CaptureId, mut found: Found) -> Result<Found, Refusal> {
+/// Warns if the lines repeat what the agent typed, as a search page's title does, or are from a frame.
+fn with_cautions(tx: &Tx, capture: &CaptureId, mut found: Found) -> Result<Found, Refusal> {
     let (marks, _) = tx.annotations(capture)?;
-    let echoes = marks
-        .iter()
-        .filter(|mark| mark.kind == MarkKind::Editable)
-        .any(|mark| found.parts.iter().any(|part| mark.start < part.end && part.start < mark.end));
-    found.cautions.extend(echoes.then_some(Caution::AgentSupplied));
+    for (kind, caution) in [
+        (MarkKind::Editable, Caution::AgentSupplied),
+        (MarkKind::ThirdParty, Caution::ThirdPartyFrame),
+    ] {
+        let touches =
+            |mark: &Mark| mark.kind == kind && found.parts.iter().any(|part| mark.touches(part));
+        found.cautions.extend(marks.iter().any(touches).then_some(caution));
+    }
     Ok(found)
 }

@@ -1,15 +1,16 @@
 //! Cite or fail: a claim is stored only with the page's own words for each of its quotes.
 
 use waybill_shared::catalogue::input::Claim;
-use waybill_shared::gate::{Caution, unsupported_figures};
+use waybill_shared::gate::{Caution, MAX_QUOTE, unsupported_figures};
 use waybill_shared::id::ClaimId;
 use waybill_shared::record::{ClaimRecord, Evidence, Passage, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 
 use super::cite::{self, Cited};
 use super::texts::Texts;
-use super::{MAX_CLAIM_BYTES, ensure_open, full};
+use super::{ensure_open, ensure_room_for_claims};
 use crate::ledger::{Run, Tx};
+use crate::parts::own_words;
 use crate::{clock, lens, random};
 
 const MAX_STATEMENT: usize = 8000;
@@ -28,6 +29,7 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
             "Make it shorter, or split it into several claims.",
         ))
     };
+    let mut quotes = claim.evidence.iter().filter_map(|evidence| evidence.quote.as_ref());
     if claim.statement.trim().is_empty() {
         invalid("the statement is blank", "Say what the quotes show.")
     } else if claim.evidence.is_empty() {
@@ -36,6 +38,8 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
         too_large(format!("a statement may have at most {MAX_STATEMENT} bytes"))
     } else if claim.evidence.len() > MAX_QUOTES {
         too_large(format!("a claim may have at most {MAX_QUOTES} quotes"))
+    } else if quotes.any(|quote| quote.len() > MAX_QUOTE) {
+        too_large(format!("a quote may have at most {MAX_QUOTE} bytes"))
     } else if claim.kind.as_ref().is_some_and(|kind| kind.len() > MAX_TYPE) {
         too_large(format!("a type may have at most {MAX_TYPE} bytes"))
     } else {
@@ -52,10 +56,8 @@ pub fn add(
     advice: Option<Caution>,
 ) -> Result<ClaimRecord, Refusal> {
     ensure_open(run)?;
-    if run.claim_bytes >= MAX_CLAIM_BYTES {
-        return Err(full(run, "32 MiB of claims"));
-    }
-    let (mut evidence, mut warnings) = (Vec::new(), Vec::new());
+    ensure_room_for_claims(run)?;
+    let (mut evidence, mut warnings, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
     for (position, quote) in claim.evidence.iter().enumerate() {
         let Cited { capture, found, label } = cite::find(tx, texts, quote).map_err(|refusal| {
             Refusal { message: format!("evidence[{position}]: {}", refusal.message), ..refusal }
@@ -65,6 +67,8 @@ pub fn add(
             let message = format!("evidence[{position}]: the passage has over {MAX_PASSAGE} bytes");
             return Err(Refusal::new(Code::TooLarge, message, "Quote its parts one by one."));
         }
+        let kind = label.as_ref().map(|label| label.code.as_str());
+        quoted.extend(found.parts.iter().map(|part| own_words(kind, &index.text()[part.clone()])));
         for warning in found.cautions.into_iter().map(Warning::from).chain(label) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
@@ -78,7 +82,7 @@ pub fn add(
         evidence
             .push(Evidence { capture, passages: found.parts.into_iter().map(passage).collect() });
     }
-    warnings.extend(figure_warning(&claim.statement, &evidence));
+    warnings.extend(figure_warning(&claim.statement, &quoted));
     warnings.extend(advice.map(Warning::from));
     let mut record = ClaimRecord {
         id: ClaimId::from_random(random::bytes()),
@@ -102,12 +106,8 @@ pub fn withdraw(tx: &Tx, run: &Run, mut claim: ClaimRecord) -> Result<(), Refusa
     Ok(tx.update_claim(&claim)?)
 }
 
-fn figure_warning(statement: &str, evidence: &[Evidence]) -> Option<Warning> {
-    let passages: Vec<_> = evidence
-        .iter()
-        .flat_map(|quote| &quote.passages)
-        .map(|passage| passage.text.as_str())
-        .collect();
+fn figure_warning(statement: &str, quoted: &[String]) -> Option<Warning> {
+    let passages: Vec<_> = quoted.iter().map(String::as_str).collect();
     let figures = shorten(&unsupported_figures(statement, &passages).join(", "), 200);
     let mut warning = Warning::from(Caution::UnsupportedFigure);
     warning.message = format!("{}: {figures}.", warning.message.trim_end_matches('.'));

@@ -7,7 +7,7 @@ use waybill_shared::page::PageText;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
 
-use super::{MAX_CLAIM_BYTES, add_capture, damaged, find_run, full};
+use super::{add_capture, damaged, ensure_room_for_claims, find_run};
 use crate::ledger::{NewCapture, Tx};
 use crate::random;
 
@@ -25,12 +25,7 @@ pub fn join(tx: &Tx, runs: &[RunId]) -> Result<RunId, Refusal> {
         find_run(tx, run)?;
         let mut copies = HashMap::<_, CaptureId>::new();
         for mut capture in tx.captures(run)? {
-            let mut files = Vec::new();
-            for artifact in tx.artifacts(&capture.id)? {
-                files.push(
-                    tx.file(&capture.id, &artifact.name)?.ok_or_else(|| damaged(&capture.id))?,
-                );
-            }
+            let files = tx.files(&capture.id)?;
             let (marks, hidden) = tx.annotations(&capture.id)?;
             let page = PageText { marks, hidden, ..PageText::default() };
             if let Some(derived) = &mut capture.provenance.derived {
@@ -46,9 +41,7 @@ pub fn join(tx: &Tx, runs: &[RunId]) -> Result<RunId, Refusal> {
                     copies.get(&evidence.capture).ok_or_else(|| damaged(run))?.clone();
             }
             let so_far = find_run(tx, &joined)?;
-            if so_far.claim_bytes >= MAX_CLAIM_BYTES {
-                return Err(full(&so_far, "32 MiB of claims"));
-            }
+            ensure_room_for_claims(&so_far)?;
             tx.add_claim(&so_far, &claim)?;
         }
     }

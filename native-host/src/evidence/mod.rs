@@ -9,9 +9,12 @@ pub mod register;
 pub mod seal;
 pub mod texts;
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use waybill_shared::id::{CaptureId, RequestId, RunId};
+use waybill_shared::parts::MAX_FRAMES;
 use waybill_shared::refusal::{Code, Refusal};
 
 pub use self::export::{Exported, export};
@@ -19,7 +22,7 @@ pub use self::join::join;
 use crate::home::{self, Home};
 use crate::ledger::{Ledger, NewCapture, Run, Tx};
 
-// These keep every run's bundle within the limits of `verify`.
+// With these, only an unusual run's bundle passes the limits of `verify`.
 const MAX_CAPTURES: u32 = 10_000;
 const MAX_CAPTURE_BYTES: i64 = 8 << 30;
 const MAX_CLAIM_BYTES: i64 = 32 << 20;
@@ -30,6 +33,16 @@ pub fn add_capture(tx: &Tx, run: &Run, capture: &NewCapture) -> Result<CaptureId
         return Err(full(run, "10,000 captures or 8 GiB"));
     }
     Ok(tx.add_capture(run, capture)?)
+}
+
+/// Whether a capture, with all that may be derived from it, still fits.
+pub fn has_room(run: &Run) -> bool {
+    run.captures + 2 * (MAX_FRAMES as u32) < MAX_CAPTURES
+        && run.capture_bytes < MAX_CAPTURE_BYTES / 100 * 95
+}
+
+fn ensure_room_for_claims(run: &Run) -> Result<(), Refusal> {
+    if run.claim_bytes < MAX_CLAIM_BYTES { Ok(()) } else { Err(full(run, "32 MiB of claims")) }
 }
 
 pub fn ensure_open(run: &Run) -> Result<(), Refusal> {
@@ -54,14 +67,18 @@ pub fn bundle_path(home: &Home, run: &RunId, grant: Option<&RequestId>) -> PathB
         .join(grant.map_or_else(|| format!("{run}.zip"), |grant| format!("{run}.{grant}.zip")))
 }
 
-/// Deletes a run, overwriting its rows, and the bundles that were left for agents.
-pub fn delete(home: &Home, ledger: &Ledger, id: &RunId) -> Result<(), Refusal> {
-    ledger.write(|tx| Ok(tx.delete_run(&find_run(tx, id)?.id)?))?;
+/// Deletes runs, overwriting their rows, and the bundles that were left for agents.
+pub fn delete(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<(), Refusal> {
+    ledger.write(|tx| {
+        runs.iter().try_for_each(|id| find_run(tx, id).map(drop))?;
+        Ok(tx.delete_runs(runs)?)
+    })?;
     ledger.scrub()?;
-    let mut files =
-        std::fs::read_dir(home.bundles()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let runs: HashSet<_> = runs.iter().map(|id| OsStr::new(id.as_str())).collect();
+    let files = std::fs::read_dir(home.bundles()).into_iter().flatten().flatten();
+    let mut files = files.map(|entry| entry.path());
     files.try_for_each(|path| match path.file_prefix() {
-        Some(run) if run == id.as_str() => {
+        Some(run) if runs.contains(run) => {
             std::fs::remove_file(&path).map_err(|error| home::failed("delete", &path, &error))
         }
         _ => Ok(()),

@@ -4,13 +4,14 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use waybill_shared::catalogue::input::Register;
-use waybill_shared::net::redact;
 use waybill_shared::page::PageText;
 use waybill_shared::record::{Provenance, Warning};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
 
 use crate::clock;
 use crate::ledger::{File, NewCapture};
+use crate::media_type::{essence, extension, is_text};
+use crate::obtain::stored;
 
 const MAX_BYTES: usize = 10 << 20;
 
@@ -46,7 +47,7 @@ pub fn capture_of(input: Register) -> Result<NewCapture, Refusal> {
     let provenance = Provenance {
         source: Provenance::AGENT.to_owned(),
         captured_at: clock::rfc3339(),
-        url: input.source_url.map(|url| shorten(&redact(url.as_str()), 4000)),
+        url: input.source_url.map(|url| stored(&url)),
         http_status: None,
         title: String::new(),
         warnings: vec![Warning::new(
@@ -56,11 +57,6 @@ pub fn capture_of(input: Register) -> Result<NewCapture, Refusal> {
         ..Provenance::default()
     };
     Ok(NewCapture { provenance, page: page.unwrap_or_default(), files })
-}
-
-pub fn is_text(media_type: &str) -> bool {
-    media_type.starts_with("text/")
-        || ["/json", "+json", "-ndjson", "/xml"].iter().any(|ending| media_type.ends_with(ending))
 }
 
 /// Takes line breaks, the URL-safe alphabet and missing padding.
@@ -75,38 +71,6 @@ fn decode(encoded: &str) -> Result<Vec<u8>, Refusal> {
             "Send the file's bytes in base64, with no data: prefix.",
         )
     })
-}
-
-/// The media type without its parameters.
-pub fn essence(media_type: &str) -> Result<String, Refusal> {
-    let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    let is_token = |part: &str| {
-        (1..=127).contains(&part.len())
-            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte))
-    };
-    let valid =
-        essence.split_once('/').is_some_and(|(kind, subtype)| is_token(kind) && is_token(subtype));
-    if valid {
-        Ok(essence)
-    } else {
-        Err(invalid("media_type is not a media type", "Write it like image/png."))
-    }
-}
-
-/// Whatever a browser would run gets an ending that opens it as plain text.
-pub fn extension(media_type: &str) -> &'static str {
-    match media_type {
-        "image/png" => "png",
-        "image/jpeg" => "jpg",
-        "image/gif" => "gif",
-        "image/webp" => "webp",
-        "application/pdf" => "pdf",
-        "application/json" => "json",
-        "text/html" | "application/xhtml+xml" => "html.txt",
-        "image/svg+xml" => "svg.txt",
-        _ if is_text(media_type) => "txt",
-        _ => "bin",
-    }
 }
 
 fn invalid(message: &str, hint: &str) -> Refusal {

@@ -16,6 +16,7 @@ pub use trust::Trust;
 
 use crate::home::{self, Draft, Home};
 use crate::random;
+use crate::text_file::text_of;
 
 const SUPPLIED_KEY: &str = "WAYBILL_SIGNING_KEY";
 
@@ -56,8 +57,12 @@ impl SigningKey {
                 "Point that at a new key, or unset it.",
             ));
         }
+        home.create()?;
+        // Of two rotations at once, the second must remember the first one's key.
+        let (path, lock) = (home.signing_key(), home.path().join("rotation.lock"));
+        let turn = home::private_file(&lock).and_then(|file| file.lock().map(|()| file));
+        let _turn = turn.map_err(|error| home::failed("lock", &lock, &error))?;
         trust::remember(home, &Self::load(home)?.signer())?;
-        let path = home.signing_key();
         Self::draft(&path)
             .and_then(Draft::replace)
             .map_err(|error| home::failed("write", &path, &error))?;
@@ -106,17 +111,5 @@ impl SigningKey {
             Ok(key) if key.algorithm() == Algorithm::Ed25519 => Ok(Self(key)),
             _ => Err(unusable("is not an Ed25519 private key in OpenSSH's format")),
         }
-    }
-}
-
-/// The text of a key file. PowerShell's `>` writes UTF-16, and editors add byte order marks.
-pub fn text_of(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned(),
     }
 }

@@ -6,8 +6,9 @@ use std::io::{Read, Write};
 use ssh_key::PublicKey;
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::{Namespace, SUPPLIED_KEY, Signer, SigningKey, text_of};
-use crate::home::{self, Home};
+use super::{Namespace, SUPPLIED_KEY, Signer, SigningKey};
+use crate::home::{self, Draft, Home};
+use crate::text_file::text_of;
 
 /// The keys that a verification accepts.
 pub struct Trust(Vec<Signer>);
@@ -67,6 +68,11 @@ pub(super) fn remember(home: &Home, signer: &Signer) -> Result<(), Refusal> {
         file.read_to_end(&mut listed)?;
         if signers(&text_of(&listed)).contains(signer) {
             return Ok(());
+        }
+        // One line of UTF-8 in a file of UTF-16 would be lost.
+        if matches!(listed[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            let text = format!("{}\nme {signer}\n", text_of(&listed).trim_end());
+            return Draft::with_bytes(&path, text.as_bytes())?.replace();
         }
         let line_break = if listed.last().is_some_and(|last| *last != b'\n') { "\n" } else { "" };
         file.write_all(format!("{line_break}me {signer}\n").as_bytes())?;

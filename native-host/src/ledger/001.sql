@@ -14,6 +14,7 @@ CREATE TABLE runs (
 ) STRICT;
 
 CREATE INDEX runs_by_workspace ON runs (workspace);
+CREATE INDEX runs_personal ON runs (personal) WHERE personal;
 
 CREATE TABLE captures (
     id TEXT PRIMARY KEY,
@@ -26,6 +27,8 @@ CREATE TABLE captures (
     contents TEXT,
     UNIQUE (run, position)
 ) STRICT;
+
+CREATE INDEX captures_by_time ON captures (provenance ->> 'captured_at');
 
 -- What the gate needs beside the text. None of it goes into a bundle.
 CREATE TABLE annotations (
@@ -75,6 +78,7 @@ CREATE TABLE seals (
 
 CREATE TRIGGER seals_stay BEFORE DELETE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
 CREATE TRIGGER seals_hold BEFORE UPDATE ON seals BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
+
 -- What can be searched: a capture's visible text, or a claim with its quotes.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY,
@@ -100,6 +104,15 @@ CREATE TRIGGER entries_deleted AFTER DELETE ON entries BEGIN
     DELETE FROM words WHERE rowid = old.id;
 END;
 
+-- For each of an entry's passages: its line's number in four bytes, low first, then its embedding.
+CREATE TABLE vectors (
+    entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    passages BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX vectors_by_model ON vectors (model);
+
 -- Jobs that were added together. A worker remembers their ids, so none is used twice.
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -110,6 +123,9 @@ CREATE TABLE batches (
     run TEXT REFERENCES runs ON DELETE SET NULL,
     terms TEXT NOT NULL
 ) STRICT;
+
+CREATE INDEX batches_by_workspace ON batches (workspace);
+CREATE INDEX batches_by_run ON batches (run);
 
 CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
@@ -237,3 +253,4 @@ CREATE TABLE log (
 
 CREATE INDEX log_by_session ON log (session, seq);
 CREATE INDEX log_by_announcement ON log (finishes) WHERE finishes IS NOT NULL;
+CREATE INDEX log_of_agents ON log (seq) WHERE session IS NOT NULL AND surface IN ('desk', 'page', 'mcp', 'http');

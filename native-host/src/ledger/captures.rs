@@ -72,7 +72,9 @@ impl Tx<'_> {
             let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
             self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
         }
-        if let Some(text) = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT) {
+        let text = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT);
+        // A hit must be quotable, and a wall is not.
+        if let Some(text) = text.filter(|_| capture.provenance.obstruction.is_none()) {
             let text = String::from_utf8_lossy(&text.content);
             self.index(run, &id, None, &search::capture_entry(&capture.provenance.title, &text))?;
         }
@@ -106,7 +108,7 @@ impl Tx<'_> {
         url: &str,
         [from, to]: &[String; 2],
     ) -> Result<Vec<CaptureRow>> {
-        let sql = "SELECT captures.id, run, provenance FROM captures JOIN runs ON run = runs.id \
+        let sql = "SELECT captures.id, run, provenance FROM captures CROSS JOIN runs ON run = runs.id \
             WHERE workspace = ? AND ? IN (provenance ->> 'url', provenance ->> '$.obtained.requested_url') \
             AND provenance ->> 'captured_at' BETWEEN ? AND ? \
             ORDER BY provenance ->> 'captured_at' DESC, captures.rowid DESC";
@@ -124,11 +126,14 @@ impl Tx<'_> {
         self.all(sql, [capture.as_str()], |row| json(row, "description"))
     }
 
+    pub fn files(&self, capture: &CaptureId) -> Result<Vec<File>> {
+        let sql = "SELECT description, content FROM artifacts WHERE capture = ? ORDER BY rowid";
+        self.all(sql, [capture.as_str()], file)
+    }
+
     pub fn file(&self, capture: &CaptureId, name: &str) -> Result<Option<File>> {
         let sql = "SELECT description, content FROM artifacts WHERE capture = ? AND name = ?";
-        self.one(sql, [capture.as_str(), name], |row| {
-            Ok(File { artifact: json(row, "description")?, content: row.get("content")? })
-        })
+        self.one(sql, [capture.as_str(), name], file)
     }
 
     /// The text's marks, and the hidden text.
@@ -164,4 +169,8 @@ fn capture(row: &Row) -> rusqlite::Result<CaptureRow> {
         run: parsed(row, "run")?,
         provenance: json(row, "provenance")?,
     })
+}
+
+fn file(row: &Row) -> rusqlite::Result<File> {
+    Ok(File { artifact: json(row, "description")?, content: row.get("content")? })
 }

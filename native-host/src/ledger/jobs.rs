@@ -2,7 +2,7 @@
 
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use waybill_shared::catalogue::input::Part;
 use waybill_shared::id::{CaptureId, JobId, RunId, SessionId};
 use waybill_shared::net::{AllowList, Origin, WebUrl, redact};
 use waybill_shared::refusal::{Code, Refusal};
@@ -25,8 +25,7 @@ pub struct Batch {
     pub strict: bool,
     /// Whether whoever added them could have used the personal browser.
     pub personal: bool,
-    /// As `capture` takes them.
-    pub parts: Value,
+    pub parts: Option<Vec<Part>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -94,11 +93,24 @@ impl Tx<'_> {
     }
 
     /// In the order added.
-    pub fn jobs(&self, workspace: Option<&Workspace>, state: Option<JobState>) -> Result<Vec<Job>> {
-        let filter = if state.is_some() { "state = ?2 ->> '$'" } else { "?2 IS NULL" };
-        let sql =
-            format!("{JOBS} WHERE (?1 IS NULL OR workspace = ?1) AND {filter} ORDER BY jobs.rowid");
-        self.all(&sql, params![workspace.map(Workspace::as_str), state.map(Json)], job)
+    pub fn jobs(&self, state: Option<JobState>) -> Result<Vec<Job>> {
+        let filter = if state.is_some() { "state = ? ->> '$'" } else { "? IS NULL" };
+        self.all(&format!("{JOBS} WHERE {filter} ORDER BY jobs.rowid"), [state.map(Json)], job)
+    }
+
+    /// How many of a workspace's jobs are in `state`.
+    pub fn count_jobs(&self, workspace: &Workspace, state: JobState) -> Result<u32> {
+        let sql = "SELECT count(*) FROM batches CROSS JOIN jobs ON batch = batches.id \
+            WHERE workspace = ? AND state = ? ->> '$'";
+        let values = params![workspace.as_str(), Json(state)];
+        Ok(self.one(sql, values, |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// The last added first.
+    pub fn dead_jobs(&self, workspace: &Workspace, limit: usize) -> Result<Vec<JobId>> {
+        let sql = "SELECT jobs.id FROM batches CROSS JOIN jobs ON batch = batches.id \
+            WHERE workspace = ? AND state = 'dead' ORDER BY jobs.rowid DESC LIMIT ?";
+        self.all(sql, params![workspace.as_str(), limit as i64], |row| parsed(row, "id"))
     }
 
     /// The unfinished jobs for a URL, each with its batch.
@@ -146,6 +158,8 @@ impl Tx<'_> {
             lease = ?, capture = ?, cause = ? WHERE id = ?";
         let url = job.url.as_str();
         let url = if job.state == JobState::Done { redact(url) } else { url.into() };
+        // Redacting can make it too long to be read back.
+        let url = url.parse::<WebUrl>().map_or_else(|_| job.url.origin().to_string(), String::from);
         let capture = job.capture.as_ref().map(|(_, capture)| capture.as_str());
         let Job { state, attempts, due_at, worker, lease, cause, id, .. } = job;
         self.execute(

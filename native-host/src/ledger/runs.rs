@@ -5,7 +5,7 @@ use waybill_shared::id::RunId;
 use waybill_shared::record::Seal;
 use waybill_shared::session::Workspace;
 
-use super::column::{json, parsed};
+use super::column::{Json, json, parsed};
 use super::{Result, Tx};
 use crate::{clock, random};
 
@@ -71,10 +71,11 @@ impl Tx<'_> {
             .map(drop)
     }
 
-    /// Deletes a run with its captures and claims.
-    pub fn delete_run(&self, id: &RunId) -> Result<()> {
-        self.unindex_run(id)?;
-        self.execute("DELETE FROM runs WHERE id = ?", [id.as_str()]).map(drop)
+    /// Deletes runs with their captures and claims.
+    pub fn delete_runs(&self, ids: &[RunId]) -> Result<()> {
+        self.unindex_runs(ids)?;
+        let sql = "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))";
+        self.execute(sql, [Json(ids)]).map(drop)
     }
 }
 

@@ -1,6 +1,6 @@
-//! The full-text index.
+//! The search index: words, and vectors.
 
-use rusqlite::params;
+use rusqlite::{Row, params};
 use waybill_shared::id::{CaptureId, ClaimId, RunId};
 use waybill_shared::record::TEXT_ARTIFACT;
 use waybill_shared::session::Workspace;
@@ -57,17 +57,18 @@ impl Tx<'_> {
         self.execute("DELETE FROM entries WHERE claim = ?", [claim.as_str()]).map(drop)
     }
 
-    /// Leaves none of a run's words in the index's pages.
-    pub(super) fn unindex_run(&self, run: &RunId) -> Result<()> {
-        let sql = "SELECT count(*), (SELECT count(*) FROM entries) FROM entries WHERE run = ?";
+    /// Leaves none of the runs' words in the index's pages.
+    pub(super) fn unindex_runs(&self, runs: &[RunId]) -> Result<()> {
+        let theirs = "FROM entries WHERE run IN (SELECT value FROM json_each(?))";
+        let sql = format!("SELECT count(*), (SELECT count(*) FROM entries) {theirs}");
         let (own, all): (i64, i64) =
-            self.one(sql, [run.as_str()], |row| row.try_into())?.unwrap_or_default();
+            self.one(&sql, [Json(runs)], |row| row.try_into())?.unwrap_or_default();
         let are_many = own > FEW && own * COST_OF_ERASING > all;
         let erase_each = "INSERT INTO words (words, rank) VALUES ('secure-delete', ?)";
         if are_many {
             self.execute(erase_each, [0])?;
         }
-        self.execute("DELETE FROM entries WHERE run = ?", [run.as_str()])?;
+        self.execute(&format!("DELETE {theirs}"), [Json(runs)])?;
         if are_many {
             self.execute("INSERT INTO words (words) VALUES ('optimize')", [])?;
             self.execute(erase_each, [1])?;
@@ -89,14 +90,45 @@ impl Tx<'_> {
                 AND (?2 IS NULL OR +rowid IN (SELECT id FROM entries WHERE workspace = ?2)) \
                 ORDER BY score, rowid DESC LIMIT ?3 OFFSET ?4\
             ) CROSS JOIN entries USING (id) ORDER BY score, id DESC";
-        self.all(sql, params![expression, workspace.map(Workspace::as_str), limit, skip], |row| {
-            Ok(Match {
-                entry: row.get("id")?,
-                workspace: Workspace::stored(row.get("workspace")?),
-                capture: parsed(row, "capture")?,
-                claim: optional(row, "claim")?,
-            })
-        })
+        self.all(sql, params![expression, workspace.map(Workspace::as_str), limit, skip], entry)
+    }
+
+    pub fn entry(&self, id: i64) -> Result<Option<Match>> {
+        self.one("SELECT * FROM entries WHERE id = ?", [id], entry)
+    }
+
+    /// Whether it is a claim's, its title, and its body.
+    pub fn entry_text(&self, id: i64) -> Result<Option<(bool, String, String)>> {
+        let sql = "SELECT claim IS NOT NULL, title, body FROM entries JOIN words ON words.rowid = id WHERE id = ?";
+        self.one(sql, [id], |row| row.try_into())
+    }
+
+    /// The entries without vectors from this model, newest first.
+    pub fn unembedded(&self, model: &str, workspace: Option<&Workspace>) -> Result<Vec<i64>> {
+        let sql = "SELECT id FROM entries WHERE (?2 IS NULL OR workspace = ?2) \
+            AND id NOT IN (SELECT entry FROM vectors WHERE model = ?1) ORDER BY id DESC";
+        self.all(sql, params![model, workspace.map(Workspace::as_str)], |row| row.get(0))
+    }
+
+    /// Does nothing unless the entry still has this body: a deleted entry's id is used again.
+    pub fn set_vectors(&self, entry: i64, body: &str, model: &str, vectors: &[u8]) -> Result<()> {
+        let sql = "REPLACE INTO vectors SELECT rowid, ?, ? FROM words WHERE rowid = ? AND body = ?";
+        self.execute(sql, params![model, vectors, entry, body]).map(drop)
+    }
+
+    pub fn each_vectors(
+        &self,
+        model: &str,
+        workspace: Option<&Workspace>,
+        mut visit: impl FnMut(i64, &[u8]),
+    ) -> Result<()> {
+        let sql = "SELECT entry, passages FROM vectors JOIN entries ON id = entry \
+            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2)";
+        let visit = |row: &Row| {
+            visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
+            Ok(())
+        };
+        self.all(sql, params![model, workspace.map(Workspace::as_str)], visit).map(drop)
     }
 
     pub fn marked_body(&self, expression: &str, entry: i64) -> Result<String> {
@@ -113,4 +145,13 @@ impl Tx<'_> {
         let bytes: Option<Option<Vec<u8>>> = self.one(sql, values, |row| row.get(0))?;
         Ok(bytes.flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
+}
+
+fn entry(row: &Row) -> rusqlite::Result<Match> {
+    Ok(Match {
+        entry: row.get("id")?,
+        workspace: Workspace::stored(row.get("workspace")?),
+        capture: parsed(row, "capture")?,
+        claim: optional(row, "claim")?,
+    })
 }

@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use waybill_shared::gate::unsupported_figures;
 use waybill_shared::id::RunId;
+use waybill_shared::page::MarkKind;
 use waybill_shared::record::{ClaimRecord, Lensed, Passage, Rule};
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::independence::{Shingles, Source};
+use super::independence::{NEAR_COPY, Shingles, Source};
 use super::{Lens, rule};
 use crate::evidence::damaged;
 use crate::evidence::texts::Texts;
 use crate::ledger::Tx;
+use crate::parts::own_words;
 
 /// What to record of the rule that `claim` meets. None if no lens has a say.
 pub fn check(
@@ -51,18 +53,38 @@ pub fn check(
         let passages = rule::passages(claim, id);
         let provenance = tx.capture(id)?.ok_or_else(|| damaged(id))?.provenance;
         let index = texts.get(tx, id)?;
-        let page =
-            (rule.sources > 1).then(|| (index.text(), Rc::new(Shingles::of([index.text()]))));
+        let shingles = |text: &str| Rc::new(Shingles::of([text]));
+        let page = (rule.sources > 1).then(|| (index.text(), shingles(index.text())));
+        // Metadata and subtitles are no more independent than the page that they came with.
+        let parent = provenance.derived.as_ref().filter(|_| page.is_some());
+        let parent = parent.and_then(|derived| texts.get(tx, &derived.capture).ok());
+        let whole = parent.map(|parent| shingles(parent.text()));
+        let whole = whole.or_else(|| page.as_ref().map(|(_, own)| Rc::clone(own)));
         let source = Source::new(&provenance, &passages, page);
-        match fault(&rule, claim, &passages, &source) {
+        let (marks, _) = if rule.sources > 1 { tx.annotations(id)? } else { Default::default() };
+        let is_typed = marks.iter().any(|mark| {
+            mark.kind == MarkKind::Editable && passages.iter().any(|one| mark.touches(&one.range()))
+        });
+        let kind = provenance.derived.as_ref().map(|derived| derived.kind.as_str());
+        let own = |one: &&Passage| Passage { text: own_words(kind, &one.text), ..(*one).clone() };
+        let own: Vec<_> = passages.iter().map(own).collect();
+        let why = if rule.sources > 1 && (is_typed || source.domain.is_none()) {
+            Some("was supplied by the agent".to_owned())
+        } else {
+            fault(&rule, claim, &own.iter().collect::<Vec<_>>())
+        };
+        match why {
             Some(why) => reasons.push(format!("{id} {why}")),
-            None => sources.push((position, source)),
+            None => sources.push((position, source, whole)),
         }
     }
     let mut clashes = Vec::new();
-    for (later, (position, source)) in sources.iter().enumerate() {
-        for (earlier, (other_position, other)) in sources[..later].iter().enumerate() {
-            let Some(why) = source.depends_on(other) else { continue };
+    for (later, (position, source, whole)) in sources.iter().enumerate() {
+        for (earlier, (other_position, other, other_whole)) in sources[..later].iter().enumerate() {
+            let pages = whole.as_ref().zip(other_whole.as_ref());
+            let is_copy = pages.is_some_and(|(page, other)| page.overlap(other, 1));
+            let why = source.depends_on(other).or(is_copy.then_some(NEAR_COPY));
+            let Some(why) = why else { continue };
             let [id, other] = [position, other_position].map(|at| &claim.evidence[*at].capture);
             reasons.push(format!("{id} {why} {other}"));
             clashes.push((earlier, later));
@@ -77,15 +99,7 @@ pub fn check(
 }
 
 /// Why a source does not count, whatever the others are.
-fn fault(
-    rule: &Rule,
-    claim: &ClaimRecord,
-    passages: &[&Passage],
-    source: &Source,
-) -> Option<String> {
-    if rule.sources > 1 && source.domain.is_none() {
-        return Some("was supplied by the agent".to_owned());
-    }
+fn fault(rule: &Rule, claim: &ClaimRecord, passages: &[&Passage]) -> Option<String> {
     let missing = if rule.quotes_show.is_some() { figures(claim, passages) } else { Vec::new() };
     let lacks =
         || (!missing.is_empty()).then(|| format!("is quoted without {}", missing.join(", ")));
@@ -94,8 +108,18 @@ fn fault(
 
 /// The statement's figures that `passages` lack. A year beside other figures only dates them.
 fn figures(claim: &ClaimRecord, passages: &[&Passage]) -> Vec<String> {
-    let is_year =
-        |figure: &String| figure.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
+    let is_amount = |figure: &String| {
+        let mut places = claim.statement.match_indices(figure.as_str());
+        places.any(|(at, _)| {
+            let (before, after) = (&claim.statement[..at], &claim.statement[at + figure.len()..]);
+            let beside = [before.split_whitespace().next_back(), after.split_whitespace().next()];
+            let mut beside = beside.into_iter().flatten();
+            beside.any(|word| !word.contains(char::is_numeric) && rule::has_currency(word))
+        })
+    };
+    let is_year = |figure: &String| {
+        figure.parse().is_ok_and(|year: u32| (1900..2100).contains(&year)) && !is_amount(figure)
+    };
     let has_others = !unsupported_figures(&claim.statement, &[]).iter().all(is_year);
     let passages: Vec<_> = passages.iter().map(|passage| &*passage.text).collect();
     let mut missing = unsupported_figures(&claim.statement, &passages);

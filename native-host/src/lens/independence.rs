@@ -19,6 +19,8 @@ const AROUND: usize = 500;
 /// With fewer shingles than this, two quotes or their surroundings can be alike by chance.
 const ENOUGH: usize = 20;
 
+pub(super) const NEAR_COPY: &str = "is a near copy of";
+
 /// Every run of five words in a text, hashed.
 pub(super) struct Shingles(Vec<u64>);
 
@@ -69,7 +71,7 @@ impl Source {
         if self.domain == other.domain {
             Some("is on the same domain as")
         } else {
-            is_copy.then_some("is a near copy of")
+            is_copy.then_some(NEAR_COPY)
         }
     }
 }
@@ -87,7 +89,7 @@ impl Shingles {
     }
 
     /// Whether the smaller has at least `least` shingles, and over half of them are in the other.
-    fn overlap(&self, other: &Self, least: usize) -> bool {
+    pub fn overlap(&self, other: &Self, least: usize) -> bool {
         let smaller = self.0.len().min(other.0.len());
         let shared = self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok());
         smaller >= least && shared.count() * 2 > smaller

@@ -16,7 +16,7 @@ pub use self::gate::check;
 pub use self::recheck::Recheck;
 pub use self::rule::describe;
 use crate::home::Home;
-use crate::keys::text_of;
+use crate::text_file::text_of;
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("market_scan", include_str!("market_scan.toml")),
@@ -143,6 +143,8 @@ fn is_name(name: &str) -> bool {
 }
 
 fn invalid(path: &Path, problem: &str) -> Refusal {
-    let message = format!("the lens {} cannot be used: {problem}", path.display());
+    // An agent over HTTP is told this too, and learns no path.
+    let file = path.file_name().unwrap_or_default().display();
+    let message = format!("the lens {file} cannot be used: {problem}");
     Refusal::new(Code::InvalidConfig, message, "Correct the file; docs/lenses.md describes it.")
 }

@@ -68,7 +68,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     runs.flat_map(move |run| run.split_inclusive(is_unspaced)).map(str::to_lowercase)
 }
 
-fn has_currency(text: &str) -> bool {
+pub(super) fn has_currency(text: &str) -> bool {
     text.contains(|c| CURRENCY_SIGNS.contains(c) || ('\u{20a0}'..='\u{20cf}').contains(&c))
         || words(text).any(|word| {
             CURRENCY_WORDS.split(' ').any(|name| name == word.trim_matches(char::is_numeric))

@@ -11,8 +11,10 @@ use super::graph::Family;
 use super::{Device, Provider, Runtime};
 use crate::sync::lock;
 
-/// Tokens read of a text. Names and instructions say what they are about well before this.
-const LONGEST: u16 = 48;
+/// Tokens read of a passage.
+const LONGEST: u16 = 128;
+/// Names and instructions say what they are about well before this.
+const LONGEST_NAME: usize = 48;
 /// Texts in one generation of the memory: 15 MB of MiniLM's vectors.
 const REMEMBERED: usize = 10_000;
 
@@ -53,17 +55,32 @@ impl Embedder {
         }
         new.sort_unstable();
         new.dedup();
-        let tokens: Vec<_> =
-            new.iter().map(|text| self.encoder.tokens(*text)).collect::<Result<_, _>>()?;
-        let width = self.encoder.shape.width.into();
-        let embeddings = self.encoder.run(&tokens, |rows| Embedding::mean(rows, width))?;
+        let embeddings = self.run(&new, LONGEST_NAME)?;
         recent.extend(new.into_iter().map(str::to_owned).zip(embeddings));
         Ok(texts.iter().map(|text| recent[*text].clone()).collect())
+    }
+
+    /// Embeds longer texts, and remembers none.
+    pub(crate) fn embed_passages(&self, texts: &[&str]) -> Result<Vec<Embedding>, Refusal> {
+        self.run(texts, LONGEST.into())
     }
 
     /// Whether the vocabulary has this lower-case word whole.
     pub(crate) fn knows(&self, word: &str) -> bool {
         self.encoder.tokenizer.token_to_id(word).is_some()
+    }
+
+    fn run(&self, texts: &[&str], longest: usize) -> Result<Vec<Embedding>, Refusal> {
+        let tokens = |text: &&str| {
+            let mut tokens = self.encoder.tokens(*text)?;
+            // The last one ends the text.
+            let end = tokens.len().saturating_sub(1);
+            tokens.drain(end.min(longest - 1)..end);
+            Ok(tokens)
+        };
+        let tokens: Vec<_> = texts.iter().map(tokens).collect::<Result<_, Refusal>>()?;
+        let width = self.encoder.shape.width.into();
+        self.encoder.run(&tokens, |rows| Embedding::mean(rows, width))
     }
 }
 

@@ -13,7 +13,7 @@ mod settings;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use waybill_shared::refusal::{Code, Refusal};
 
@@ -27,7 +27,7 @@ pub use self::settings::Settings;
 use self::settings::{Device, Source};
 use crate::sync::lock;
 
-const FETCH: &str = "Run `waybill models fetch`.";
+pub(crate) const FETCH: &str = "Run `waybill models fetch`.";
 
 /// The models that this process has loaded. Settings come with each call, since they can change.
 #[derive(Default)]
@@ -46,6 +46,12 @@ type Slot<M> = Mutex<Option<((PathBuf, Device), Arc<M>)>>;
 type Loader<M> = fn(&Path, &Runtime, Device) -> Result<(M, Provider), Refusal>;
 
 impl Models {
+    /// Those of the user's cache. Every session of this process uses the one copy.
+    pub(crate) fn shared() -> &'static Self {
+        static SHARED: LazyLock<Models> = LazyLock::new(Models::default);
+        &SHARED
+    }
+
     /// Models from `cache`.
     pub fn of(cache: Cache) -> Self {
         Self { cache: Some(cache), ..Self::default() }
@@ -71,6 +77,11 @@ impl Models {
     /// Whether the files of the two models that ranking needs are there. Loads nothing.
     pub fn are_installed(&self, settings: &Settings) -> bool {
         self.has(&settings.embedder) && self.has(&settings.cross_encoder)
+    }
+
+    /// Whether the English embedder's files are there. Loads nothing.
+    pub(crate) fn has_embedder(&self, settings: &Settings) -> bool {
+        self.has(&settings.embedder)
     }
 
     /// Whether the cross-encoder's files are there. Loads nothing.

@@ -36,7 +36,8 @@ pub fn examine(settings: &Settings) -> Result<Report, Refusal> {
     let needed = [("embedder", &settings.embedder), ("cross_encoder", &settings.cross_encoder)];
     let multilingual = settings.multilingual();
     let sources = needed.into_iter().chain(multilingual.iter().map(|one| ("multilingual", one)));
-    let problem = models.embedder(settings).and_then(|_| models.cross_encoder(settings)).err();
+    let loaded = models.embedder(settings).and_then(|_| models.cross_encoder(settings));
+    let problem = loaded.and_then(|_| models.multilingual(settings)).err();
     let is_unfetched = settings.device != Device::Cuda
         && needed.iter().all(|(_, source)| matches!(source, Source::Hub(_)))
         && !models.are_installed(settings);

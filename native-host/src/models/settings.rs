@@ -34,6 +34,10 @@ pub(super) enum Source {
 }
 
 impl Settings {
+    pub(crate) fn embedder_name(&self) -> String {
+        self.embedder.to_string()
+    }
+
     pub(super) fn multilingual(&self) -> Option<Source> {
         self.multilingual.then_some(Source::Hub(&pins::MULTILINGUAL))
     }

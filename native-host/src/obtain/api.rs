@@ -3,7 +3,7 @@
 use base64::prelude::*;
 use serde::Deserialize;
 use ureq::http::HeaderName;
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 use waybill_shared::net::{Origin, WebUrl};
 use waybill_shared::record::{Obtained, Provenance, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
@@ -50,7 +50,7 @@ impl Credential {
         })?;
         let value = std::env::var(&api.credential_env).unwrap_or_default().trim().to_owned();
         let is_plain = |text: &str| text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-        let problem = if !origin.is_https() && !is_loopback(origin) {
+        let problem = if !origin.is_https() && !origin.is_loopback() {
             "would send its credential unencrypted; use https"
         } else if api.query.is_some() && (api.header.is_some() || api.prefix.is_some()) {
             "has a query, so it takes no header or prefix"
@@ -170,13 +170,5 @@ impl Credential {
             .into_iter()
             .chain(&provenance.url)
             .any(|text| self.scrub_text(text) != *text)
-    }
-}
-
-fn is_loopback(origin: &Origin) -> bool {
-    match origin.host() {
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-        Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
     }
 }

@@ -121,11 +121,11 @@ fn capture_of(
         obtained: Some(obtained),
         ..Provenance::default()
     };
-    obstruction::mark(&mut provenance, text);
+    obstruction::mark(&mut provenance, Some(text));
     let files = document.page.iter().map(File::text).chain([raw]).collect();
     Ok(NewCapture { provenance, page: document.page.unwrap_or_default(), files })
 }
 
-fn stored(url: &WebUrl) -> String {
+pub fn stored(url: &WebUrl) -> String {
     shorten(&redact(url.as_str()), 4000)
 }

@@ -3,15 +3,14 @@
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::net::{AllowList, WebUrl};
 use waybill_shared::page::PageText;
-use waybill_shared::record::{Obtained, Provenance};
+use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Workspace;
 
 use super::stored;
 use crate::clock;
-use crate::evidence::damaged;
 use crate::evidence::texts::stored_text;
-use crate::ledger::{CaptureRow, NewCapture, Tx};
+use crate::ledger::{CaptureRow, File, NewCapture, Tx};
 
 const MAX_AGE_SECONDS: i64 = 3600;
 
@@ -66,10 +65,13 @@ fn fits(earlier: &Provenance, wanted: &Wanted) -> bool {
 
 fn copy(tx: &Tx, row: CaptureRow) -> Result<NewCapture, Refusal> {
     let CaptureRow { id, mut provenance, .. } = row;
-    let mut files = Vec::new();
-    for artifact in tx.artifacts(&id)? {
-        files.push(tx.file(&id, &artifact.name)?.ok_or_else(|| damaged(&id))?);
-    }
+    // Optional parts were not asked for, and what was derived from them is not copied.
+    let mut files = tx.files(&id)?;
+    let usual = [TEXT_ARTIFACT, "page.html", "screenshot.png"];
+    files.retain(|File { artifact, .. }| {
+        usual.contains(&artifact.name.as_str()) || artifact.name.starts_with("response.")
+    });
+    provenance.tls = None;
     let (marks, hidden) = tx.annotations(&id)?;
     let page = PageText { text: stored_text(tx, &id)?.unwrap_or_default(), marks, hidden };
     let obtained = provenance.obtained.get_or_insert_with(|| Obtained {

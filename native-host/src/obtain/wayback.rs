@@ -62,7 +62,13 @@ pub fn is_down(live: &Result<NewCapture, Refusal>) -> bool {
                 None => SILENCES.iter().any(|silence| message.contains(silence)),
             }
         }
-        Err(refusal) => refusal.code == Code::Timeout,
+        // A page that keeps reloading, or keeps the browser busy, is up.
+        Err(Refusal { code, message, .. }) => {
+            *code == Code::Timeout
+                && ["did not load within", "did not finish its reply"]
+                    .iter()
+                    .any(|it| message.contains(it))
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use waybill_shared::catalogue::input::Part;
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
+use waybill_shared::page::MarkKind;
 use waybill_shared::parts::{Gathered, Picture};
 use waybill_shared::record::{Derived, TEXT_ARTIFACT, Warning};
 use waybill_shared::refusal::{Code, Refusal};
@@ -121,9 +122,13 @@ fn add(
         }
         Part::Mhtml => vec![cap::whole(mhtml::file(material)?)?],
         Part::Video => {
-            let (index, subtitles) = cues::files(&parse(material)?)?;
+            let video: cues::Video = parse(material)?;
+            let (index, subtitles) = cues::files(&video)?;
             offshoot =
                 subtitles.as_ref().and_then(|file| derive(Derived::SUBTITLES, Method::Cues, file));
+            if video.is_foreign {
+                offshoot = offshoot.map(|offshoot| offshoot.marked(MarkKind::ThirdParty));
+            }
             [index].into_iter().chain(subtitles).collect()
         }
         _ => Vec::new(),
@@ -144,7 +149,8 @@ fn named<'a>(capture: &'a NewCapture, name: &str) -> Option<&'a File> {
     capture.files.iter().find(|file| file.artifact.name == name)
 }
 
-fn ensure_same(found: Sha256, expected: Sha256, name: &str) -> Result<(), Refusal> {
+/// Refuses an artifact that is not what the extension hashed.
+pub fn ensure_same(found: Sha256, expected: Sha256, name: &str) -> Result<(), Refusal> {
     if found == expected {
         return Ok(());
     }

@@ -14,6 +14,8 @@ pub(super) struct Video {
     duration: Option<f64>,
     frames: Vec<Value>,
     subtitles: String,
+    /// It plays in a frame of another origin.
+    pub is_foreign: bool,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +31,10 @@ pub(super) fn files(video: &Video) -> Result<(File, Option<File>), Missing> {
     let mut vtt = String::from("WEBVTT\n");
     for (number, (start, end, text)) in (1..).zip(&cues) {
         let text = one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        vtt += &format!("\n{number}\n{} --> {}\n{text}\n", time(*start), time(*end));
+        // An empty line would end the cue early, and take the next one with it.
+        if !text.is_empty() {
+            vtt += &format!("\n{number}\n{} --> {}\n{text}\n", time(*start), time(*end));
+        }
     }
     let language: String = one_line(&language).chars().take(40).collect();
     let index = json!({ "seconds": video.duration, "frames": video.frames, "cues": cues.len(), "language": language });

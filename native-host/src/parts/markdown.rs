@@ -183,6 +183,10 @@ impl Writer {
             self.out.push('\n');
         }
         for line in block.lines() {
+            // Margins can make short lines a hundred times as long.
+            if self.out.len() > 2 * TEXT_BYTES {
+                return;
+            }
             for margin in self.margins.iter_mut().take(MAX_DEPTH) {
                 self.out.push_str(margin);
                 // An item's marker stands on its first line only.

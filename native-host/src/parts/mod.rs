@@ -22,11 +22,12 @@ pub mod tls;
 use std::time::Instant;
 
 use waybill_shared::id::CaptureId;
-use waybill_shared::page::PageText;
+use waybill_shared::page::{MarkKind, PageText};
 use waybill_shared::record::{Derived, Provenance, Warning};
 use waybill_shared::steering;
 
-pub use self::order::Order;
+pub use self::assemble::ensure_same;
+pub use self::order::{Order, check_parts};
 use crate::ledger::{File, NewCapture};
 
 /// Text that was made from a capture's artifact. It becomes a capture of its own.
@@ -45,6 +46,10 @@ impl Offshoot {
             String::from_utf8(text.content.clone()).ok().filter(|text| !text.is_empty())?;
         let page = PageText { text: content, ..PageText::default() };
         Some(Self { kind, artifact: artifact.to_owned(), page, files: vec![text] })
+    }
+
+    fn marked(self, kind: MarkKind) -> Self {
+        Self { page: self.page.marked(kind), ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -90,6 +95,17 @@ pub fn label(kind: &str) -> Warning {
 /// Whether a warning only says where the site's own words stood. A strict seal takes those.
 pub fn is_label(warning: &Warning) -> bool {
     [Derived::METADATA, Derived::SUBTITLES].contains(&warning.code.as_str())
+}
+
+/// A passage without the pointers and cue times that Waybill wrote, if it is of this derived kind.
+pub fn own_words(kind: Option<&str>, passage: &str) -> String {
+    let after = match kind {
+        Some(Derived::METADATA) => " = ",
+        Some(Derived::SUBTITLES) => "] ",
+        _ => return passage.to_owned(),
+    };
+    let lines = passage.split_inclusive('\n');
+    lines.map(|line| line.split_once(after).map_or(line, |(_, own)| own)).collect()
 }
 
 /// In milliseconds, for a capture's timings.

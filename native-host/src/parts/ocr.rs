@@ -171,7 +171,7 @@ pub fn chosen<'a>(names: &[&'a str], wanted: Option<&str>) -> Result<Vec<&'a str
             let is_it = |name: &&str| *name == wanted || name.split('.').next() == Some(wanted);
             pictures().find(is_it).map(|name| vec![name])
         }
-        None => ["frame-", "full_page", "screenshot", "original"]
+        None => ["frame-", "full_page", "screenshot", "original", "response"]
             .map(|start| pictures().filter(|name| name.starts_with(start)).collect::<Vec<_>>())
             .into_iter()
             .find(|names| !names.is_empty()),

@@ -20,11 +20,8 @@ pub struct Order {
 
 impl Order {
     pub fn of(input: &Capture) -> Result<Self, Refusal> {
-        let usual = || vec![Part::Text, Part::Html, Part::Screenshot];
-        let mut parts = input.parts.clone().unwrap_or_else(usual);
-        if parts.is_empty() {
-            return Err(invalid("parts is empty", "Leave it out, or name at least one part."));
-        }
+        check_parts(input.parts.as_deref())?;
+        let mut parts = input.parts.as_deref().unwrap_or(Part::USUAL).to_vec();
         // An option of a part asks for that part.
         parts.extend((input.frames.is_some() || input.dense == Some(true)).then_some(Part::Video));
         parts.extend(input.ocr.as_ref().map(|_| Part::Ocr));
@@ -59,7 +56,7 @@ impl Order {
         let mut parts = self.parts.clone();
         parts.extend(self.wants(&[Part::Markdown, Part::Accessibility]).then_some(Part::Html));
         // A wall is known by its text, and nothing behind one may be quoted.
-        parts.extend(self.wants(&[Part::Structured, Part::Video, Part::Ocr]).then_some(Part::Text));
+        parts.extend(self.parts.iter().any(|part| *part != Part::Screenshot).then_some(Part::Text));
         parts
     }
 
@@ -70,6 +67,13 @@ impl Order {
 
     pub(super) fn wants(&self, any: &[Part]) -> bool {
         any.iter().any(|part| self.parts.contains(part))
+    }
+}
+
+pub fn check_parts(parts: Option<&[Part]>) -> Result<(), Refusal> {
+    match parts {
+        Some([]) => Err(invalid("parts is empty", "Leave it out, or name at least one part.")),
+        _ => Ok(()),
     }
 }
 

@@ -20,6 +20,7 @@ use crate::config::Config;
 use crate::consent::{attachments, requests, sessions, sites};
 use crate::dispatch::{Caller, Spot};
 use crate::ledger::Tx;
+use crate::search::{self, Query};
 use crate::sync::lock;
 use crate::wallet::Wallet;
 use crate::{audit, home};
@@ -77,8 +78,10 @@ impl Host {
                 ledger.read(|tx| Ok(json!(library::summaries(tx, skip, library::PAGE)?)))
             }
             Action::Run { run } => ledger.read(|tx| Ok(json!(library::detail(tx, &run)?))),
-            Action::Search { words, skip } => ledger
-                .read(|tx| Ok(json!(crate::search::find(tx, &words, None, skip, library::HITS)?))),
+            Action::Search { words, skip } => {
+                let query = Query { words: &words, workspace: None, skip, limit: library::HITS };
+                Ok(json!(search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits))
+            }
             Action::Stats => ledger.read(|tx| Ok(json!(tx.stats(Stats::USUAL_DAYS)?))),
             Action::Screenshot { capture } => {
                 ledger.read(|tx| library::screenshot(tx, &capture).map(Value::from))
@@ -90,7 +93,7 @@ impl Host {
                 Ok(json!(library::save(home, ledger, &run, disclosure)?))
             }),
             Action::Delete { run } => audit::announce(ledger, line, || {
-                crate::evidence::delete(home, ledger, &run).map(Value::from)
+                crate::evidence::delete(home, ledger, &[run]).map(Value::from)
             }),
             Action::Wallet => Ok(json!(wallet.list()?)),
             Action::NewHolderKey => Ok(wallet.new_key()?.to_jwk().to_string().into()),

@@ -60,7 +60,7 @@ impl Lease {
         manners: Manners,
     ) -> Result<Option<(Self, Job)>, Refusal> {
         let (now, mut busy) = (clock::milliseconds(), Vec::new());
-        for job in tx.jobs(None, Some(JobState::Running))? {
+        for job in tx.jobs(Some(JobState::Running))? {
             match &job.worker {
                 Some(holder) if !Presence::is_held(home, holder) => Presence::clear(home, holder),
                 _ if job.due_at > now => {
@@ -69,7 +69,7 @@ impl Lease {
                 }
                 _ => {}
             }
-            put_back(tx, job)?;
+            orphaned(tx, job, manners)?;
         }
         tx.expire_jobs()?;
         for origin in tx.free_sites(now)? {
@@ -124,6 +124,17 @@ impl Lease {
     pub fn give_up(&self, tx: &Tx) -> Result<(), Refusal> {
         self.job(tx)?.map_or(Ok(()), |job| put_back(tx, job))
     }
+}
+
+/// Its worker died or hung. Once that is chance, but a page may be what kills each one.
+fn orphaned(tx: &Tx, job: Job, manners: Manners) -> Result<(), Refusal> {
+    let job = Job { due_at: clock::milliseconds(), worker: None, lease: None, ..job };
+    if job.attempts < manners.attempts.max(3) {
+        return Ok(tx.update_job(&Job { state: JobState::Pending, ..job })?);
+    }
+    let message = "its worker ended or hung while capturing it";
+    let cause = Refusal::new(Code::Timeout, message, "Try it alone, with `waybill capture`.");
+    Ok(tx.update_job(&Job { state: JobState::Dead, cause: Some(cause), ..job })?)
 }
 
 /// The attempt does not count.

@@ -44,6 +44,11 @@ pub fn read(text: &str, is_csv: bool, column: Option<&str>) -> Result<List, Stri
         row.1.get(column).is_some_and(|cell| cell.contains("://") && !cell.contains(' '))
     };
     for (line, cells) in above.iter().filter(is_mistake).chain(data) {
+        let starts_url = |line: &str| line.trim_start_matches('"').starts_with("http");
+        if cells.iter().any(|cell| cell.lines().skip(1).any(starts_url)) {
+            let why = "a quoted cell runs on over lines with URLs; is its closing quote missing?";
+            list.skipped.push((*line, why.to_owned()));
+        }
         let cell = cells.get(column).map_or("", String::as_str);
         match url(cell) {
             Ok(url) if seen.insert(url.as_str().to_owned()) => list.urls.push(url),

@@ -11,12 +11,10 @@ use serde_json::{Value, json};
 use waybill_shared::id::JobId;
 use waybill_shared::net::{WebUrl, redact};
 use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::session::Workspace;
 
 use crate::clock;
 use crate::ledger::{Batch, Job, JobState, Tx};
-
-/// As many as a run holds.
-const BATCH: usize = 10_000;
 
 pub struct Added {
     /// One for each URL, in order.
@@ -33,33 +31,31 @@ pub fn add(
     expires_at: Option<i64>,
 ) -> Result<Added, Refusal> {
     let (mut added, mut alike) = (Added { jobs: Vec::new(), new: 0 }, HashMap::new());
-    for urls in urls.chunks(BATCH) {
-        let mut batch = None;
-        for url in urls {
-            let mut waiting = None;
-            for (job, other) in tx.open_jobs_for(url)? {
-                let known = alike.get(&other).copied();
-                let is_alike =
-                    known.map_or_else(|| tx.batch(other).map(|it| are_alike(&it, terms)), Ok)?;
-                alike.insert(other, is_alike);
-                waiting = waiting.or(is_alike.then_some(job));
-            }
-            added.jobs.push(match waiting {
-                Some(job) => job,
-                None => {
-                    let id = batch.map_or_else(|| tx.add_batch(terms, expires_at), Ok)?;
-                    (batch, added.new) = (Some(id), added.new + 1);
-                    tx.add_job(id, url)?
-                }
-            });
+    let mut batch = None;
+    for url in urls {
+        let mut waiting = None;
+        for (job, other) in tx.open_jobs_for(url)? {
+            let known = alike.get(&other).copied();
+            let is_alike =
+                known.map_or_else(|| tx.batch(other).map(|it| are_alike(&it, terms)), Ok)?;
+            alike.insert(other, is_alike);
+            waiting = waiting.or(is_alike.then_some(job));
         }
+        added.jobs.push(match waiting {
+            Some(job) => job,
+            None => {
+                let id = batch.map_or_else(|| tx.add_batch(terms, expires_at), Ok)?;
+                (batch, added.new) = (Some(id), added.new + 1);
+                tx.add_job(id, url)?
+            }
+        });
     }
     Ok(added)
 }
 
 /// Gives dead jobs a fresh start: those named, or else all. Returns how many.
 pub fn retry(tx: &Tx, named: &[JobId]) -> Result<usize, Refusal> {
-    let mut jobs = tx.jobs(None, Some(JobState::Dead))?;
+    let mut jobs = tx.jobs(Some(JobState::Dead))?;
     if let Some(id) = named.iter().find(|id| jobs.iter().all(|job| job.id != **id)) {
         let hint = "`waybill queue list --state dead` lists them.";
         return Err(Refusal::new(Code::NotFound, format!("there is no dead job {id}"), hint));
@@ -77,7 +73,7 @@ pub fn retry(tx: &Tx, named: &[JobId]) -> Result<usize, Refusal> {
 /// Deletes the jobs named, and those in `state`. Returns how many.
 pub fn remove(tx: &Tx, mut named: Vec<JobId>, state: Option<JobState>) -> Result<usize, Refusal> {
     if state.is_some() {
-        named.extend(tx.jobs(None, state)?.into_iter().map(|job| job.id));
+        named.extend(tx.jobs(state)?.into_iter().map(|job| job.id));
     }
     for id in &named {
         if !tx.delete_job(id)? {
@@ -116,15 +112,15 @@ pub fn receipt(tx: &Tx, job: &Job) -> Result<Value, Refusal> {
     Ok(receipt)
 }
 
-/// How many of `jobs` are in each state.
-pub fn counts(jobs: &[Job]) -> Value {
-    let count = |state| jobs.iter().filter(|job| job.state == state).count();
-    json!({
-        "pending": count(JobState::Pending),
-        "running": count(JobState::Running),
-        "done": count(JobState::Done),
-        "dead": count(JobState::Dead),
-    })
+/// How many of a workspace's jobs are in each state.
+pub fn counts(tx: &Tx, workspace: &Workspace) -> Result<Value, Refusal> {
+    let count = |state| tx.count_jobs(workspace, state);
+    Ok(json!({
+        "pending": count(JobState::Pending)?,
+        "running": count(JobState::Running)?,
+        "done": count(JobState::Done)?,
+        "dead": count(JobState::Dead)?,
+    }))
 }
 
 pub fn shown_url(job: &Job) -> String {

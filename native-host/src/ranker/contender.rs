@@ -157,7 +157,7 @@ impl Contender {
             && instruction
                 .content()
                 .all(|word| words.contains(word) || option_words.contains(word));
-        let is_exact = own == Mention::Whole
+        let is_exact = (own == Mention::Whole && instruction.has_signs_of(label))
             || is_named_choice
             || (words.is_empty() && instruction.is_symbol(label));
         Self {
@@ -198,13 +198,25 @@ fn is_unusual(query: &Query, element: &Element) -> bool {
     }
 }
 
-/// The option of `element` that the value is, or else the longest that the instruction names.
+/// The option of `element` that the value is, or else the one that the instruction names.
 fn option<'a>(query: &Query, instruction: &Instruction, element: &'a Element) -> Option<&'a str> {
-    let is_wanted = |label: &&str| match (query.value, query.action) {
-        (Some(value), _) => words::of(value) == words::of(label),
-        (None, Action::Select) => instruction.mention(&words::of(label)) > Mention::Absent,
+    if element.options.is_empty() {
+        return None;
+    }
+    let (value, name) = (query.value.map(words::of), words::of(&element.name));
+    let is_wanted = |(_, words): &(&str, Vec<Word>)| match (&value, query.action) {
+        (Some(value), _) => value == words,
+        // A list often has its own name as its first option.
+        (None, Action::Select) => *words != name && instruction.mention(words) > Mention::Absent,
         (None, _) => false,
     };
-    let labels = element.options.iter().map(|option| option.label.as_str());
-    labels.filter(is_wanted).max_by_key(|label| label.len())
+    let labels = element.options.iter().map(|option| (&*option.label, words::of(&option.label)));
+    let wanted: Vec<_> = labels.filter(is_wanted).collect();
+    let said = query.value.unwrap_or(&instruction.text).to_lowercase();
+    let (best, words) = wanted.iter().max_by_key(|(label, words)| {
+        (words.len(), query.value == Some(label), said.contains(&label.to_lowercase()), label.len())
+    })?;
+    // "From Medium to Large" names two, and words alone do not say which is meant.
+    let is_part = |other: &[Word]| other.is_empty() || words::find(other, words).next().is_some();
+    wanted.iter().all(|(_, other)| is_part(other)).then_some(best)
 }

@@ -73,6 +73,21 @@ impl Instruction {
         !self.grammar.contains(&false) && !name.is_empty() && self.text.split(' ').any(bare)
     }
 
+    /// Whether it has the same signs as `name`. "C#" is not "C", nor "-10%" "+10%".
+    pub fn has_signs_of(&self, name: &str) -> bool {
+        let signs = |text: &str| -> String {
+            let tokens =
+                text.split_whitespace().map(|token| token.trim_matches(['"', '\'', '“', '”', '.']));
+            let signed = tokens.filter(|token| token.contains(char::is_alphanumeric));
+            let is_sign = |c: &char| "+-−#".contains(*c);
+            let ends = signed.flat_map(|token| {
+                token.chars().take_while(is_sign).chain(token.chars().rev().take_while(is_sign))
+            });
+            ends.collect()
+        };
+        signs(&self.text) == signs(name)
+    }
+
     /// Whether it asks for whichever button sends a form.
     pub fn submits(&self) -> bool {
         self.words.first().is_some_and(|verb| verb.as_str() == "submit")
@@ -135,25 +150,32 @@ fn without_value(query: &Query, controls: &[(usize, &Element)]) -> String {
     spans.extend(given.map(|(at, value)| at..at + value.len()).filter(|span| {
         is_edge(text[..span.start].chars().next_back()) && is_edge(text[span.end..].chars().next())
     }));
+    // If the text to type is known, nothing else is taken for it.
+    let may_be_typed =
+        |span: &Range<usize>| query.value.is_none_or(|it| text[span.clone()].contains(it));
+    spans.retain(may_be_typed);
+    let placed = words::placed(text);
     // What is set off can also be the field's name.
     spans.retain(|span| {
-        let (inside, after) = (words::of(&text[span.clone()]), words::of(&text[span.end..]));
+        let inside = words::of(&text[span.clone()]);
+        let after = placed.get(placed.partition_point(|(_, place)| place.start < span.end));
         let is_name = names.iter().any(|name| words::find(&inside, name).next().is_some());
         let goes_somewhere = |next: &Word| ["in", "into", "as"].contains(&next.as_str());
-        match after.first() {
+        match after.map(|(word, _)| word) {
             Some(next) if next.is_noun() => false,
             Some(next) if goes_somewhere(next) => true,
             _ => !is_name,
         }
     });
-    let placed = words::placed(text);
     if let Some((_, verb)) = placed.first().filter(|(word, _)| word.is_verb())
         && let Some((_, into)) = placed.iter().rfind(|(word, _)| word.as_str() == "into")
     {
         // "Type my email address into the box" says more before "into" than after it.
         let is_described = placed.get(1).is_some_and(|(word, _)| word.is_grammar());
         let is_quoted = spans.iter().any(|span| span.contains(&into.start));
-        spans.extend((!is_described && !is_quoted).then_some(verb.end..into.start));
+        spans.extend(
+            (!is_described && !is_quoted).then_some(verb.end..into.start).filter(may_be_typed),
+        );
     }
     let blank = |(at, c)| if spans.iter().any(|span| span.contains(&at)) { ' ' } else { c };
     let rest: String = text.char_indices().map(blank).collect();

@@ -29,8 +29,13 @@ pub fn tell_apart(
 
     let section = |element: &Element| listing.section_of(element);
     let heading = |element: &Element| section(element).map_or("", |section| &section.heading);
-    let rest: Vec<_> =
-        instruction.content().filter(|word| !name.iter().any(|own| own.is_like(word))).collect();
+    // In "the second Edit button", the ordinal is not a word of some row.
+    let counts = |word: &Word| ORDINALS.contains(&word.as_str()) || word.as_str() == "last";
+    let before_name =
+        words::find(name, &instruction.words).filter_map(|at| at.start.checked_sub(1));
+    let counting = before_name.map(|at| &instruction.words[at]).find(|word| counts(word));
+    let is_own = |word: &Word| counting == Some(word) || name.iter().any(|own| own.is_like(word));
+    let rest: Vec<_> = instruction.content().filter(|word| !is_own(word)).collect();
     let hits = |text: &str| {
         let words = words::of(text);
         rest.iter().filter(|word| words.iter().any(|near| near.is_like(word))).count()
@@ -68,7 +73,7 @@ pub fn tell_apart(
     }
     // Links to one place are one choice.
     let mut places = HashSet::new();
-    group.retain(|(_, element)| element.role != Role::Link || places.insert(element.print()));
+    group.retain(|(_, element)| !element.leads_somewhere || places.insert(element.print()));
     context
 }
 

@@ -1,24 +1,49 @@
-//! Keyword search over captures and claims.
+//! Search over captures and claims: by their words, and where those run out, by meaning.
 //!
 //! The index has one row for each, so that ranking costs little. A row has a line for each of its
 //! passages, and only the rows of one page of hits are read, to choose the best line.
 
+mod meaning;
 mod passages;
 mod terms;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::time::Duration;
 
-use waybill_shared::person::{Hit, HitClaim};
+use waybill_shared::person::{FoundBy, Hit, HitClaim};
 use waybill_shared::record::ClaimRecord;
 use waybill_shared::refusal::{Code, Refusal, shorten};
 use waybill_shared::session::Workspace;
 
+pub use self::meaning::Meaning;
 use self::passages::passages;
 use crate::evidence::damaged;
-use crate::ledger::{Entry, Match, Tx};
+use crate::ledger::{Entry, Ledger, Match, Tx};
+use crate::models::Settings;
 
 const MAX_QUERY: usize = 500;
+/// How long a search goes on embedding what is new.
+const CATCHING_UP: Duration = Duration::from_secs(5);
+/// A search that has found something by its words does not wait for a longer backlog than this.
+const SHORT_BACKLOG: usize = 20;
+
+pub struct Query<'a> {
+    pub words: &'a str,
+    /// None for all.
+    pub workspace: Option<&'a Workspace>,
+    pub skip: u32,
+    pub limit: u32,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub hits: Vec<Hit>,
+    /// How many captures and claims were searched by their words only, for want of time.
+    pub unembedded: usize,
+    /// Why nothing was searched by meaning, though the model is installed.
+    pub trouble: Option<Refusal>,
+}
 
 /// The entry for a capture's visible text.
 pub fn capture_entry(title: &str, text: &str) -> Entry {
@@ -35,25 +60,62 @@ pub fn claim_entry(claim: &ClaimRecord) -> Entry {
     Entry { title: terms::indexed(&claim.statement), body: lines.join("\n"), ranges: Vec::new() }
 }
 
-/// The captures and claims that have all of the words, best first, in one workspace or in all.
-pub fn find(
-    tx: &Tx,
-    query: &str,
-    workspace: Option<&Workspace>,
-    skip: u32,
-    limit: u32,
-) -> Result<Vec<Hit>, Refusal> {
-    if query.trim().is_empty() || query.len() > MAX_QUERY {
+/// Those that have all of the words, best first. Then, given `models`, those of like meaning.
+pub fn find(ledger: &Ledger, query: &Query, models: Option<&Settings>) -> Result<Found, Refusal> {
+    let Query { words, workspace, skip, limit } = *query;
+    if words.trim().is_empty() || words.len() > MAX_QUERY {
         let message = format!("a query has 1 to {MAX_QUERY} bytes");
         return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
     }
-    let Some(expression) = terms::expression(query) else { return Ok(Vec::new()) };
-    let matches = tx.matches(&expression, workspace, skip, limit)?;
-    matches.into_iter().map(|found| hit(tx, &expression, found)).collect()
+    let Some(expression) = terms::expression(words) else { return Ok(Found::default()) };
+    let hits = ledger.read(|tx| {
+        let by_words = |found: Match| {
+            let line = best_line(&tx.marked_body(&expression, found.entry)?);
+            hit(tx, found, line, FoundBy::Words)
+        };
+        tx.matches(&expression, workspace, skip, limit)?.into_iter().map(by_words).collect()
+    })?;
+    let mut found = Found { hits, ..Found::default() };
+    // Whoever quotes a phrase wants those very words.
+    let has_room = found.hits.len() < limit as usize && !words.contains(terms::QUOTES);
+    match models.filter(|_| has_room).map(Meaning::load) {
+        Some(Ok(Some(meaning))) => {
+            add_by_meaning(ledger, &meaning, query, &expression, &mut found)?
+        }
+        Some(Err(refusal)) => found.trouble = Some(refusal),
+        _ => {}
+    }
+    Ok(found)
 }
 
-fn hit(tx: &Tx, expression: &str, found: Match) -> Result<Hit, Refusal> {
-    let line = best_line(&tx.marked_body(expression, found.entry)?);
+fn add_by_meaning(
+    ledger: &Ledger,
+    meaning: &Meaning,
+    query: &Query,
+    expression: &str,
+    found: &mut Found,
+) -> Result<(), Refusal> {
+    let backlog = meaning.backlog(ledger, query.workspace)?;
+    // A later page must find the order that the first one did.
+    let waits = query.skip == 0 && (found.hits.is_empty() || backlog.len() <= SHORT_BACKLOG);
+    let limit = if waits { CATCHING_UP } else { Duration::ZERO };
+    found.unembedded = meaning.catch_up(ledger, &backlog, limit)?;
+    let vector = meaning.of_query(&terms::indexed(query.words))?;
+    ledger.read(|tx| {
+        let by_words = tx.matches(expression, query.workspace, 0, u32::MAX)?;
+        let by_words: HashSet<_> = by_words.iter().map(|found| found.entry).collect();
+        let near = meaning.near(tx, &vector, query.workspace)?;
+        let others = near.iter().filter(|near| !by_words.contains(&near.entry));
+        let others = others.skip((query.skip as usize).saturating_sub(by_words.len()));
+        for near in others.take(query.limit as usize - found.hits.len()) {
+            let entry = tx.entry(near.entry)?.ok_or_else(|| damaged("the search index"))?;
+            found.hits.push(hit(tx, entry, near.line, FoundBy::Meaning)?);
+        }
+        Ok(())
+    })
+}
+
+fn hit(tx: &Tx, found: Match, line: usize, by: FoundBy) -> Result<Hit, Refusal> {
     let broken = || damaged(format_args!("the index entry of {}", found.capture));
     let (capture, passage, claim) = match &found.claim {
         None => (found.capture.clone(), tx.passage(&found, line)?.ok_or_else(broken)?, None),
@@ -78,6 +140,9 @@ fn hit(tx: &Tx, expression: &str, found: Match) -> Result<Hit, Refusal> {
         captured_at: row.provenance.captured_at,
         url: row.provenance.url.map(|url| shorten(&url, 500)),
         title: shorten(&row.provenance.title, 200),
+        source: row.provenance.source,
+        derived: row.provenance.derived.map(|derived| derived.kind),
+        by,
         claim,
     })
 }

@@ -28,6 +28,11 @@ pub fn passages(text: &str) -> Vec<Range<usize>> {
     passages
 }
 
+/// Whether it is more than a menu's entry or a cell.
+pub(super) fn is_sentence(passage: &str) -> bool {
+    passage.split_whitespace().nth(3).is_some()
+}
+
 fn add(passages: &mut Vec<Range<usize>>, text: &str, mut range: Range<usize>) {
     loop {
         let rest = text[range.clone()].trim_start();

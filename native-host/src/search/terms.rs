@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(super) const QUOTES: [char; 7] = ['"', '“', '”', '„', '«', '»', '＂'];
+
 /// `text` on one line, in compatibility form, with each character of an unspaced script set apart.
 ///
 /// Such a word is then a phrase of its characters, whatever its length, and needs no dictionary.
@@ -28,8 +30,7 @@ pub fn indexed(text: &str) -> String {
 
 /// An FTS5 expression for all of the words and "quoted phrases". None of its syntax gets through.
 pub fn expression(query: &str) -> Option<String> {
-    let parts =
-        query.split(['"', '“', '”', '„', '«', '»', '＂']).zip([false, true].into_iter().cycle());
+    let parts = query.split(QUOTES).zip([false, true].into_iter().cycle());
     let phrases = parts.flat_map(|(part, is_quoted)| {
         part.split(move |c: char| !is_quoted && (c.is_whitespace() || "，、。".contains(c)))
     });

@@ -88,7 +88,7 @@ fn private_key<'a>(word: &str, from: &'a str) -> Option<Found<'a>> {
 /// The password in `://user:password@host`.
 fn in_url(after_scheme: &str) -> Option<Found<'_>> {
     let authority =
-        after_scheme.strip_prefix("://")?.split(ends_value).next()?.split('/').next()?;
+        after_scheme.strip_prefix("://")?.split(|c| c == '/' || ends_value(c)).next()?;
     let secret = authority.rsplit_once('@')?.0.split_once(':')?.1;
     (!is_placeholder(secret)).then_some(Found { kind: "password in a URL", secret, public: 0 })
 }

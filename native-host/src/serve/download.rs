@@ -14,8 +14,9 @@ use waybill_shared::refusal::{Code, Refusal};
 
 use super::Service;
 use super::reply::{self, Reply};
-use crate::evidence::{self, register::is_text};
+use crate::evidence;
 use crate::links::Linked;
+use crate::media_type::is_text;
 use crate::{audit, clock};
 
 const PIECE: u64 = 256 << 10;

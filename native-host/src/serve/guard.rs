@@ -2,7 +2,6 @@
 
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use hyper::header::{AUTHORIZATION, HOST, HeaderMap, HeaderName, ORIGIN};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -11,6 +10,7 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 
+use crate::rate::Rate;
 use crate::sync::lock;
 
 const AT_ONCE: usize = 64;
@@ -24,7 +24,7 @@ pub struct Guard {
     /// Where a proxy publishes the server.
     public: Option<Origin>,
     per_second: f64,
-    credit: Mutex<(f64, Instant)>,
+    rate: Mutex<Rate>,
     under_way: Arc<Semaphore>,
 }
 
@@ -36,7 +36,7 @@ impl Guard {
             listening,
             public,
             per_second,
-            credit: Mutex::new((per_second * BURST, Instant::now())),
+            rate: Mutex::new(Rate::new(per_second, per_second * BURST)),
             under_way: Arc::new(Semaphore::new(AT_ONCE)),
         }
     }
@@ -72,14 +72,8 @@ impl Guard {
 
     /// Counts a request that has shown its token or signature, so that strangers use up nothing.
     pub(super) fn enter(&self) -> Result<OwnedSemaphorePermit, Refusal> {
-        let (credit, counted_at) = &mut *lock(&self.credit);
-        let waited = std::mem::replace(counted_at, Instant::now()).elapsed().as_secs_f64();
-        *credit = (*credit + waited * self.per_second).min(self.per_second * BURST);
         match Arc::clone(&self.under_way).try_acquire_owned() {
-            Ok(turn) if *credit >= 1.0 => {
-                *credit -= 1.0;
-                Ok(turn)
-            }
+            Ok(turn) if lock(&self.rate).admits() => Ok(turn),
             _ => {
                 let hint =
                     format!("Send at most {} a second, and {AT_ONCE} at once.", self.per_second);

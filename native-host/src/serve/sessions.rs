@@ -32,7 +32,9 @@ pub struct Settings {
 pub(super) struct Sessions {
     settings: Settings,
     pub key: Key,
+    /// Never held while waiting, since the server's own threads take it.
     all: Mutex<Vec<Arc<Session>>>,
+    starting: Mutex<()>,
 }
 
 pub(super) struct Session {
@@ -45,7 +47,7 @@ pub(super) struct Session {
 
 impl Sessions {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, key: Key::random(), all: Mutex::default() }
+        Self { settings, key: Key::random(), all: Mutex::default(), starting: Mutex::default() }
     }
 
     pub fn home(&self) -> &Home {
@@ -57,23 +59,21 @@ impl Sessions {
     }
 
     pub fn open(&self, origin: &Origin) -> Result<Arc<Session>, Refusal> {
-        let mut all = lock(&self.all);
-        let others = || all.iter().enumerate().filter(|(_, session)| !session.is_default);
+        let _starting = lock(&self.starting);
+        let all = lock(&self.all).clone();
+        let others = || all.iter().filter(|session| !session.is_default);
         if others().count() >= self.settings.max_sessions {
             let is_spare = |session: &Session| {
                 session.row().is_none_or(|row| row.left.seconds == 0)
                     || lock(&session.used_at).elapsed() > ABANDONED
             };
-            let spare = others().find(|(_, session)| is_spare(session)).ok_or_else(|| {
+            let spare = others().find(|session| is_spare(session)).ok_or_else(|| {
                 let message = format!("{} sessions are open", self.settings.max_sessions);
                 Refusal::new(Code::RateLimited, message, "End one with DELETE /v1/sessions.")
             })?;
-            let position = spare.0;
-            all.remove(position).end();
+            self.remove(spare);
         }
-        let session = self.start(origin, false)?;
-        all.push(Arc::clone(&session));
-        Ok(session)
+        self.start(origin, false)
     }
 
     pub fn named(&self, id: &str) -> Result<Arc<Session>, Refusal> {
@@ -92,6 +92,7 @@ impl Sessions {
         call: impl FnOnce(&Session) -> Answer,
     ) -> Answer {
         let session = self.find(id, origin)?;
+        session.dispatcher.links.iter().for_each(|links| lock(&links.origin).clone_from(origin));
         call(&session).map_err(|refusal| {
             let is_over = || session.row().is_some_and(|row| !row.stopped);
             if !(session.is_default && refusal.code == Code::SessionExpired && is_over()) {
@@ -108,19 +109,21 @@ impl Sessions {
         if let Some(id) = id {
             return self.named(id);
         }
-        let mut all = lock(&self.all);
-        if let Some(session) = all.iter().find(|session| session.is_default) {
-            return Ok(Arc::clone(session));
+        if let Some(session) = self.default() {
+            return Ok(session);
         }
-        let session = self.start(origin, true)?;
-        all.push(Arc::clone(&session));
-        Ok(session)
+        let _starting = lock(&self.starting);
+        self.default().map_or_else(|| self.start(origin, true), Ok)
+    }
+
+    fn default(&self) -> Option<Arc<Session>> {
+        lock(&self.all).iter().find(|session| session.is_default).cloned()
     }
 
     /// Ends the session named, or else the default one if it has started.
     pub fn end(&self, id: Option<&str>) -> Result<Option<SessionId>, Refusal> {
-        let default = || lock(&self.all).iter().find(|session| session.is_default).cloned();
-        let Some(session) = id.map(|id| self.named(id)).transpose()?.or_else(default) else {
+        let Some(session) = id.map(|id| self.named(id)).transpose()?.or_else(|| self.default())
+        else {
             return Ok(None);
         };
         self.remove(&session);
@@ -154,12 +157,14 @@ impl Sessions {
         let mut dispatcher = Dispatcher::new(home.clone(), browser)?;
         dispatcher.links = Some(Links {
             key: self.key.clone(),
-            origin: origin.to_string(),
+            origin: Mutex::new(origin.clone()),
             seconds: *link_seconds,
         });
         dispatcher.greet(&caller)?;
         let used_at = Mutex::new(Instant::now());
-        Ok(Arc::new(Session { caller, is_default, dispatcher, used_at, _presence }))
+        let session = Arc::new(Session { caller, is_default, dispatcher, used_at, _presence });
+        lock(&self.all).push(Arc::clone(&session));
+        Ok(session)
     }
 }
 

@@ -42,6 +42,7 @@ pub struct Registration {
     pub browser: String,
     pub place: Place,
     pub state: State,
+    pub was_installed: bool,
 }
 
 /// One part's failure does not stop the others.
@@ -61,11 +62,14 @@ impl Setup {
     pub fn registrations(&self) -> Vec<Registration> {
         let mut all: Vec<Registration> = Vec::new();
         let recorded = Record::load(&self.home).0.browsers;
+        let installed: Vec<_> = recorded.iter().flat_map(|one| one.places.clone()).collect();
         for browser in browsers::found(&self.machine).into_iter().chain(recorded) {
             for place in browser.places {
                 if !all.iter().any(|seen| seen.browser == browser.name && seen.place == place) {
                     let state = place.state(&self.home.binary());
-                    all.push(Registration { browser: browser.name.clone(), place, state });
+                    let (browser, was_installed) =
+                        (browser.name.clone(), installed.contains(&place));
+                    all.push(Registration { browser, place, state, was_installed });
                 }
             }
         }

@@ -95,6 +95,11 @@ pub enum Part {
     Tls,
 }
 
+impl Part {
+    /// What a capture has unless it is told otherwise.
+    pub const USUAL: &[Self] = &[Self::Text, Self::Html, Self::Screenshot];
+}
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ocr {

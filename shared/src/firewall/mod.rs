@@ -9,7 +9,6 @@ mod policy;
 mod request;
 
 use serde::{Deserialize, Serialize};
-use url::Host;
 
 pub use decision::{Decision, Reason, ReasonCode};
 pub use policy::Policy;
@@ -113,7 +112,7 @@ fn screen_bundle(purpose: &str, bundle: &BundleRequest, situation: &Situation) -
 fn audience_fault(proof: &ProofRequest, situation: &Situation) -> Option<&'static str> {
     Some(match proof.origin() {
         None => "the audience must be an origin and no more, like https://example.com",
-        Some(audience) if !is_secure(&audience) => "the audience must use https, or be loopback",
+        Some(audience) if !audience.is_secure() => "the audience must use https, or be loopback",
         Some(audience) if situation.page.as_ref().is_some_and(|page| *page != audience) => {
             "a page may ask only for a proof for its own origin"
         }
@@ -122,15 +121,6 @@ fn audience_fault(proof: &ProofRequest, situation: &Situation) -> Option<&'stati
         }
         Some(_) => return None,
     })
-}
-
-fn is_secure(origin: &Origin) -> bool {
-    origin.is_https()
-        || match origin.host() {
-            Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-        }
 }
 
 fn purpose_reason(purpose: &str, policy: &Policy) -> Option<Reason> {

@@ -35,6 +35,11 @@ impl Pattern {
         self.conditions().and_then(|own| own.meet(origin.into())).is_some()
     }
 
+    /// Whether it is for a single host.
+    pub fn is_one_site(&self) -> bool {
+        matches!(self, Self::Origin(_) | Self::Host { .. })
+    }
+
     /// None for `public`, which only an address can decide.
     pub fn conditions(&self) -> Option<Conditions> {
         let (https, host, subdomains, port) = match self.clone() {

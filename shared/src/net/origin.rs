@@ -16,8 +16,10 @@ pub enum BadUrl {
     Syntax(#[from] url::ParseError),
     #[error("only http and https URLs are opened, like https://example.com/page")]
     Scheme,
-    #[error("a URL may have at most {MAX_URL} bytes")]
+    #[error("a URL may have at most {MAX_URL} bytes, once it is percent-encoded")]
     TooLong,
+    #[error("a host has no *; name one site, like https://example.com/page")]
+    Wildcard,
 }
 
 /// An http or https URL.
@@ -42,10 +44,9 @@ impl FromStr for WebUrl {
     type Err = BadUrl;
 
     fn from_str(text: &str) -> Result<Self, BadUrl> {
-        if text.len() > MAX_URL {
-            return Err(BadUrl::TooLong);
-        }
-        let url = Url::parse(text)?;
+        // Encoding makes it longer, and what is stored must parse again.
+        let url = (text.len() <= MAX_URL).then(|| Url::parse(text)).transpose()?;
+        let url = url.filter(|url| url.as_str().len() <= MAX_URL).ok_or(BadUrl::TooLong)?;
         Ok(Self { origin: Origin::of(&url)?, url })
     }
 }
@@ -72,8 +73,24 @@ impl Origin {
         self.port
     }
 
+    /// Whether it is this machine by its very spelling.
+    pub fn is_loopback(&self) -> bool {
+        match &self.host {
+            Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        }
+    }
+
+    /// Whether nobody on the network can read or change what it is sent.
+    pub fn is_secure(&self) -> bool {
+        self.https || self.is_loopback()
+    }
+
     fn of(url: &Url) -> Result<Self, BadUrl> {
         match (url.scheme(), url.host(), url.port_or_known_default()) {
+            // In an allow-list, it would be read back as a pattern.
+            (_, Some(Host::Domain(name)), _) if name.contains('*') => Err(BadUrl::Wildcard),
             (scheme @ ("http" | "https"), Some(host), Some(port)) => {
                 Ok(Self { https: scheme == "https", host: host.to_owned(), port })
             }

@@ -21,5 +21,5 @@ pub use facts::{Facts, Frame};
 pub use html::{has_credential_member, serialize, without_hidden_text};
 pub use mounted::has_partial_list;
 pub use sight::Seen;
-pub use text::{Mark, MarkKind, PageText, printable};
+pub use text::{Mark, MarkKind, PageText, is_printable, printable};
 pub use writer::{Gap, Spacing, Writer};

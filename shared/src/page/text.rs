@@ -15,12 +15,21 @@ pub struct PageText {
 }
 
 impl PageText {
+    /// Text whose single line breaks only wrap lines.
+    pub fn preformatted(text: &str) -> Self {
+        let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        Self { text, ..Self::default() }.marked(MarkKind::Preformatted)
+    }
+
     /// Text that an agent supplied, taken as it stands.
     pub fn supplied(text: &str) -> Self {
-        let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
-        let all = |kind| Mark { kind, start: 0, end: text.len() };
-        let marks = vec![all(MarkKind::Preformatted), all(MarkKind::Editable)];
-        Self { text, marks, hidden: String::new() }
+        Self::preformatted(text).marked(MarkKind::Editable)
+    }
+
+    /// With this mark on all of it.
+    pub fn marked(mut self, kind: MarkKind) -> Self {
+        self.marks.push(Mark { kind, start: 0, end: self.text.len() });
+        self
     }
 
     /// Marks as editable each place where the page repeats something that an agent typed.
@@ -62,6 +71,12 @@ pub struct Mark {
     pub end: usize,
 }
 
+impl Mark {
+    pub fn touches(&self, range: &std::ops::Range<usize>) -> bool {
+        self.start < range.end && range.start < self.end
+    }
+}
+
 /// How a marked range was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -87,7 +102,7 @@ pub fn printable(text: &str) -> String {
     text.chars().filter(|&c| is_printable(c)).collect()
 }
 
-pub(super) fn is_printable(c: char) -> bool {
+pub fn is_printable(c: char) -> bool {
     match c {
         '\t' | '\n' => true,
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => false,

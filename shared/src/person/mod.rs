@@ -8,7 +8,7 @@ mod stats;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::hit::{Hit, HitClaim};
+pub use self::hit::{FoundBy, Hit, HitClaim};
 pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
-use waybill_shared::page::{Mark, MarkKind, PageText, printable};
+use waybill_shared::page::PageText;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::Refusal;
 
 pub use self::reader::{ROLE, serve};
-use crate::evidence::register::{essence, extension, is_text};
 use crate::ledger::File;
+use crate::media_type::{essence, extension, is_text};
 
 /// Fetched HTML as it was sent. It holds hidden text, so it is never read out.
 pub const RAW_HTML: &str = "response.html.txt";
@@ -44,7 +44,7 @@ pub(super) fn read(
             reader::read(reader::HTML, decode(content_type, &body, true).as_bytes(), patience)?
         }
         _ if is_text(&media_type) || media_type.ends_with("+xml") => Document {
-            page: Some(preformatted(&decode(content_type, &body, false))),
+            page: Some(PageText::preformatted(&decode(content_type, &body, false))),
             how: Some("decoded as it stands".to_owned()),
             ..Document::default()
         },
@@ -90,13 +90,6 @@ fn decode(content_type: &str, body: &[u8], is_html: bool) -> String {
 fn charset(text: &str) -> Option<&'static Encoding> {
     let label = text.split_once("charset")?.1.trim_start_matches([' ', '=', '"', '\'']);
     Encoding::for_label(label.split([' ', ';', '"', '\'', '/']).next()?.as_bytes())
-}
-
-/// Text whose single line breaks only wrap lines.
-fn preformatted(text: &str) -> PageText {
-    let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
-    let marks = vec![Mark { kind: MarkKind::Preformatted, start: 0, end: text.len() }];
-    PageText { text, marks, hidden: String::new() }
 }
 
 fn no_text() -> Warning {

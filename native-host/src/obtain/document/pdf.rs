@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pdf_extract::{PlainTextOutput, decode_text_string, output_doc_page};
+use waybill_shared::page::PageText;
 use waybill_shared::page::printable;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::shorten;
 
-use super::{Document, no_text, preformatted};
+use super::{Document, no_text};
 
 type Pdf = pdf_extract::Document;
 
@@ -35,7 +36,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document, &'static str> {
     }
     Ok(Document {
         title: title(&pdf).unwrap_or_default(),
-        page: Some(preformatted(text.trim())),
+        page: Some(PageText::preformatted(text.trim())),
         how: Some("its text layer, page by page".to_owned()),
         warnings,
     })

@@ -49,9 +49,10 @@ impl Kind {
     }
 }
 
-/// Records what stands in the way of the page with this visible text, if anything does.
-pub fn mark(provenance: &mut Provenance, text: &str) {
-    let Some(kind) = classify(provenance.http_status, &provenance.title, text) else { return };
+/// Records what stands in the way of the page, if anything does. A title alone says too little.
+pub fn mark(provenance: &mut Provenance, text: Option<&str>) {
+    let (title, text) = text.map_or(("", ""), |text| (&provenance.title, text));
+    let Some(kind) = classify(provenance.http_status, title, text) else { return };
     provenance.obstruction = Some(kind.name().to_owned());
     // An HTTP error has its warning already.
     if kind != Kind::ErrorPage || provenance.warnings.iter().all(|old| old.code != "http_error") {

@@ -40,8 +40,13 @@ pub(super) const DEMANDS: &[(Kind, &str, &str)] = &[
     ),
     (
         AgeGate,
-        "are you|you must be|you need to be|i am|i'm|confirm|this site is|this website is|this content is",
+        "are you|you must be|you need to be|confirm|this site is|this website is|this content is",
         "18 or|21 or|18+|21+|over 18|over 21|18 years|21 years|legal drinking age|of legal age|at least 18|at least 21|age-restricted",
+    ),
+    (
+        AgeGate,
+        "i am|i'm",
+        "18 or|21 or|18+|21+|over 18|over 21|legal drinking age|of legal age|at least 18|at least 21",
     ),
     (AgeGate, "verify your age|confirm your age|age verification required", ""),
     (AgeGate, "age verification", "$"),
@@ -55,8 +60,9 @@ pub(super) const DEMANDS: &[(Kind, &str, &str)] = &[
         RegionGate,
         "this content|this video|this page|this site|this website|this service|this article|our website|our site|\
          our service|content|video|not available|unavailable|we are|we're|access",
-        "available in your country|available in your region|available in your location|available in your area|\
-         blocked in your country|restricted in your country|restricted in your region|unavailable in most european",
+        "not available in your|n't available in your|not yet available in your|not currently available in your|\
+         no longer available in your|unavailable in your|blocked in your country|restricted in your country|\
+         restricted in your region|unavailable in most european",
     ),
     (RegionGate, "not available in your|unavailable in your", "country|region|location"),
     (
@@ -66,8 +72,14 @@ pub(super) const DEMANDS: &[(Kind, &str, &str)] = &[
     ),
     (
         Paywall,
-        "subscribe|become a member|become a subscriber|upgrade|start your free trial|start a free trial",
+        "subscribe|become a member|become a subscriber",
         "to continue|to keep reading|to read|to unlock|for full access|for unlimited access|to access this",
+    ),
+    // A pricing page says "Upgrade to unlock".
+    (
+        Paywall,
+        "upgrade|start your free trial|start a free trial",
+        "to continue reading|to keep reading|to read",
     ),
     (
         Paywall,

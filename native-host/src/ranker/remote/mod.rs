@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
-use url::{Host, Url};
+use url::Url;
+use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 
 use self::service::Service;
@@ -82,7 +83,9 @@ impl Remote {
         let url = format!("{}/{}", base.trim_end_matches('/'), service.path(&self.model));
         // A redirect would take the page's text to a place that the user did not name.
         let mut client = web::client().timeout_global(Some(TIME_LIMIT)).max_redirects(0);
-        if self.url.as_ref().is_some_and(|url| is_loopback(&url.0)) {
+        if self.url.as_ref().is_some_and(|url| {
+            url.0.as_str().parse().is_ok_and(|origin: Origin| origin.is_loopback())
+        }) {
             client = client.proxy(None);
         }
         let client = client.build().new_agent();
@@ -131,7 +134,9 @@ impl TryFrom<Url> for Endpoint {
     type Error = &'static str;
 
     fn try_from(url: Url) -> Result<Self, Self::Error> {
-        let is_secure = url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url));
+        let is_secure = url.scheme() == "https"
+            || (url.scheme() == "http"
+                && url.as_str().parse().is_ok_and(|origin: Origin| origin.is_loopback()));
         is_secure.then_some(Self(url)).ok_or("the url must be https, or http on this machine")
     }
 }
@@ -143,13 +148,5 @@ impl TryFrom<String> for Variable {
         let is_plain = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
         let is_name = !name.is_empty() && name.chars().all(is_plain);
         is_name.then_some(Self(name)).ok_or("key_env is a variable's name in capitals, not the key")
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }

@@ -7,6 +7,7 @@ use std::{fs, str};
 use waybill_shared::refusal::{Code, Refusal};
 
 use crate::home::{self, Draft};
+use crate::text_file::line_at;
 
 const BOM: &str = "\u{feff}";
 
@@ -54,10 +55,6 @@ pub fn parse<T>(
         let message = format!("{} was left as it is: {fault}", path.display());
         Refusal::new(Code::InvalidInput, message, "Correct that and run this again.")
     })
-}
-
-pub fn line_at(bytes: &[u8], offset: usize) -> usize {
-    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {

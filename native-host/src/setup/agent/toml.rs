@@ -4,8 +4,8 @@ use toml_edit::{
     Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value, value,
 };
 
-use super::dotfile::line_at;
 use super::{Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
+use crate::text_file::line_at;
 
 const SERVERS: &str = "mcp_servers";
 
