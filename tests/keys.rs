@@ -141,3 +141,19 @@ fn all_data_is_owner_only_whatever_the_umask() {
         assert_eq!(mode & 0o077, 0, "{}", entry.path().display());
     }
 }
+
+#[test]
+fn no_key_is_lost_by_rotating_at_once_or_into_a_utf_16_list() {
+    let user = User::new();
+    let first = user.run(&["key"]).exits(0).out;
+    let list = "\u{feff}# Signers\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    fs::write(user.path("waybill/allowed_signers"), list.collect::<Vec<_>>()).unwrap();
+    let keys = std::thread::scope(|scope| {
+        [(); 5]
+            .map(|()| scope.spawn(|| user.run(&["key", "--rotate"]).exits(0).out))
+            .map(|t| t.join().unwrap())
+    });
+    let kept =
+        fs::read_to_string(user.path("waybill/allowed_signers")).unwrap() + &user.run(&["key"]).out;
+    assert!(keys.iter().chain([&first]).all(|key| kept.contains(key.trim())), "{kept}");
+}

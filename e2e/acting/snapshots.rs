@@ -142,3 +142,38 @@ fn the_list_of_tools_stays_under_16_kb() {
     let bytes = user.isolated_agent(&[]).request("tools/list", &json!({})).to_string().len();
     assert!(bytes < 16_000, "{bytes} bytes");
 }
+
+#[test]
+fn a_large_pages_first_page_has_what_is_in_view_and_the_rest_follows_once() {
+    let rows: String =
+        (0..400).map(|n| format!("<h2>Part {n}</h2><p><a href=/{n}>Page {n}</a>")).collect();
+    let page = format!(
+        "<div style='height: 20px' id=label>Named from afar</div>{rows}
+        <div style='position: fixed; top: 0; right: 0'><button aria-labelledby=label></button><input id=town>
+        <span style='cursor: pointer'>Hand <b style='position: absolute; top: 3000px'>and foot</b></span>
+        <button hidden>Hidden</button></div><label for=town>Town</label><div id=host></div>
+        <script>host.attachShadow({{ mode: 'closed' }}).innerHTML = '<button style=\"position: fixed; bottom: 0\">Banner</button>';
+        document.querySelectorAll('h2')[200].scrollIntoView()</script>"
+    );
+    let visit = &mut Visit::start("act", &page);
+    let first = visit.agent.call("snapshot", json!({}));
+    let listed = string(&first["untrusted"]["elements"]);
+    assert!(listed.starts_with("# Part 200\n") && !listed.contains("Hidden"), "{listed}");
+    let reference = |name: &str| {
+        lines(listed).into_iter().find(|line| line.name == name).expect(name).reference
+    };
+    for name in ["Named from afar", "Hand and foot", "Banner"] {
+        visit.agent.call("click", json!({ "ref": reference(name) }));
+    }
+    visit.agent.call("fill", json!({ "ref": reference("Town"), "value": "Porto" }));
+
+    let rest = visit.agent.snapshot(json!({ "cursor": first["next"] }));
+    let mut names: Vec<_> =
+        lines(&format!("{listed}\n{rest}")).into_iter().map(|line| line.name).collect();
+    assert_eq!(names.len(), 404);
+    names.sort();
+    names.dedup();
+    assert_eq!(names.len(), 404);
+    visit.open(&page);
+    visit.agent.refused("snapshot", json!({ "cursor": first["next"] }), "invalid_input");
+}

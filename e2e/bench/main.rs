@@ -7,15 +7,19 @@ mod browser;
 mod claims;
 mod command;
 mod corpus;
+mod figures;
+mod footprint;
 mod grounding;
 mod names;
 mod peers;
 mod quotes;
 mod ranking;
+mod scale;
 mod search;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod tasks;
+mod verify;
 #[path = "../isolated/viewer.rs"]
 mod viewer;
 #[path = "../ranking/workflows.rs"]
@@ -34,6 +38,9 @@ const SECTIONS: &[Section] = &[
     ("claims", claims::run),
     ("names", names::run),
     ("peers", peers::run),
+    ("footprint", footprint::run),
+    ("verify", verify::run),
+    ("scale", scale::run),
     ("grounding", grounding::run),
     ("ranking", ranking::run),
     ("workflows", tasks::workflows),

@@ -1,12 +1,12 @@
-//! Snapshots, clicks and fills beside Playwright MCP and chrome-devtools-mcp, each over MCP.
+//! Starting, snapshots, clicks, fills and captures beside Playwright MCP and chrome-devtools-mcp, each over MCP.
 
 use std::process::Stdio;
-use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use crate::browser;
 use crate::corpus::Corpus;
+use crate::figures::{median, timed};
 use crate::support::*;
 
 const ROUNDS: usize = 5;
@@ -27,18 +27,31 @@ struct Driver {
     agent: Agent,
 }
 
-/// Milliseconds for a snapshot, its bytes, and milliseconds for a click and for a fill.
-type Figures = [f64; 4];
+/// Milliseconds for a snapshot, its bytes, and milliseconds for a click, a fill and a capture.
+/// The peers capture nothing, so their snapshot stands in.
+type Figures = [f64; 5];
 
 pub fn run(corpus: &Corpus) {
     let user = User::new();
+    let starts = [(); ROUNDS].map(|()| {
+        [Kind::Waybill, Kind::Playwright].map(|kind| {
+            let (mut driver, start) = timed(|| Driver::start(kind, &user, corpus));
+            start + timed(|| driver.agent.request("tools/list", &json!({}))).1
+        })
+    });
+    let [ours, theirs] = [0, 1].map(|at| median(starts.map(|start| start[at])));
+    println!(
+        "From start to tools/list: {ours:.0} ms, {:.3} of Playwright MCP's {theirs:.0} ms\n",
+        ours / theirs
+    );
+
     let mut drivers = [Kind::Waybill, Kind::Playwright, Kind::DevTools]
         .map(|kind| Driver::start(kind, &user, corpus));
     println!("Each cell: Waybill / Playwright MCP / chrome-devtools-mcp\n");
     println!(
-        "| Page | Snapshot, ms | Its first page, bytes | Click, ms | Fill, ms |\n|---|--:|--:|--:|--:|"
+        "| Page | Snapshot, ms | Its first page, bytes | Click, ms | Fill, ms | Capture, ms |\n|---|--:|--:|--:|--:|--:|"
     );
-    let mut ratios: [Vec<f64>; 4] = Default::default();
+    let mut ratios: [Vec<f64>; 5] = Default::default();
     let mut pages: [Vec<Figures>; 3] = Default::default();
     for page in &corpus.pages {
         let url = corpus.serve_with(page, WIDGET);
@@ -52,13 +65,18 @@ pub fn run(corpus: &Corpus) {
         let figures = rounds.map(|rounds| medians(&rounds));
         print_row(&page.name, &figures);
         for (column, ratios) in ratios.iter_mut().enumerate() {
-            ratios.push(figures[0][column] / figures[1][column].min(figures[2][column]));
+            let [ours, playwright, devtools] = figures.map(|figures| figures[column]);
+            ratios.push(ours / if column == 4 { playwright } else { playwright.min(devtools) });
         }
         pages.iter_mut().zip(figures).for_each(|(pages, figures)| pages.push(figures));
     }
     print_row("Median", &pages.map(|pages| medians(&pages)));
     println!("\nWaybill as a part of the better peer on each page:");
-    for (name, ratios) in ["snapshot", "bytes", "click", "fill"].iter().zip(ratios) {
+    for (name, ratios) in
+        ["snapshot", "bytes", "click", "fill", "capture, of Playwright MCP's snapshot"]
+            .iter()
+            .zip(ratios)
+    {
         let worst = ratios.iter().copied().fold(0.0, f64::max);
         println!("  {name}: median {:.2}, worst {worst:.2}", median(ratios));
     }
@@ -131,16 +149,20 @@ impl Driver {
         let (clicking, _) = self.timed(click, json!({ reference: button }));
         let (filling, _) =
             self.timed(fill, json!({ reference: field, value: format!("Round number {round}") }));
-        [listing, listed.len() as f64, clicking, filling]
+        let mut capturing = listing;
+        if self.kind == Kind::Waybill {
+            self.timed(open, json!({ "url": url }));
+            capturing = self.timed("waybill_capture", json!({})).0;
+        }
+        [listing, listed.len() as f64, clicking, filling, capturing]
     }
 
     fn timed(&mut self, tool: &str, mut input: Value) -> (f64, String) {
         if self.kind == Kind::DevTools {
             input["pageId"] = 1.into();
         }
-        let started = Instant::now();
-        let reply = self.agent.request("tools/call", &json!({ "name": tool, "arguments": input }));
-        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+        let call = json!({ "name": tool, "arguments": input });
+        let (reply, milliseconds) = timed(|| self.agent.request("tools/call", &call));
         assert!(reply["isError"] != true, "{tool}: {reply}");
         (milliseconds, string(&reply["content"][0]["text"]).to_owned())
     }
@@ -158,14 +180,9 @@ impl Driver {
 
 fn print_row(name: &str, figures: &[Figures; 3]) {
     let cell = |column: usize| figures.map(|figures| format!("{:.0}", figures[column])).join(" / ");
-    println!("| {name} | {} |", [0, 1, 2, 3].map(cell).join(" | "));
+    println!("| {name} | {} |", [0, 1, 2, 3, 4].map(cell).join(" | "));
 }
 
 fn medians(rows: &[Figures]) -> Figures {
-    [0, 1, 2, 3].map(|column| median(rows.iter().map(|row| row[column]).collect()))
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    [0, 1, 2, 3, 4].map(|column| median(rows.iter().map(|row| row[column])))
 }

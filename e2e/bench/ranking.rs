@@ -1,11 +1,10 @@
 //! What a ranking costs, against `nli-deberta-v3-small` over a page's first 40 controls.
 
-use std::time::Instant;
-
 use serde_json::{Value, json};
 use waybill::models::{Cache, Models};
 
 use crate::corpus::Corpus;
+use crate::figures::timed;
 use crate::grounding;
 use crate::support::*;
 
@@ -74,11 +73,6 @@ fn find(agent: &mut Agent, tab: &Value, action: &str, instruction: &str) -> Valu
 fn first_controls(agent: &mut Agent) -> Vec<String> {
     let all = lines(&agent.snapshot(json!({})));
     all.iter().take(BASELINE_CONTROLS).map(|line| format!("{} {}", line.name, line.role)).collect()
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let started = Instant::now();
-    (work(), started.elapsed().as_secs_f64() * 1000.0)
 }
 
 fn report(all: &[Times]) {

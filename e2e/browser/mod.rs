@@ -152,6 +152,18 @@ impl Drop for Browser {
 }
 
 impl User {
+    /// The host of the user's own browser, which is found by its socket.
+    pub fn personal_host(&self) -> rustix::process::Pid {
+        use interprocess::local_socket::{GenericFilePath, Stream, prelude::*};
+        eventually("a host is listening", || {
+            std::fs::read_dir(self.path("waybill/hosts")).ok()?.flatten().find_map(|entry| {
+                let stream =
+                    Stream::connect(entry.path().to_fs_name::<GenericFilePath>().ok()?).ok()?;
+                rustix::process::Pid::from_raw(stream.peer_creds().ok()?.pid()?)
+            })
+        })
+    }
+
     /// An MCP agent on the personal browser.
     pub fn personal_agent(&self, flags: &[&str]) -> Agent {
         Agent::start(self.command(&["mcp"]).args(flags))

@@ -199,3 +199,15 @@ fn the_personal_browser_takes_only_allowed_sites_and_never_an_isolated_agents_jo
     let input = json!({ "capture": user.jobs()[1]["capture"], "artifact": "text" });
     assert_eq!(server.default_session().call("read", input)["url"], Value::Null);
 }
+
+#[test]
+fn a_pdf_is_fetched_and_a_wall_is_a_dead_letter() {
+    let (user, site) = (User::new(), Site::start());
+    let report = pdf(&["BT /F 12 Tf 72 700 Td (Sales of kettles rose.) Tj ET"]);
+    let report = site.reply("/report", Reply::new("application/pdf", report));
+    add(&user, &[report, site.page("/wall", "<p>Please sign in to continue")]);
+    user.run(WORK).exits(0);
+    let jobs = user.jobs();
+    assert_eq!([&jobs[0]["state"], &jobs[1]["cause"]["code"]], ["done", "obstructed"]);
+    user.run(&["search", "kettles"]).exits(0).says("Sales of kettles rose.");
+}

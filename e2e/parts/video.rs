@@ -122,3 +122,21 @@ fn another_origins_video_is_taken_as_the_page_shows_it() {
     assert_eq!(frames.iter().map(|frame| scene_of(&user, frame)).collect::<Vec<_>>(), [0, 1, 2]);
     assert_eq!(frames[0]["of"], "viewport");
 }
+
+#[test]
+fn cues_after_an_empty_one_are_kept_and_those_of_a_foreign_player_say_so() {
+    let (user, site, other) = (User::new(), Site::start(), Site::start());
+    let embed = other.page("/", &player(&other, true));
+    let cues =
+        "WEBVTT\n\n00:00.500 --> 00:02.000\n<i></i>\n\n00:04.500 --> 00:06.000\nWe sail at dawn.\n";
+    other.reply("/cues.vtt", Reply::new("text/vtt", cues));
+    let url =
+        site.page("/", &format!("<p>News</p><iframe src={embed} width=600 height=400></iframe>"));
+    let mut agent = user.isolated_agent(&[&site.origin, &other.origin]);
+    let capture = agent.call("capture", json!({ "url": url, "parts": ["video"], "frames": 1 }));
+    // The cue's time is not a figure that the site stated.
+    let evidence = json!([{ "capture": capture["capture"], "cue": 2 }]);
+    let claim =
+        agent.call("claim", json!({ "statement": "It has 4,500 users.", "evidence": evidence }));
+    assert_eq!(codes(&claim["warnings"]), ["third_party_frame", "subtitles", "unsupported_figure"]);
+}

@@ -78,3 +78,22 @@ fn hostile_text_stays_text() {
         tab.is_accessible();
     }
 }
+
+#[test]
+fn nothing_is_injected_into_a_site_that_is_not_allowed() {
+    let (user, allowed, other) = (User::new(), Site::start(), Site::start());
+    user.run(&["allow", &allowed.origin]).exits(0);
+    let browser = Browser::start(&user);
+    // A content script runs in a world of its own, and the browser lists them in the order made.
+    let worlds = |page: &Tab| {
+        page.call("Runtime.enable", json!({}));
+        let frame = page.call("Page.getFrameTree", json!({}))["frameTree"]["frame"]["id"].take();
+        page.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": "end" }));
+        let next = || page.event("Runtime.executionContextCreated", |_| true).unwrap().to_string();
+        let all = std::iter::repeat_with(next).take_while(|world| !world.contains("\"end\""));
+        all.filter(|world| world.contains("chrome-extension://")).count()
+    };
+    let pages = [&other, &allowed].map(|site| browser.open(&site.page("/", "<p>Words")));
+    pages[1].agent().call("capture", json!({}));
+    assert_eq!(pages.each_ref().map(worlds), [0, 1]);
+}

@@ -65,16 +65,8 @@ fn cite_balance(agent: &mut impl Tools, input: Value) -> Value {
     sealed["run"].clone()
 }
 
-/// Kills the browser's host, which is found by its socket.
 fn kill_host(user: &User) {
-    use interprocess::local_socket::{GenericFilePath, Stream, prelude::*};
-    let host = eventually("a host is listening", || {
-        std::fs::read_dir(user.path("waybill/hosts")).ok()?.flatten().find_map(|entry| {
-            let stream =
-                Stream::connect(entry.path().to_fs_name::<GenericFilePath>().ok()?).ok()?;
-            rustix::process::Pid::from_raw(stream.peer_creds().ok()?.pid()?)
-        })
-    });
+    let host = user.personal_host();
     rustix::process::kill_process(host, rustix::process::Signal::KILL).unwrap();
     eventually("it has gone", || rustix::process::test_kill_process(host).err());
 }

@@ -102,3 +102,41 @@ fn a_page_in_another_language_is_read_by_the_multilingual_model() {
     assert_eq!(matched(&mut agent, "click", "Jobangebote")["name"], "Stellenangebote");
     doubted(&mut agent, "click", "Den Warenkorb leeren");
 }
+
+#[test]
+fn words_alone_never_settle_on_the_wrong_control_or_option() {
+    let user = User::new();
+    let (mut agent, _site) = at_page(
+        &user,
+        "<table><tr><td>Saved 30 seconds ago<td><a href=#>Edit</a><tr><td>Draft<td><a href=#>Edit</a></table>
+        <a href=/c>C</a> <button>+10%</button> <input aria-label=Search>",
+    );
+    assert_eq!(doubted(&mut agent, "click", "Click Edit").len(), 2);
+    assert_eq!(
+        matched(&mut agent, "click", "Click the second Edit link")["ref"],
+        lines(&agent.snapshot(json!({})))[1].reference
+    );
+    for instruction in ["Click C#", "Click -10%"] {
+        agent.refused("find", asking("click", instruction), "model_unavailable");
+    }
+    for instruction in ["Fill the field \"Password\"", "Type password into the text field"] {
+        let input = json!({ "instruction": instruction, "action": "fill", "value": "hunter2" });
+        agent.refused("find", input, "model_unavailable");
+    }
+
+    let (mut agent, _site) = at_page(
+        &user,
+        "<select aria-label='Blood type'><option>O+<option>O-</select>
+        <select aria-label=Language><option>C<option>C++</select>
+        <select aria-label=Country><option>Country<option>Kenya</select>",
+    );
+    for (instruction, option) in [
+        ("Select O+ from Blood type", "O+"),
+        ("Select C from Language", "C"),
+        ("Select C++ from Language", "C++"),
+        ("Select Kenya from the Country list", "Kenya"),
+    ] {
+        assert_eq!(matched(&mut agent, "select", instruction)["option"], option, "{instruction}");
+    }
+    assert_eq!(user.run(&["stats", "--json"]).exits(0).json()["escalation_rate"], 1.0 / 6.0);
+}

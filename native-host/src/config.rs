@@ -206,4 +206,12 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn a_longer_domain_is_closer_than_one_with_a_scheme() {
+        let text = "[audience.'https://*.example.com']\n[audience.'*.shop.example.com']\ncited_only = true";
+        assert!(
+            toml::from_str::<Config>(text).unwrap().policy("https://a.shop.example.com").cited_only
+        );
+    }
 }

@@ -103,3 +103,15 @@ fn a_worker_without_a_browser_costs_no_job_an_attempt() {
     let job = user.jobs().remove(0);
     assert_eq!((&job["state"], &job["attempts"]), (&json!("pending"), &json!(0)));
 }
+
+#[test]
+fn a_line_that_could_not_be_stored_or_swallows_others_is_named() {
+    let user = User::new();
+    let long = "語".repeat(1000);
+    let list =
+        format!("url,title\n{SITE}/{long},A\nhttps://*.com/,B\n{SITE}/c,\"5 inch\n{SITE}/d,D\n");
+    fs::write(user.path("list.csv"), list).unwrap();
+    let added = user.run(&["queue", "add", "list.csv"]).exits(0).says("Added 1 jobs");
+    added.says("once it is percent-encoded").says("a host has no *").says("closing quote");
+    assert_eq!(states(&user), ["pending"]);
+}

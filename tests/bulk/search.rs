@@ -167,3 +167,47 @@ fn the_words_of_a_deleted_or_pruned_run_are_not_on_disk() {
     assert!(!is_on_disk(&user, &words[2][1..]));
     user.run(&["search", words[2]]).exits(0).says("No capture");
 }
+
+#[test]
+fn with_the_model_hits_of_like_meaning_follow_those_by_words() {
+    let user = User::new().with_cached(|path| !path.contains("deberta"));
+    let mut agent = user.isolated_agent(&[]);
+    let paraphrase = "The last boat to the island leaves the harbour at nine in the evening.";
+    let texts = [
+        format!("Menu\nThe bakery sells rye bread and cakes.\n{paraphrase}"),
+        "The ferry timetable changes in May.".to_owned(),
+        "Interest rates were left unchanged by the central bank.".to_owned(),
+    ];
+    let captures = texts.map(|text| agent.call("register", json!({ "text": text, "run": "new" })));
+    let found = hits(&mut agent, "ferry timetable");
+    let told = |hit: &Value| json!([hit["capture"], hit["by"], hit["source"]]);
+    let expected = [(1, "words"), (0, "meaning")]
+        .map(|(at, by)| json!([captures[at]["capture"], by, captures[at]["source"]]));
+    assert_eq!(found.iter().map(told).collect::<Vec<_>>(), expected);
+    assert_eq!(found[1]["passage"], paraphrase);
+    let next = agent.call("search", json!({ "query": "ferry timetable", "cursor": "1" }));
+    assert_eq!(next["untrusted"]["hits"], json!([found[1]]));
+    for query in ["\"ferry departures\"", "quantum chromodynamics"] {
+        assert!(hits(&mut agent, query).is_empty(), "{query}");
+    }
+    let other = ["mcp", "--isolated", "--strict-network", "--workspace", "other"];
+    assert!(hits(&mut Agent::start(&mut user.command(&other)), "ferry departures").is_empty());
+
+    user.run(&["search", "--embed"]).exits(0).says("Embedded 0");
+    user.run(&["search", "ferry", "departures"])
+        .says(paraphrase)
+        .says("(supplied by an agent) (similar in meaning)");
+    user.run(&["search", "--words-only", "ferry", "departures"]).says("No capture or claim");
+    user.run(&["runs", "rm", string(&captures[0]["run"])]).exits(0);
+    assert_eq!(hits(&mut agent, "ferry timetable").len(), 1);
+}
+
+#[test]
+fn a_judged_claims_words_go_with_its_run() {
+    let user = User::new().with_models();
+    let mut agent = user.isolated_agent(&[]);
+    let capture = agent.call("register", json!({ "text": "The quetzal sings." }));
+    agent.cite(&capture, "The quetzal sings.").unwrap();
+    user.run(&["runs", "rm", string(&capture["run"])]).exits(0);
+    assert!(!is_on_disk(&user, "quetzal"));
+}

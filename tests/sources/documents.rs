@@ -2,35 +2,6 @@
 
 use super::*;
 
-/// A PDF with one page for each content stream. `/X` draws itself.
-fn pdf(pages: &[&str]) -> Vec<u8> {
-    let stream = |more: &str, content: &str| {
-        format!("<< {more} /Length {} >>\nstream\n{content}\nendstream", content.len())
-    };
-    let resources = "/Resources << /Font << /F 3 0 R >> /XObject << /X 5 0 R >> >>";
-    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 6 + 2 * page)).collect();
-    let mut objects = vec![
-        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
-        format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
-        "<< /Title (Annual report) >>".to_owned(),
-        stream(&format!("/Subtype /Form /BBox [0 0 9 9] {resources}"), "/X Do"),
-    ];
-    for content in pages {
-        let page = "/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792]";
-        objects.push(format!("<< {page} {resources} /Contents {} 0 R >>", objects.len() + 2));
-        objects.push(stream("", content));
-    }
-    let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), "0000000000 65535 f \n".to_owned());
-    for (number, object) in (1..).zip(&objects) {
-        table += &format!("{:010} 00000 n \n", file.len());
-        file += &format!("{number} 0 obj\n{object}\nendobj\n");
-    }
-    let (size, start) = (objects.len() + 1, file.len());
-    let trailer = format!("<< /Size {size} /Root 1 0 R /Info 4 0 R >>");
-    format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n").into()
-}
-
 const TWO_LINES: &str = "BT /F 12 Tf 72 700 Td (Revenue reached) Tj 0 -14 Td ($4.7 million.) Tj ET";
 
 #[test]

@@ -204,3 +204,13 @@ fn an_agent_names_a_lens_of_the_persons_but_never_a_path() {
         "3 words",
     );
 }
+
+#[test]
+fn a_price_that_looks_like_a_year_must_be_quoted() {
+    let (user, site) = (User::new(), Site::start());
+    let (mut agent, page) = market(&user, &site);
+    let evidence = json!([{ "capture": page(&mut agent, "shop", "2 seats for $49")["capture"], "quote": "2 seats for $49" }]);
+    let price = |statement| json!({ "statement": statement, "type": "competitor_price", "evidence": evidence });
+    refused(&mut agent, price("It costs $1999 for 2 seats."), "without 1999");
+    agent.call("claim", price("In 1999 it cost $49 for 2 seats."));
+}

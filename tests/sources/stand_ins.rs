@@ -18,25 +18,6 @@ fn age(user: &User, seconds: u32) {
     ledger.execute(sql, [format!("-{seconds} seconds")]).unwrap();
 }
 
-/// An archive that answers as the Wayback Machine's availability API is documented to.
-fn archive(user: &User, of: &str) -> Site {
-    let archive = Site::start();
-    let (listed, served) = ("20240102030405", "20240102030459");
-    let url = format!("{}/web/{listed}/{of}", archive.origin);
-    let closest = json!({ "available": true, "url": url, "timestamp": listed, "status": "200" });
-    let asked: String = url::form_urlencoded::byte_serialize(of.as_bytes()).collect();
-    let endpoint = archive.route("/wayback/available", move |head| {
-        let is_held = head.contains(&format!("?url={asked} "));
-        let snapshots = if is_held { json!({ "closest": closest }) } else { json!({}) };
-        Reply::new("application/json", json!({ "archived_snapshots": snapshots }).to_string())
-    });
-    let copy =
-        archive.page(&format!("/web/{served}id_/{of}"), "<title>Prices</title><p>It cost $5.");
-    archive.reply(&format!("/web/{listed}id_/{of}"), Reply::redirect(&copy));
-    user.configure(&format!("[fetch]\nwayback = {endpoint:?}"));
-    archive
-}
-
 #[test]
 fn a_recent_capture_is_reused_with_its_age() {
     let (user, site) = (User::new(), Site::start());

@@ -1,51 +1,12 @@
 //! The log of seals, and timestamps from `openssl ts` as the authority.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
 
 use super::*;
 
 const TIMESTAMP: &str = "time/seal.tsr";
 const RSA: &str = "rsa:2048";
 const P256: &str = "ec -pkeyopt ec_paramgen_curve:P-256";
-
-/// Makes `NAME/root.pem`, an intermediate and an authority under it, and returns the authority's URL.
-fn authority(user: &User, name: &str, key: &str, digest: &str) -> String {
-    let script = format!(
-        "set -e; mkdir {name}; cd {name}; echo 01 > serial
-        printf '[req]\\ndistinguished_name=dn\\n[dn]\\n[tsa]\\ndefault_tsa=t\\n[t]\\nserial=serial
-            signer_cert=tsa.pem\\nsigner_key=tsa.key\\ncerts=middle.pem\\nsigner_digest={digest}
-            default_policy=1.2.3.4\\ndigests=sha256\\naccuracy=secs:1\\nclock_precision_digits=3\\n' > conf
-        new() {{ name=$1; shift; openssl req -config conf -x509 -newkey {key} -nodes -days 2 \
-            -subj /CN=$name -keyout $name.key -out $name.pem \"$@\"; }}
-        new root -addext basicConstraints=critical,CA:TRUE
-        new middle -CA root.pem -CAkey root.key -addext basicConstraints=critical,CA:TRUE
-        new tsa -CA middle.pem -CAkey middle.key -addext extendedKeyUsage=critical,timeStamping"
-    );
-    shell(user, &script).exits(0);
-    let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), user.path(name));
-    let url = format!("http://{}/tsr", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let mut reader = BufReader::new(&stream);
-            let head =
-                reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-            let length = |line: String| {
-                line.to_lowercase().strip_prefix("content-length: ")?.parse::<usize>().ok()
-            };
-            let mut query = vec![0; head.filter_map(length).sum::<usize>()];
-            reader.read_exact(&mut query).unwrap();
-            fs::write(folder.join("query"), query).unwrap();
-            let mut openssl = std::process::Command::new("openssl");
-            openssl.args("ts -reply -config conf -queryfile query".split(' ')).current_dir(&folder);
-            let reply = openssl.output().unwrap().stdout;
-            let head = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", reply.len());
-            (&stream).write_all(&[head.as_bytes(), &reply].concat()).unwrap();
-        }
-    });
-    url
-}
 
 fn checked(user: &User, path: &str, root: &str, exit: i32) -> Value {
     user.run(&["verify", path, "--tsa-root", root, "--json"]).exits(exit).json()

@@ -8,13 +8,14 @@ mod controls;
 mod models;
 mod server;
 mod site;
+mod stand_ins;
 mod user;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-pub use self::{agent::*, controls::*, models::*, server::*, site::*, user::*};
+pub use self::{agent::*, controls::*, models::*, server::*, site::*, stand_ins::*, user::*};
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {

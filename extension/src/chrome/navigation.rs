@@ -14,6 +14,7 @@ pub struct FrameInfo {
     pub document_id: String,
     pub parent_document_id: Option<String>,
     pub url: String,
+    pub error_occurred: bool,
 }
 
 pub async fn frames(tab: BrowserTab) -> Result<Vec<FrameInfo>> {

@@ -9,9 +9,12 @@ use waybill_shared::wire::{BrowserTab, Destination};
 use super::{Listener, Result, call};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct TabInfo {
     pub id: BrowserTab,
     pub status: Option<String>,
+    /// Where it is going, until it has got there.
+    pub pending_url: Option<String>,
     pub active: bool,
     pub title: Option<String>,
 }

@@ -8,8 +8,8 @@ use waybill_shared::wire::{BrowserTab, Reach, Tenure};
 use super::lease::Lease;
 use super::load;
 use super::tab::Tab;
-use crate::chrome::navigation::{on_opened, top_frame};
-use crate::chrome::tabs;
+use crate::chrome::navigation::{FrameInfo, on_opened, top_frame};
+use crate::chrome::tabs::{self, TabInfo};
 use crate::time::{now, within};
 
 // In milliseconds.
@@ -49,10 +49,14 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
         else {
             continue;
         };
-        let origin = within(LOAD_LIMIT, arrival(&popup.tab)).await.flatten();
-        if let Some(origin) = origin.filter(|origin| !popup.reach.allow.admits(origin)) {
+        let top = within(LOAD_LIMIT, arrival(&popup.tab)).await.flatten();
+        // An error page has the URL of the hop that was stopped.
+        let origin = top.as_ref().and_then(|top| top.url.parse::<Origin>().ok());
+        let foreign = origin.filter(|origin| !popup.reach.allow.admits(origin));
+        // A tab that failed to load must not become the one last used.
+        if foreign.is_some() || top.is_some_and(|top| top.error_occurred) {
             let _ = tabs::remove(number).await;
-            acted.turned_away = Some(origin);
+            acted.turned_away = foreign.or(acted.turned_away.take());
             continue;
         }
         let page = popup.unless_dialog(load::describe(&popup.tab, &popup.reach)).await;
@@ -64,10 +68,11 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
 }
 
 /// Where the tab's first load ends. That began before the tab was watched, so it is polled.
-async fn arrival(tab: &Tab) -> Option<Origin> {
-    while tabs::get(tab.id).await.ok()?.status.as_deref() != Some("complete") {
+async fn arrival(tab: &Tab) -> Option<FrameInfo> {
+    let is_there =
+        |info: TabInfo| info.status.as_deref() == Some("complete") && info.pending_url.is_none();
+    while !is_there(tabs::get(tab.id).await.ok()?) {
         tab.changed(POLL).await;
     }
-    // An error page has the URL of the hop that was stopped.
-    top_frame(tab.id).await.ok()?.url.parse().ok()
+    top_frame(tab.id).await.ok()
 }

@@ -35,10 +35,12 @@ pub fn run(args: &Args) -> Exit {
     }
     let home = Home::find()?;
     let ledger = Ledger::open(&home)?;
+    let mut has_looked = false;
     loop {
+        let is_first = !std::mem::replace(&mut has_looked, true);
         match ledger.read(|tx| next(tx, &home))? {
             Some(request) => {
-                let Some(is_approved) = confirm(&request) else { return Ok(1) };
+                let Some(is_approved) = confirm(&request, is_first) else { return Ok(1) };
                 let line = audit::line(
                     Surface::Cli,
                     if is_approved { "approve" } else { "deny" },
@@ -80,7 +82,7 @@ fn next(tx: &Tx, home: &Home) -> Result<Option<Request>, Refusal> {
 }
 
 /// None if the terminal has closed.
-fn confirm(request: &Request) -> Option<bool> {
+fn confirm(request: &Request, is_first: bool) -> Option<bool> {
     say(format_args!("\nSession {} of workspace {} asks", request.session, request.workspace));
     match &request.ask {
         Ask::Origin { origin, via } => {
@@ -91,12 +93,19 @@ fn confirm(request: &Request) -> Option<bool> {
         // An isolated session cannot ask for these.
         Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
     }
-    // What was typed before the request was shown is no answer to it.
-    #[cfg(unix)]
-    rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok()?;
+    // What was typed while it waited, or for the request before, is no answer to this one.
+    if !is_first {
+        discard_typed().ok()?;
+    }
     say("Approve? [y/N]");
     let answer = io::stdin().lines().next()?.ok()?;
     Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn discard_typed() -> io::Result<()> {
+    #[cfg(unix)]
+    rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush)?;
+    Ok(())
 }
 
 /// The page's and the agent's words are quoted, so that none can pass for a line of Waybill's.

@@ -1,0 +1,56 @@
+//! `waybill verify` on two bundles of 1 GB, beside `openssl dgst -sha256`.
+
+use base64::prelude::*;
+use serde_json::json;
+
+use crate::corpus::Corpus;
+use crate::figures::{cost, median};
+use crate::support::*;
+
+const BYTES: u64 = 1_000_000_000;
+const FILE: usize = 10_000_000;
+
+pub fn run(corpus: &Corpus) {
+    println!(
+        "| Bundle | MB | verify, ms | openssl, ms | Ratio | Memory, MB |\n|---|--:|--:|--:|--:|--:|"
+    );
+    let user = User::new();
+    let (mut agent, mut file, mut run) = (user.isolated_agent(&[]), vec![0; FILE], json!(null));
+    for _ in 0..BYTES as usize / FILE {
+        getrandom::fill(&mut file).unwrap();
+        run = agent.call("register", json!({ "base64": BASE64_STANDARD.encode(&file) }))["run"]
+            .take();
+    }
+    export(&user, string(&run));
+    measure(&user, "Files that do not compress");
+
+    let user = User::new();
+    let mut agent = user.isolated_agent(&[&corpus.site.origin]);
+    let mut runs = Vec::new();
+    for page in &corpus.pages {
+        let capture = agent.call("capture", json!({ "url": page.url, "run": "new" }));
+        runs.push(string(&capture["run"]).to_owned());
+    }
+    let join = |runs: &[String]| {
+        Ran::from(user.command(&["runs", "join"]).args(runs)).exits(0).out.trim().to_owned()
+    };
+    let copies = BYTES.div_ceil(export(&user, &join(&runs)));
+    export(&user, &join(&(0..copies).map(|_| join(&runs)).collect::<Vec<_>>()));
+    measure(&user, &format!("{} captures of the pages", copies as usize * runs.len()));
+}
+
+fn export(user: &User, run: &str) -> u64 {
+    user.run(&["export", run, "-o", "large.zip"]).exits(0);
+    std::fs::metadata(user.path("large.zip")).unwrap().len()
+}
+
+fn measure(user: &User, name: &str) {
+    let rounds = [(); 5].map(|()| {
+        let theirs = cost(user.program("openssl").args(["dgst", "-sha256", "large.zip"]));
+        (cost(&mut user.command(&["verify", "large.zip"])), theirs[0])
+    });
+    let [ours, memory] = [0, 1].map(|at| median(rounds.map(|(ours, _)| ours[at])));
+    let theirs = median(rounds.map(|(_, theirs)| theirs));
+    let size = std::fs::metadata(user.path("large.zip")).unwrap().len() / 1_000_000;
+    println!("| {name} | {size} | {ours:.0} | {theirs:.0} | {:.2} | {memory:.0} |", ours / theirs);
+}
