@@ -2,6 +2,7 @@
 
 mod chrome;
 mod message;
+mod offers;
 mod pages;
 mod time;
 mod worker;

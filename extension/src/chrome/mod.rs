@@ -103,9 +103,15 @@ impl Drop for Listener {
 
 /// Calls `chrome.<path>` and awaits its result.
 async fn call<T: DeserializeOwned>(path: &str, arguments: &[Value]) -> Result<T> {
+    from_js(begin(path, arguments)?.await?)
+}
+
+/// Apart from [`call`], which is compiled once for each type of result.
+#[inline(never)]
+fn begin(path: &str, arguments: &[Value]) -> Result<JsFuture> {
     let (namespace, method) = path.rsplit_once('.').unwrap_or_default();
     let returned = invoke(&api(namespace), method, &arguments.iter().map(to_js).collect())?;
-    from_js(JsFuture::from(Promise::resolve(&returned)).await?)
+    Ok(Promise::resolve(&returned).into())
 }
 
 fn api(path: &str) -> JsValue {

@@ -9,12 +9,13 @@ use futures::future::{LocalBoxFuture, Shared, join_all};
 use serde::de::IgnoredAny;
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::catalogue::{Surface, Tool};
+use waybill_shared::catalogue::Surface;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::person::Overview;
 use waybill_shared::session::Workspace;
 use waybill_shared::wire::BrowserTab;
 
+use crate::offers::Offer;
 use crate::chrome::navigation::{on_step, top_frame};
 use crate::chrome::tabs;
 use crate::time::within;
@@ -88,9 +89,9 @@ async fn offer(tab: BrowserTab, document: &str, url: &str) {
     // They may have changed meanwhile.
     let terms = TERMS.with_borrow(Clone::clone).unwrap_or(terms);
     let may_export = terms.exporters.contains(&Workspace::of_page(&origin));
-    let offers: Vec<_> = Tool::all(Surface::Page)
+    let offers: Vec<_> = Offer::all(Surface::Page)
         .filter(|tool| terms.allowed.names(&origin) && (may_export || !tool.once))
-        .map(|tool| json!({ "definition": tool.for_webmcp(), "once": tool.once }))
+        .map(|tool| json!({ "definition": tool.definition, "once": tool.once }))
         .collect();
     let _ =
         tabs::ask::<IgnoredAny>(tab, document, &json!({ "op": "offer", "offers": offers })).await;

@@ -135,8 +135,7 @@ async fn read_frame(
     let open_roots_only = matches!(reach.tenure, Tenure::Page { .. });
     let question = json!({ "op": walk, "nonce": nonce, "parentNonce": parent_nonce, "openRootsOnly": open_roots_only });
     let answer: Answer = ask(tab, &frame.document_id, &question).await?;
-    let mut facts: Facts = serde_json::from_str(&answer.facts)?;
-    facts.document.clone_from(&frame.document_id);
+    let facts = Facts::read(&answer.facts, &frame.document_id)?;
 
     let ready =
         inner.iter().zip(installed).filter(|(_, installed)| matches!(installed, Some(Ok(()))));

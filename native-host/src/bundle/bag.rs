@@ -19,12 +19,19 @@ pub(super) struct Bag {
     source: Source,
     /// Each file asked for so far, with its digest and length if it could be read.
     digests: HashMap<String, Option<(Sha256, u64)>>,
+    /// Those that were hashed before anything asked for them.
+    ahead: HashMap<String, (Sha256, u64)>,
     pub problems: Vec<Problem>,
 }
 
 impl Bag {
     pub fn new(source: Source) -> Self {
-        Self { source, digests: HashMap::new(), problems: Vec::new() }
+        Self { source, digests: HashMap::new(), ahead: HashMap::new(), problems: Vec::new() }
+    }
+
+    /// Hashes these files side by side, for [`Bag::digest`] to find.
+    pub fn hash_ahead(&mut self, wanted: impl Fn(&str) -> bool) {
+        self.ahead = self.source.hash_all(wanted);
     }
 
     pub fn report(&mut self, cause: Cause, message: impl AsRef<str>) {
@@ -70,7 +77,8 @@ impl Bag {
         if let Some(known) = self.digests.get(name) {
             return *known;
         }
-        let digest = self.source.read(name, |file| hash(file));
+        let ahead = self.ahead.remove(name).map(Ok);
+        let digest = ahead.or_else(|| self.source.read(name, |file| hash(file)));
         self.note(name, digest)
     }
 

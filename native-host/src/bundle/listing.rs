@@ -1,11 +1,12 @@
 //! Lists the entries of a ZIP or a folder, refusing one that programs could read in two ways.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use zip::{CompressionMethod, ZipArchive};
 
+use super::cursor::Cursor;
 use super::verdict::{Cause, Problem, shown};
 
 pub(super) const MAX_ENTRIES: usize = 200_000;
@@ -22,20 +23,20 @@ pub(super) enum Place {
     Disk(PathBuf),
 }
 
-pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<BufReader<File>>, Problem> {
+pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<Cursor>, Problem> {
     let mut magic = [0; 2];
     if file.read_exact(&mut magic).and_then(|()| file.rewind()).is_err() || magic != *b"PK" {
         return Err(Cause::NotABundle
             .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
     }
-    ZipArchive::new(BufReader::new(file)).map_err(|_| {
+    ZipArchive::new(Cursor::new(file)).map_err(|_| {
         Cause::Truncated
             .because("the ZIP is cut off, or damaged at its end; get the whole file again")
     })
 }
 
 pub(super) fn list_archive(
-    archive: &mut ZipArchive<BufReader<File>>,
+    archive: &mut ZipArchive<Cursor>,
 ) -> Result<Vec<Entry>, Problem> {
     let damaged = |error| {
         Cause::DamagedArchive.because(format!("the ZIP is damaged: {}", shown(&format!("{error}"))))

@@ -2,6 +2,7 @@
 
 mod bag;
 mod context;
+mod cursor;
 mod derivations;
 mod listing;
 mod packer;

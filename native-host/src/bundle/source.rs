@@ -1,22 +1,27 @@
 //! The files of a bundle, in a ZIP or a folder. Nothing is extracted, and no name becomes a path.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Mutex;
+use std::thread;
 
 use sha2::Digest;
 use waybill_shared::digest::Sha256;
 use zip::ZipArchive;
 
+use super::cursor::Cursor;
 use super::layout::{DECLARATION, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
 use super::verdict::{Cause, MAX_IGNORED, Problem, shown};
+use crate::sync::lock;
 
 const MAX_TOTAL_BYTES: u64 = 16 << 30;
+const MAX_THREADS: usize = 8;
 
 pub(super) struct Source {
-    archive: Option<ZipArchive<BufReader<File>>>,
+    archive: Option<ZipArchive<Cursor>>,
     /// By their names within the bag.
     files: BTreeMap<String, Entry>,
     /// The names of files that are not under the bag's folder.
@@ -65,19 +70,28 @@ impl Source {
         name: &str,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> Option<io::Result<T>> {
-        let entry = self.files.get(name)?;
-        let read = || {
-            let file: Box<dyn Read> = match (&entry.place, &mut self.archive) {
-                (Place::Archive(index), Some(archive)) => Box::new(archive.by_index(*index)?),
-                (Place::Disk(path), _) => Box::new(File::open(path)?),
-                (Place::Archive(_), None) => return Err(io::ErrorKind::NotFound.into()),
-            };
-            // An entry can inflate to far more than its header says.
-            let mut bounded = file.take(entry.size + 1);
-            let value = consume(&mut bounded)?;
-            if bounded.limit() == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(value) }
+        Some(read(self.archive.as_mut(), self.files.get(name)?, consume))
+    }
+
+    /// The digest and length of each file that is `wanted` and can be read, made on all cores.
+    pub fn hash_all(&self, wanted: impl Fn(&str) -> bool) -> HashMap<String, (Sha256, u64)> {
+        let files: Vec<_> = self.files.iter().filter(|(name, _)| wanted(name)).collect();
+        let (left, done) = (Mutex::new(files.into_iter()), Mutex::new(HashMap::new()));
+        let work = || {
+            let (mut archive, next) = (self.archive.clone(), || lock(&left).next());
+            while let Some((name, entry)) = next() {
+                let digest = read(archive.as_mut(), entry, |file| hash(file)).ok();
+                lock(&done).extend(digest.map(|digest| (name.clone(), digest)));
+            }
         };
-        Some(read())
+        thread::scope(|scope| {
+            for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) {
+                // Without another thread, this one does it all.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        std::mem::take(&mut lock(&done))
     }
 
     /// Checks names and sizes, sets aside what archivers add, and finds the bag.
@@ -142,6 +156,22 @@ impl Source {
         self.ignored = litter;
         self.ignored.extend((folders > 0).then(|| format!("folder entries ({folders})")));
     }
+}
+
+fn read<T>(
+    archive: Option<&mut ZipArchive<Cursor>>,
+    entry: &Entry,
+    consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+) -> io::Result<T> {
+    let file: Box<dyn Read> = match (&entry.place, archive) {
+        (Place::Archive(index), Some(archive)) => Box::new(archive.by_index(*index)?),
+        (Place::Disk(path), _) => Box::new(File::open(path)?),
+        (Place::Archive(_), None) => return Err(io::ErrorKind::NotFound.into()),
+    };
+    // An entry can inflate to far more than its header says.
+    let mut bounded = file.take(entry.size + 1);
+    let value = consume(&mut bounded)?;
+    if bounded.limit() == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(value) }
 }
 
 /// The digest and length of a stream.

@@ -42,6 +42,9 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
         return verdict.conclude(vec![Cause::NewerFormat.because(message)]);
     }
 
+    // Most of a bundle is artifacts that are only hashed.
+    let is_read = |name: &str| [RECORD, CONTENTS, SENTENCES, TEXT_ARTIFACT].iter().any(|it| name.ends_with(it));
+    bag.hash_ahead(|name| name.starts_with(CAPTURES) && !is_read(name));
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
     super::time::check(&mut bag, sealer.as_ref(), roots, &mut verdict);

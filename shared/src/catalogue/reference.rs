@@ -1,8 +1,8 @@
-//! `docs/tools.md`, which is written from the catalogue.
+//! The files that are written from the catalogue: `docs/tools.md`, and the extension's list of tools.
 
 use std::fmt::Write;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Effect, Surface, TOOLS, Tool};
 
@@ -21,10 +21,24 @@ fn the_reference_is_current() {
     TOOLS.iter().filter(|tool| !only_in_pages(tool)).for_each(|tool| section(&mut text, tool, ""));
     text.push_str("\n## Page tools with narrower types\n");
     TOOLS.iter().filter(only_in_pages).for_each(|tool| section(&mut text, tool, " in a page"));
+    keep_current(PATH, &text);
+}
+
+#[test]
+fn the_extensions_offers_are_current() {
+    let offers = [Surface::Desk, Surface::Page].into_iter().flat_map(|surface| {
+        let offer = move |tool: &Tool| json!({ "surface": surface, "once": tool.once, "definition": tool.for_webmcp() });
+        Tool::all(surface).map(move |tool| format!("{}\n", offer(tool)))
+    });
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../extension/src/offers.jsonl");
+    keep_current(path, &offers.collect::<String>());
+}
+
+fn keep_current(path: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PATH, &text).unwrap();
+        std::fs::write(path, text).unwrap();
     }
-    assert!(std::fs::read_to_string(PATH).unwrap() == text, "docs/tools.md has drifted. {MARKER}");
+    assert!(std::fs::read_to_string(path).unwrap() == text, "{path} has drifted. {MARKER}");
 }
 
 fn section(text: &mut String, tool: &Tool, place: &str) {

@@ -77,7 +77,7 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool {
         name: "waybill_search",
         title: "Search",
-        description: "Find quotable passages in past captures and claims that have all the words.",
+        description: "Find quotable passages in past captures and claims by their words, then by meaning.",
         effect: Effect::Reads,
         untrusted: true,
         once: false,

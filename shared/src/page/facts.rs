@@ -60,7 +60,7 @@ impl Frame {
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
     pub origin: String,
-    /// The browser's id for the document. The worker fills it in.
+    /// The browser's id for the document.
     #[serde(default)]
     pub document: String,
     truncated: bool,
@@ -79,6 +79,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// `document` is the browser's id for the one that was walked.
+    pub fn read(json: &str, document: &str) -> serde_json::Result<Self> {
+        Ok(Self { document: document.to_owned(), ..serde_json::from_str(json)? })
+    }
+
     /// The element's style, unless it is not rendered at all.
     pub(super) fn style_of(&self, element: &Element) -> Option<&Style> {
         self.styles.get(element.style?)

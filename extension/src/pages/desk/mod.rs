@@ -7,7 +7,7 @@ mod registry;
 pub(super) mod webmcp;
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::{Surface, Tool};
+use waybill_shared::catalogue::Surface;
 use waybill_shared::person::{Overview, SessionView};
 use waybill_shared::request::State;
 use waybill_shared::session::Workspace;
@@ -15,6 +15,7 @@ use waybill_shared::session::Workspace;
 use self::registry::Registry;
 use super::screen::{Controls, Page, Screen};
 use super::view::{connection, masthead, request, session, text};
+use crate::offers::Offer;
 use crate::chrome::windows;
 use crate::message::{Board, ToWorker};
 
@@ -118,11 +119,11 @@ fn tools(is_granted: bool) -> Markup {
         section #tools {
             h2.label { "Tools" }
             ul.card.rows {
-                @for tool in Tool::all(Surface::Desk).filter(|tool| is_granted || !tool.once) {
-                    li id=(tool.name) {
-                        p { strong { (tool.title) } " " code.soft { (tool.name) }
+                @for tool in Offer::all(Surface::Desk).filter(|tool| is_granted || !tool.once) {
+                    li id=(tool.name()) {
+                        p { strong { (tool.text("title")) } " " code.soft { (tool.name()) }
                             @if tool.once { " " span.tag.good { "Approved for one use" } } }
-                        p.soft { (text::sentence(tool.description)) }
+                        p.soft { (text::sentence(tool.text("description"))) }
                     }
                 }
             }
