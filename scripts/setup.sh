@@ -1,9 +1,11 @@
 # shellcheck shell=bash
-# Installs what scripts/run and scripts/test need. Sourced by both, with $root set.
+# Installs what the other scripts need. Sourced by each, with $root set.
 # Everything is said on standard error, since standard output may be an MCP channel.
 
 tools="${root:?}/.tools"
 conda_rust=1.96.0
+# The standard libraries that need_rust provides, beside this machine's.
+rust_targets=(wasm32-unknown-unknown)
 
 say() { printf 'waybill: %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -39,7 +41,11 @@ rust_is_recent() {
 }
 
 rust_is_ready() {
-  rust_is_recent && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
+  rust_is_recent || return
+  local target
+  for target in "${rust_targets[@]}"; do
+    [ -d "$(rustc --print target-libdir --target "$target")" ] || return
+  done
 }
 
 need_rust() {
@@ -47,12 +53,12 @@ need_rust() {
   PATH="$tools/rust/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
   rust_is_ready && return
   if have micromamba; then
-    say "installing Rust $conda_rust with the wasm32 target into .tools/rust, with micromamba"
-    local host
+    say "installing Rust $conda_rust for ${rust_targets[*]} into .tools/rust, with micromamba"
+    local host target packages=("rust=$conda_rust")
     host="$(uname -m | sed s/arm64/aarch64/)-$([ "$(uname)" = Darwin ] && echo apple-darwin || echo unknown-linux-gnu)"
+    for target in "$host" "${rust_targets[@]}"; do packages+=("rust-std-$target=$conda_rust"); done
     rm -rf "$tools/rust"
-    micromamba create -q -y -p "$tools/rust" -c conda-forge --no-deps \
-      "rust=$conda_rust" "rust-std-$host=$conda_rust" "rust-std-wasm32-unknown-unknown=$conda_rust"
+    micromamba create -q -y -p "$tools/rust" -c conda-forge --no-deps "${packages[@]}"
   else
     if ! have rustup; then
       say "installing Rust with rustup"
@@ -65,8 +71,8 @@ need_rust() {
       rustup toolchain install stable
       export RUSTUP_TOOLCHAIN=stable
     fi
-    say "adding Rust's wasm32 target with rustup"
-    rustup target add wasm32-unknown-unknown
+    say "adding Rust's standard library for ${rust_targets[*]} with rustup"
+    rustup target add "${rust_targets[@]}"
   fi
   hash -r
 } >&2 </dev/null
@@ -85,6 +91,12 @@ need_browser() {
   install_package chromium chromium google-chrome
 }
 
+need_linters() {
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 && return
+  say "adding clippy and rustfmt with rustup"
+  rustup component add clippy rustfmt
+} >&2
+
 # What checks the code, and the other implementations that tests compare with.
 need_test_tools() {
   need ssh-keygen openssh-client openssh-clients openssh
@@ -97,10 +109,7 @@ need_test_tools() {
   need npm npm npm node
   need python3 python3 python3 python
   if [ "$(uname)" = Linux ]; then need Xvfb xvfb xorg-x11-server-Xvfb xvfb; fi
-  if ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
-    say "adding clippy and rustfmt with rustup"
-    rustup component add clippy rustfmt
-  fi
+  need_linters
   if ! cmp -s "$root/package-lock.json" "$root/node_modules/.installed"; then
     say "installing the packages of package.json into node_modules"
     (cd "$root" && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error)
