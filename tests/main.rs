@@ -5,6 +5,7 @@
 mod audit;
 mod bulk;
 mod bundle;
+mod completions;
 mod credentials;
 mod gate;
 mod keys;

@@ -5,8 +5,10 @@ mod approve;
 mod browser_flags;
 mod capture;
 mod capture_flags;
+mod completions;
 mod demo;
 mod doctor;
+mod examples;
 mod input_file;
 mod install;
 mod issuer;
@@ -32,7 +34,7 @@ mod worker;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use waybill_shared::refusal::{Code, Refusal};
 
 use self::terminal::note;
@@ -41,17 +43,7 @@ use crate::obtain::document;
 
 /// Proof of what an agent saw in a browser.
 #[derive(Parser)]
-#[command(
-    name = "waybill",
-    version,
-    after_help = "\
-Examples:
-  waybill capture https://example.com --quote \"Example Domain\" -o example.zip
-  waybill verify example.zip
-
-Exit codes: 0 done; 1 checked and failed, or refused; 2 wrong call or unreadable input;
-3 (verify) all checks pass, but the signer is not trusted."
-)]
+#[command(name = "waybill", version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -79,6 +71,7 @@ enum Command {
     Install(install::Args),
     /// Remove what `install` set up, or only the part named; the ledger and keys stay
     Uninstall(install::Args),
+    Completions(completions::Args),
     Models(models::Args),
     Doctor(doctor::Args),
     Log(log::Args),
@@ -110,8 +103,14 @@ pub fn main() -> ExitCode {
     }))
 }
 
+/// Every command and flag, with its help.
+fn command() -> clap::Command {
+    examples::attach(Cli::command())
+}
+
 fn run() -> Exit {
-    match Cli::parse().command {
+    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+    match cli.command {
         Command::Capture(args) => capture::run(*args),
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
@@ -134,6 +133,7 @@ fn run() -> Exit {
         Command::Export(args) => runs::export(&args),
         Command::Install(args) => install::install(args),
         Command::Uninstall(args) => install::uninstall(args),
+        Command::Completions(args) => completions::run(&args),
         Command::Issuer(action) => issuer::run(&action),
         Command::Wallet(action) => wallet::run(action),
         Command::Proof(action) => proof::run(&action),
