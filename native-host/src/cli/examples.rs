@@ -132,4 +132,13 @@ mod tests {
             assert!(shown.iter().any(|shown| shown == line), "no command shows {line}");
         }
     }
+
+    #[test]
+    fn every_argument_is_explained() {
+        for (path, command) in all(vec!["waybill".to_owned()], &cli::command()) {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{path:?}: {}", argument.get_id());
+            }
+        }
+    }
 }

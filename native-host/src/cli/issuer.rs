@@ -42,6 +42,7 @@ pub enum Action {
 
 #[derive(clap::Args)]
 pub struct IssueArgs {
+    /// The issuer's name, the type, the claims and the private fields
     #[arg(value_name = "RECORD.json")]
     record: PathBuf,
     /// The issuer's key

@@ -47,12 +47,13 @@ pub enum Action {
     },
     /// Put dead jobs back in the queue
     Retry {
-        /// [default: all]
+        /// Their ids, from `waybill queue list` [default: all]
         #[arg(value_name = "JOB")]
         jobs: Vec<JobId>,
     },
     /// Delete jobs; their captures stay
     Rm {
+        /// Their ids, from `waybill queue list`
         #[arg(value_name = "JOB", required_unless_present = "state", conflicts_with = "state")]
         jobs: Vec<JobId>,
         /// All that are in this state

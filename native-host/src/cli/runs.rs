@@ -32,11 +32,13 @@ pub struct ListArgs {
 enum Action {
     /// Delete runs with their captures and claims
     Rm {
+        /// Their ids, from `waybill runs`
         #[arg(required = true, value_name = "RUN")]
         runs: Vec<RunId>,
     },
     /// Copy runs into a new one, and print its id
     Join {
+        /// Their ids, from `waybill runs`
         #[arg(required = true, num_args = 2.., value_name = "RUN")]
         runs: Vec<RunId>,
     },
@@ -45,6 +47,7 @@ enum Action {
 /// Write a run's bundle, sealing the run first if it is still open
 #[derive(clap::Args)]
 pub struct ExportArgs {
+    /// Its id, from `waybill runs`
     run: RunId,
     /// The bundle to write
     #[arg(short, long, value_name = "FILE")]

@@ -14,6 +14,7 @@ use crate::secrets;
 /// Look for credentials in what a run's bundle would hold; exit 1 if there are any
 #[derive(clap::Args)]
 pub struct Args {
+    /// Its id, from `waybill runs`
     run: RunId,
     /// Scan whole pages, or only what a cited bundle shows
     #[arg(long, value_parser = disclosure(), default_value = "full")]

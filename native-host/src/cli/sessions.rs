@@ -27,9 +27,15 @@ enum Action {
     /// List the live sessions of every browser
     List,
     /// Give a session a fresh budget, and let a stopped one go on
-    Renew { session: SessionId },
+    Renew {
+        /// Its id, from `waybill sessions`
+        session: SessionId,
+    },
     /// Refuse a session's calls from now on, and cancel its requests and grants
-    Stop { session: SessionId },
+    Stop {
+        /// Its id, from `waybill sessions`
+        session: SessionId,
+    },
 }
 
 pub fn run(args: Args) -> Exit {

@@ -24,6 +24,7 @@ pub enum Action {
     Key,
     /// Add a credential that was issued to one of this wallet's keys
     Import {
+        /// The credential, bare or in an OpenID4VCI response
         file: PathBuf,
         /// Refuse it unless this key signed it
         #[arg(long, value_name = "JWK_FILE")]
@@ -33,6 +34,7 @@ pub enum Action {
     },
     /// Change which of a credential's claims are private
     Mark {
+        /// Its id, from `waybill wallet list`
         id: CredentialId,
         #[command(flatten)]
         marks: MarkArgs,
@@ -45,6 +47,7 @@ pub enum Action {
     },
     /// Delete credentials
     Remove {
+        /// Their ids, from `waybill wallet list`
         #[arg(required = true, value_name = "ID")]
         ids: Vec<CredentialId>,
     },
