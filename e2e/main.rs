@@ -9,5 +9,6 @@ mod isolated;
 mod parts;
 mod personal;
 mod ranking;
+mod release;
 #[path = "../tests/support/mod.rs"]
 mod support;

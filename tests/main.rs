@@ -12,6 +12,7 @@ mod keys;
 mod ledger;
 mod models;
 mod other;
+mod permissions;
 mod sample;
 mod sessions;
 mod setup;
