@@ -99,17 +99,17 @@ mod tests {
     use crate::cli;
 
     /// Each command, with the words that run it.
-    fn all(path: Vec<String>, command: &Command) -> Vec<(Vec<String>, Command)> {
-        let below = command.get_subcommands().flat_map(|below| {
-            all([path.clone(), vec![below.get_name().to_owned()]].concat(), below)
-        });
-        below.chain([(path.clone(), command.clone())]).collect()
+    fn all(path: &[String], command: &Command) -> Vec<(Vec<String>, Command)> {
+        let below = command
+            .get_subcommands()
+            .flat_map(|below| all(&[path, &[below.get_name().to_owned()]].concat(), below));
+        below.chain([(path.to_vec(), command.clone())]).collect()
     }
 
     #[test]
     fn every_command_shows_examples_that_parse_and_run_that_command() {
         let mut shown = Vec::new();
-        for (path, command) in all(vec!["waybill".to_owned()], &cli::command()) {
+        for (path, command) in all(&["waybill".to_owned()], &cli::command()) {
             let help = command.get_after_help().unwrap().to_string();
             let lines: Vec<_> =
                 help.lines().filter(|line| line.starts_with("  waybill ")).collect();
@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn every_argument_is_explained() {
-        for (path, command) in all(vec!["waybill".to_owned()], &cli::command()) {
+        for (path, command) in all(&["waybill".to_owned()], &cli::command()) {
             for argument in command.get_arguments() {
                 assert!(argument.get_help().is_some(), "{path:?}: {}", argument.get_id());
             }
