@@ -7,6 +7,7 @@ mod bulk;
 mod bundle;
 mod completions;
 mod credentials;
+mod faults;
 mod gate;
 mod keys;
 mod ledger;

@@ -65,7 +65,7 @@ fn cite_balance(agent: &mut impl Tools, input: Value) -> Value {
     sealed["run"].clone()
 }
 
-fn kill_host(user: &User) {
+pub fn kill_host(user: &User) {
     let host = user.personal_host();
     rustix::process::kill_process(host, rustix::process::Signal::KILL).unwrap();
     eventually("it has gone", || rustix::process::test_kill_process(host).err());

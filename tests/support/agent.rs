@@ -71,9 +71,15 @@ impl Agent {
     }
 
     pub fn receive(&mut self) -> Value {
+        self.try_receive().expect("the server ended")
+    }
+
+    /// None if the server ended before it had written a whole line.
+    pub fn try_receive(&mut self) -> Option<Value> {
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
-        serde_json::from_str(&line).expect("the server ended, or wrote something that is not JSON")
+        let line = line.strip_suffix('\n')?;
+        Some(serde_json::from_str(line).expect("the server wrote something that is not JSON"))
     }
 
     fn send(&mut self, message: &Value) {
