@@ -1,7 +1,7 @@
 //! The built extension, which this binary carries.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -92,10 +92,7 @@ fn put(path: &Path, content: &[u8]) -> io::Result<()> {
         return Ok(());
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file = Draft::new(path)?.file;
-    file.write_all(content)?;
-    file.persist(path)?;
-    Ok(())
+    Draft::with_bytes(path, content)?.replace_unsynced()
 }
 
 #[cfg(test)]

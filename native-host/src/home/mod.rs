@@ -1,11 +1,14 @@
 //! The user's Waybill folder, and how files are written: owner-only, and whole or not at all.
 
+mod draft;
+
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
 use waybill_shared::refusal::{Code, Refusal};
+
+pub use self::draft::Draft;
 
 /// Where the ledger, the keys and sealed bundles are kept. Finding it creates nothing.
 #[derive(Clone)]
@@ -110,60 +113,6 @@ pub fn private_file(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.create(true).read(true).append(true).open(path)
-}
-
-/// An owner-only file that appears at its path only once it is complete and on disk.
-pub struct Draft {
-    pub file: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Draft {
-    pub fn new(path: &Path) -> io::Result<Self> {
-        let path = std::path::absolute(path)?;
-        if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        } else if path.exists() && !path.is_file() {
-            return Err(io::Error::other("it is a device or a pipe, not a file"));
-        }
-        let folder = path.parent().unwrap_or(&path);
-        // The temporary file's own error would name that file, which the user never asked for.
-        let file = tempfile::Builder::new()
-            .prefix(".waybill-")
-            .tempfile_in(folder)
-            .map_err(|error| error.kind())?;
-        Ok(Self { file, path })
-    }
-
-    pub fn with_bytes(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let mut draft = Self::new(path)?;
-        draft.file.write_all(bytes)?;
-        Ok(draft)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn replace(self) -> io::Result<()> {
-        self.file.as_file().sync_all()?;
-        self.file.persist(&self.path)?;
-        sync_folder_of(&self.path)
-    }
-
-    /// Fails with `AlreadyExists` if another process was first.
-    pub fn create(self) -> io::Result<()> {
-        self.file.as_file().sync_all()?;
-        self.file.persist_noclobber(&self.path)?;
-        sync_folder_of(&self.path)
-    }
-}
-
-fn sync_folder_of(path: &Path) -> io::Result<()> {
-    match path.parent() {
-        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-        _ => Ok(()),
-    }
 }
 
 /// The refusal for a file that could not be read or written.
