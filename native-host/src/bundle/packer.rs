@@ -9,10 +9,11 @@ use waybill_shared::record::{FORMAT, Seal};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
+use super::fuse::Fuse;
 use super::layout::{DECLARATION, FORMAT_FIELD, INFO, MANIFEST, PAYLOAD, SIGNATURE, TAG_MANIFEST};
 
 pub(super) struct Packer<'a, W: Write + Seek> {
-    zip: ZipWriter<W>,
+    zip: ZipWriter<Fuse<W>>,
     seal: &'a Seal,
     /// Every entry bears the seal's time, so one run and key always give the same bytes.
     options: SimpleFileOptions,
@@ -40,7 +41,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             .last_modified_time(time.unwrap_or_default())
             .unix_permissions(0o644);
         Self {
-            zip: ZipWriter::new(out),
+            zip: ZipWriter::new(Fuse::new(out)),
             seal,
             options,
             manifest: String::new(),

@@ -19,6 +19,7 @@ mod stats;
 mod tabs;
 
 use std::cell::Cell;
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -79,8 +80,10 @@ impl Ledger {
         if !path.exists() {
             home::private_file(&path).map_err(|error| home::failed("create", &path, &error))?;
         }
-        let mut connection = Connection::open(&path).map_err(Error::from)?;
-        prepare(&mut connection)?;
+        let connection = connect(&path).map_err(|error| Refusal {
+            message: format!("{error} ({})", path.display()),
+            ..error.into()
+        })?;
         let ledger =
             Self { connection: Mutex::new(connection), head: Mutex::new(HeadFile::open(home)?) };
         // The first row must find a head before it.
@@ -157,10 +160,11 @@ impl Ledger {
     }
 }
 
-fn prepare(connection: &mut Connection) -> Result<()> {
+fn connect(path: &Path) -> Result<Connection> {
+    let mut connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_LIMIT)?;
     connection.set_prepared_statement_cache_capacity(128);
-    migrations::version(connection)?;
+    migrations::version(&connection)?;
     // SQLite does not wait when two processes switch a new file to WAL at once.
     let started = Instant::now();
     while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
@@ -174,7 +178,8 @@ fn prepare(connection: &mut Connection) -> Result<()> {
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
     )?;
-    migrations::apply(connection)
+    migrations::apply(&mut connection)?;
+    Ok(connection)
 }
 
 /// An open transaction. The other files of this module add its queries.
@@ -189,13 +194,16 @@ impl<'a> Tx<'a> {
     }
 
     /// Runs `work`, and undoes only its own changes if it refuses.
-    pub fn attempt<T, E>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<Result<T, E>> {
+    pub fn attempt<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<Result<T, Refusal>, Refusal> {
         self.execute("SAVEPOINT attempt", [])?;
         let outcome = work();
-        if outcome.is_err() {
-            // After a full disk SQLite has rolled back already, and the commit will say so.
+        if let Err(refusal) = &outcome {
+            // After a full disk SQLite has rolled everything back, so there is nothing to go on with.
             if self.connection.is_autocommit() {
-                return Ok(outcome);
+                return Err(refusal.clone());
             }
             self.execute("ROLLBACK TO attempt", [])?;
         }
