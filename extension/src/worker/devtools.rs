@@ -92,6 +92,12 @@ pub async fn stop_loading(tab: &Tab) {
     within(1000.0, debugger::tell(tab.id, "Page.stopLoading", json!({}))).await;
 }
 
+/// Whether the page is too busy to evaluate anything.
+pub async fn is_hung(tab: &Tab) -> bool {
+    let question = debugger::tell(tab.id, "Runtime.evaluate", json!({ "expression": "0" }));
+    within(2000.0, question).await.is_none()
+}
+
 pub async fn patiently<T>(work: impl Future<Output = chrome::Result<T>>) -> chrome::Result<T> {
     within(PATIENCE, work)
         .await

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::refusal::Code;
 use waybill_shared::wire::{BrowserTab, Failure, Reach, Tenure};
 
 use super::tab::Tab;
@@ -30,7 +31,29 @@ impl Lease {
         work: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
         let done = dialog::interrupting(&self.tab, work).await;
-        done.map_err(|open| dialog::in_the_way(&open, &self.reach))?
+        let done = done.map_err(|open| dialog::in_the_way(&open, &self.reach))?;
+        done.inspect_err(|failure| self.note(failure))
+    }
+
+    pub fn note(&self, failure: &Failure) {
+        if matches!(failure, Failure::Refused(refusal) if refusal.code == Code::Timeout) {
+            self.tab.state.borrow_mut().has_timed_out = true;
+        }
+    }
+
+    /// A script that never ends holds up the site's next page in the same tab too. So a session's
+    /// own tab is closed if it has timed out and still does not answer, and the host opens another.
+    pub async fn close_if_hung(&self) -> Result<(), Failure> {
+        let has_timed_out = std::mem::take(&mut self.tab.state.borrow_mut().has_timed_out);
+        if has_timed_out && self.is_own() && devtools::is_hung(&self.tab).await {
+            let _ = tabs::remove(self.tab.id).await;
+            return Err(Failure::TabGone);
+        }
+        Ok(())
+    }
+
+    fn is_own(&self) -> bool {
+        matches!(self.reach.tenure, Tenure::Isolated | Tenure::Opened)
     }
 
     async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
@@ -38,7 +61,7 @@ impl Lease {
         tab.leases.set(tab.leases.get() + 1);
         let lease = Self { tab, reach };
         let Self { tab, reach } = &lease;
-        let is_own = matches!(reach.tenure, Tenure::Isolated | Tenure::Opened);
+        let is_own = lease.is_own();
         if is_own {
             tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
         }

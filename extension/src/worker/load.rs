@@ -57,7 +57,15 @@ pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page
             Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
         return Err(refusal.with_untrusted("detail", &error.0).into());
     }
-    settle(tab, reach).await
+    settle(tab, reach).await.map_err(|failure| match failure {
+        // The host would take it for a tab that was closed earlier, and load the page in another.
+        Failure::TabGone => {
+            let message = "the tab was closed while its page loaded";
+            Refusal::new(Code::NotFound, message, "Open the URL again, if it is still wanted.")
+                .into()
+        }
+        other => other,
+    })
 }
 
 /// Waits until requests are done and the DOM is quiet. A settled page costs no wait.

@@ -18,7 +18,7 @@ mod snapshot;
 mod tab;
 
 use waybill_shared::firewall;
-use waybill_shared::wire::{Command, Failure, Outcome, Response};
+use waybill_shared::wire::{Command, Destination, Failure, Outcome, Response};
 
 pub use self::host::connect;
 pub use self::inbox::receive;
@@ -44,6 +44,9 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
         Command::Navigate { reach, to, record } => {
             let lease = Lease::to_steer(reach).await?;
             dialog::decline(&lease.tab).await;
+            if matches!(to, Destination::Url(_)) {
+                lease.close_if_hung().await?;
+            }
             let load = load::navigate(&lease.tab, &to, &lease.reach);
             let page = lease.unless_dialog(parts::recording(&lease.tab, record, load)).await?;
             Ok(Outcome::Page(page.info))
@@ -79,7 +82,8 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
         }
         Command::Act { reach, deed, approved } => {
             let lease = Lease::to_steer(reach).await?;
-            Ok(Outcome::Acted(Box::new(act::perform(&lease, &deed, approved).await?)))
+            let acted = act::perform(&lease, &deed, approved).await;
+            Ok(Outcome::Acted(Box::new(acted.inspect_err(|failure| lease.note(failure))?)))
         }
         Command::Close { tab } => {
             chrome::tabs::remove(tab).await.map_err(|_| Failure::TabGone)?;

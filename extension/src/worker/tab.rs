@@ -48,6 +48,8 @@ pub struct State {
     pub request_ended_at: f64,
     /// This document has already been waited for in vain.
     pub restless: bool,
+    /// A command has timed out since Waybill last opened a URL here.
+    pub has_timed_out: bool,
     pub closed: bool,
     /// How many navigations of the top frame have started.
     pub starts: u32,
