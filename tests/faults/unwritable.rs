@@ -68,6 +68,17 @@ fn a_seal_whose_bundle_cannot_be_written_can_be_asked_for_again() {
     audit_home(&user);
 }
 
+#[test]
+fn a_run_whose_bundle_cannot_be_deleted_stays_until_it_can() {
+    let (user, mut work) = (User::new(), Work::new(0, None));
+    work.take(&mut work.agent(&user, NO_BROWSER), &STEPS);
+    let (delete, closed) = (["runs", "rm", work.run()], Closed::new(&user, "waybill/bundles"));
+    Ran::from(&mut bound(&user, &delete)).exits(1).says("cannot delete");
+    drop(closed);
+    user.run(&delete).exits(0);
+    assert!(work.listed(&user).is_null() && files_in(&user, "waybill/bundles").is_empty());
+}
+
 /// Something in the user's folder that has no write permission, until this is dropped.
 struct Closed<'a>(&'a User, &'a str);
 

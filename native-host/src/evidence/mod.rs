@@ -71,9 +71,17 @@ pub fn bundle_path(home: &Home, run: &RunId, grant: Option<&RequestId>) -> PathB
 pub fn delete(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<(), Refusal> {
     ledger.write(|tx| {
         runs.iter().try_for_each(|id| find_run(tx, id).map(drop))?;
+        // These go first: once a run has gone, nothing would delete a bundle that a fault had left.
+        delete_bundles(home, runs)?;
         Ok(tx.delete_runs(runs)?)
     })?;
-    ledger.scrub()?;
+    ledger.scrub().map_err(|error| Refusal {
+        message: format!("the deletion is done, but its rows are not yet overwritten: {error}"),
+        ..error.into()
+    })
+}
+
+fn delete_bundles(home: &Home, runs: &[RunId]) -> Result<(), Refusal> {
     let runs: HashSet<_> = runs.iter().map(|id| OsStr::new(id.as_str())).collect();
     let files = std::fs::read_dir(home.bundles()).into_iter().flatten().flatten();
     let mut files = files.map(|entry| entry.path());
