@@ -18,4 +18,5 @@ mod sample;
 mod sessions;
 mod setup;
 mod sources;
+mod stored;
 mod support;

@@ -6,5 +6,5 @@ mod imported;
 mod interop;
 mod privacy;
 mod rejections;
-mod scene;
+pub mod scene;
 mod verifying;
