@@ -14,6 +14,7 @@ mod doctor;
 mod egress;
 mod evidence;
 mod home;
+mod json_shape;
 mod keys;
 mod ledger;
 mod lens;

@@ -15,12 +15,13 @@ use waybill_shared::wire::VERSION;
 use super::reply::{self, Reply};
 use super::{Service, openapi};
 use crate::config::Config;
+use crate::json_shape::{self, Shape};
 use crate::{browser, clock, links};
 
 pub const SESSION: &str = "waybill-session";
 pub const TOOLS: &str = "/v1/tools/";
 /// Room for the 10 MB that `register` takes, in base64.
-pub const MAX_BODY: usize = 16 << 20;
+pub const MAX_BODY: usize = json_shape::MAX_BYTES;
 const BODY_LIMIT: Duration = Duration::from_secs(120);
 
 impl Service {
@@ -47,6 +48,7 @@ impl Service {
         }
         let turn = self.guard.enter()?;
         let body = read(body).await?;
+        Shape::of(&body).check()?;
         if path == "/mcp" {
             return self.mcp(head, body, origin, turn).await;
         }

@@ -1,5 +1,7 @@
 //! MCP over standard input and output. It only translates.
 
+mod stdio;
+
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -21,7 +23,7 @@ const INSTRUCTIONS: &str = "Waybill turns what you read on the web into evidence
 pub fn serve(call: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        match Server(Arc::new(call), Surface::Mcp).serve(rmcp::transport::stdio()).await {
+        match Server(Arc::new(call), Surface::Mcp).serve(stdio::Stdio::listen()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(std::io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(std::io::Error::other(error)),
