@@ -12,7 +12,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Budget;
 
 use crate::home::{self, Home};
-use crate::text_file::{line_at, text_of};
+use crate::text_file::{self, line_at, text_of};
 use crate::{models, obtain, ranker, time};
 
 #[derive(Clone, Default, Deserialize)]
@@ -62,9 +62,13 @@ pub struct Retention {
 impl Config {
     pub fn load(home: &Home) -> Result<Self, Refusal> {
         let path = home.path().join("config.toml");
-        let text = match std::fs::read(&path) {
+        let text = match text_file::read(&path) {
             Ok(bytes) => text_of(&bytes),
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                let message = format!("cannot read {}: {error}", path.display());
+                return Err(Refusal::new(Code::InvalidConfig, message, "Shorten or remove it."));
+            }
             Err(error) => return Err(home::failed("read", &path, &error)),
         };
         let invalid = |at: usize, problem: &str| {

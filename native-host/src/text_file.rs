@@ -1,4 +1,25 @@
-//! Text files, however their editor encoded them.
+//! Small text files, however their editor encoded them.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+/// Room for 40,000 public keys, or for every root certificate that a browser trusts, many times over.
+const MAX_BYTES: u64 = 4 << 20;
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_from(File::open(path)?)
+}
+
+/// It stops at the limit, since a path can name a device or a pipe that never ends.
+pub fn read_from(file: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        let message = format!("it is larger than {} MiB", MAX_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
 
 /// PowerShell's `>` writes UTF-16, and editors add byte order marks.
 pub fn text_of(bytes: &[u8]) -> String {

@@ -1,16 +1,12 @@
 //! Small text files named on the command line.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use waybill_shared::refusal::{Code, Refusal};
 
-use crate::text_file::text_of;
-
-const MAX_BYTES: u64 = 4 << 20;
+use crate::text_file::{self, text_of};
 
 /// What a file should hold, in the words of the error for one that does not.
 pub struct Wanted {
@@ -24,13 +20,12 @@ pub const ISSUER_KEY: Wanted = Wanted {
 };
 
 impl Wanted {
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
+        text_file::read(path).map_err(|error| self.unusable(path, error))
+    }
+
     pub fn read(&self, path: &Path) -> Result<String, Refusal> {
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|it| it.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| self.unusable(path, error))? as u64 > MAX_BYTES {
-            return Err(self.unusable(path, "it is larger than 4 MiB"));
-        }
-        let text = text_of(&bytes);
+        let text = text_of(&self.bytes(path)?);
         // A name mangled in decoding would otherwise be signed as it stands.
         if text.contains(char::REPLACEMENT_CHARACTER) {
             return Err(self.unusable(path, "it is not UTF-8 text"));

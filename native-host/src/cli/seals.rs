@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::Refusal;
 
 use super::Exit;
+use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
 use crate::home::Home;
 use crate::keys::Trust;
 use crate::ledger::Ledger;
-use crate::text_file::text_of;
 use crate::time::log::{self, Checkpoint};
+
+const CHECKPOINT: Wanted =
+    Wanted { name: "checkpoint", hint: "Give time/checkpoint.json from a bundle." };
 
 /// List or check the append-only log of every root that was sealed here
 #[derive(clap::Args)]
@@ -30,7 +33,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
     if args.check || args.against.is_some() {
-        let (kept, trust) = (args.against.as_deref().map(kept).transpose()?, Trust::of_user());
+        let (kept, trust) = (args.against.as_deref().map(kept).transpose()?, Trust::of_user()?);
         let problem = ledger.read(|tx| log::audit(tx, &trust, kept.as_ref()))?;
         say(problem.as_ref().map_or("The log is whole.".into(), |why| format!("FAILED: {why}.")));
         return Ok(u8::from(problem.is_some()));
@@ -55,9 +58,5 @@ pub fn run(args: &Args) -> Exit {
 }
 
 fn kept(path: &Path) -> Result<Checkpoint, Refusal> {
-    let read = || Ok(serde_json::from_str(&text_of(&std::fs::read(path)?))?);
-    read().map_err(|error: std::io::Error| {
-        let message = format!("cannot read the checkpoint {}: {error}", path.display());
-        Refusal::new(Code::InvalidInput, message, "Give time/checkpoint.json from a bundle.")
-    })
+    serde_json::from_str(&CHECKPOINT.read(path)?).map_err(|error| CHECKPOINT.unusable(path, error))
 }

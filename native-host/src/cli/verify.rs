@@ -6,11 +6,19 @@ use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::Exit;
+use super::input_file::Wanted;
 use super::terminal::{say, say_json};
 use crate::bundle::{self, Verdict};
 use crate::keys::Trust;
 use crate::text_file::text_of;
 use crate::time::Roots;
+
+const SIGNER: Wanted = Wanted {
+    name: "signer's key",
+    hint: "Give a file that holds the line from `waybill key` on the signer's machine.",
+};
+const ROOT: Wanted =
+    Wanted { name: "root certificate", hint: "Give the authority's root, as PEM or DER." };
 
 /// Check a bundle offline: intact, signed by whom, quotes grounded
 #[derive(clap::Args)]
@@ -29,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Exit {
-    let trust = args.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), given)?;
+    let trust = args.signer.as_deref().map_or_else(Trust::of_user, given)?;
     let roots = args.tsa_root.as_deref().map(roots).transpose()?;
     let verdict = bundle::verify_with(&args.file, &trust, roots.as_ref());
     match verdict.exit_code() {
@@ -44,22 +52,11 @@ pub fn run(args: &Args) -> Exit {
 }
 
 fn given(path: &Path) -> Result<Trust, Refusal> {
-    let unreadable = |error| {
-        let hint = "Give a file that holds the line from `waybill key` on the signer's machine.";
-        Refusal::new(
-            Code::InvalidInput,
-            format!("cannot read the signer's key {}: {error}", path.display()),
-            hint,
-        )
-    };
-    Trust::given(&text_of(&std::fs::read(path).map_err(unreadable)?))
+    Trust::given(&text_of(&SIGNER.bytes(path)?))
 }
 
 fn roots(path: &Path) -> Result<Roots, Refusal> {
-    std::fs::read(path).ok().as_deref().and_then(Roots::parse).ok_or_else(|| {
-        let message = format!("cannot read a certificate from {}", path.display());
-        Refusal::new(Code::InvalidInput, message, "Give the authority's root, as PEM or DER.")
-    })
+    Roots::parse(&ROOT.bytes(path)?).ok_or_else(|| ROOT.unusable(path, "it has no certificate"))
 }
 
 fn print(verdict: &Verdict) {

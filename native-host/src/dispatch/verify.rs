@@ -10,7 +10,7 @@ use crate::bundle;
 use crate::keys::Trust;
 
 pub(super) fn verify(input: &Verify) -> Answer {
-    let trust = input.signer.as_deref().map_or_else(|| Ok(Trust::of_user()), Trust::given)?;
+    let trust = input.signer.as_deref().map_or_else(Trust::of_user, Trust::given)?;
     let path = Path::new(&input.path);
     if !path.exists() {
         return Err(Refusal::new(

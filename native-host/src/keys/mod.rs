@@ -3,7 +3,6 @@
 mod signature;
 mod trust;
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -16,7 +15,7 @@ pub use trust::Trust;
 
 use crate::home::{self, Draft, Home};
 use crate::random;
-use crate::text_file::text_of;
+use crate::text_file::{self, text_of};
 
 const SUPPLIED_KEY: &str = "WAYBILL_SIGNING_KEY";
 
@@ -103,7 +102,7 @@ impl SigningKey {
             )
         };
         let bytes =
-            fs::read(path).map_err(|error| unusable(&format!("cannot be read: {error}")))?;
+            text_file::read(path).map_err(|error| unusable(&format!("cannot be read: {error}")))?;
         match PrivateKey::from_openssh(text_of(&bytes).trim()) {
             Ok(key) if key.is_encrypted() => {
                 Err(unusable("has a passphrase, which Waybill cannot ask for"))

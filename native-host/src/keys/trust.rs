@@ -1,14 +1,14 @@
 //! Whose bundles count as trusted.
 
-use std::fs;
-use std::io::{Read, Write};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use ssh_key::PublicKey;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::{Namespace, SUPPLIED_KEY, Signer, SigningKey};
 use crate::home::{self, Draft, Home};
-use crate::text_file::text_of;
+use crate::text_file::{self, text_of};
 
 /// The keys that a verification accepts.
 pub struct Trust(Vec<Signer>);
@@ -40,7 +40,7 @@ impl Trust {
     }
 
     /// The user's own keys and allowed signers. It writes nothing, and needs no home folder.
-    pub fn of_user() -> Self {
+    pub fn of_user() -> Result<Self, Refusal> {
         let home = Home::find().ok();
         let own = [home::variable(SUPPLIED_KEY), home.as_ref().map(Home::signing_key)];
         let own = own
@@ -48,9 +48,15 @@ impl Trust {
             .flatten()
             .filter_map(|path| SigningKey::read(&path).ok())
             .map(|key| key.signer());
-        let listed =
-            home.and_then(|home| fs::read(home.allowed_signers()).ok()).unwrap_or_default();
-        Self(own.chain(signers(&text_of(&listed))).collect())
+        let listed = home.map(|home| home.allowed_signers());
+        let listed = match listed.map(|path| (text_file::read(&path), path)) {
+            Some((Ok(listed), _)) => listed,
+            Some((Err(error), path)) if error.kind() == ErrorKind::FileTooLarge => {
+                return Err(too_large(&path, &error));
+            }
+            _ => Vec::new(),
+        };
+        Ok(Self(own.chain(signers(&text_of(&listed))).collect()))
     }
 
     pub fn includes(&self, signer: &Signer) -> bool {
@@ -64,8 +70,7 @@ pub(super) fn remember(home: &Home, signer: &Signer) -> Result<(), Refusal> {
     let append = || {
         let mut file = home::private_file(&path)?;
         file.lock()?;
-        let mut listed = Vec::new();
-        file.read_to_end(&mut listed)?;
+        let listed = text_file::read_from(&file)?;
         if signers(&text_of(&listed)).contains(signer) {
             return Ok(());
         }
@@ -78,7 +83,15 @@ pub(super) fn remember(home: &Home, signer: &Signer) -> Result<(), Refusal> {
         file.write_all(format!("{line_break}me {signer}\n").as_bytes())?;
         file.sync_all()
     };
-    append().map_err(|error| home::failed("write", &path, &error))
+    append().map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => too_large(&path, &error),
+        _ => home::failed("write", &path, &error),
+    })
+}
+
+fn too_large(path: &Path, error: &io::Error) -> Refusal {
+    let message = format!("cannot read {}: {error}", path.display());
+    Refusal::new(Code::InvalidConfig, message, "Remove the keys that you no longer need.")
 }
 
 /// A line with an option that is not understood here, like a validity period, grants nothing.

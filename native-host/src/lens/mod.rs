@@ -16,7 +16,7 @@ pub use self::gate::check;
 pub use self::recheck::Recheck;
 pub use self::rule::describe;
 use crate::home::Home;
-use crate::text_file::text_of;
+use crate::text_file::{self, text_of};
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("market_scan", include_str!("market_scan.toml")),
@@ -64,7 +64,10 @@ impl Lens {
 
     /// The lens takes its file's name.
     pub fn read(path: &Path) -> Result<Self, Refusal> {
-        let bytes = std::fs::read(path).map_err(|error| invalid(path, &error.to_string()))?;
+        let bytes = text_file::read(path).map_err(|error| match error.kind() {
+            std::io::ErrorKind::FileTooLarge => past_limits(path),
+            _ => invalid(path, &error.to_string()),
+        })?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         if BUILT_IN.iter().any(|(own, _)| *own == name) {
             return Err(invalid(path, "it has the name of a built-in lens"));
@@ -93,8 +96,7 @@ impl Lens {
             invalid(path, &format!("line {line}: {}", error.message()))
         })?;
         if !(1..=MAX_TYPES).contains(&types.len()) || text.len() > MAX_FILE {
-            let limits = format!("it must have 1 to {MAX_TYPES} types, in {MAX_FILE} bytes");
-            return Err(invalid(path, &limits));
+            return Err(past_limits(path));
         }
         if let Some(bad) = types.keys().map(|name| &**name).chain([name]).find(|n| !is_name(n)) {
             return Err(invalid(path, &format!("{bad:?} is not 1 to 64 letters, digits, _ or -")));
@@ -140,6 +142,10 @@ fn files(home: &Home) -> BTreeMap<String, PathBuf> {
 fn is_name(name: &str) -> bool {
     (1..=64).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
+fn past_limits(path: &Path) -> Refusal {
+    invalid(path, &format!("it must have 1 to {MAX_TYPES} types, in {MAX_FILE} bytes"))
 }
 
 fn invalid(path: &Path, problem: &str) -> Refusal {
