@@ -119,7 +119,13 @@ async fn handle(message: ToBrowser, port: Port) {
     match message {
         ToBrowser::Command { id, command } => {
             let outcome = super::run(command).await;
-            if let Err(error) = send(&port, &ToHost::Done { id, outcome }) {
+            // It is too large to send, unless the port has closed and nothing can be sent.
+            let sent = send(&port, &ToHost::Done { id, outcome }).or_else(|error| {
+                let message = format!("the browser cannot send its answer: {}", error.0);
+                let refusal = Refusal::new(Code::TooLarge, message, "Ask for fewer parts at once.");
+                send(&port, &ToHost::Done { id, outcome: Err(refusal.into()) })
+            });
+            if let Err(error) = sent {
                 log_error(&error.0);
             }
         }

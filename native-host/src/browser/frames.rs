@@ -21,8 +21,12 @@ pub fn read<T: DeserializeOwned>(reader: &mut impl Read) -> io::Result<T> {
     loop {
         let mut length = [0; 4];
         reader.read_exact(&mut length)?;
-        let length = Some(u32::from_ne_bytes(length)).filter(|length| *length <= MAX_FRAME);
-        let mut frame = vec![0; length.ok_or(io::ErrorKind::InvalidData)? as usize];
+        let length = u32::from_ne_bytes(length);
+        if length > MAX_FRAME {
+            let message = format!("a frame is larger than {} MiB", MAX_FRAME >> 20);
+            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+        }
+        let mut frame = vec![0; length as usize];
         reader.read_exact(&mut frame)?;
         if let Some(message) = assembler.push(&serde_json::from_slice(&frame)?)? {
             return Ok(message);
