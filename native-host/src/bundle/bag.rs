@@ -10,10 +10,13 @@ use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG
 use super::listing::MAX_ENTRIES;
 use super::source::{Source, hash};
 use super::verdict::{Cause, Problem, shown};
+use crate::json_shape::Shape;
 use crate::keys::{self, Namespace, Signer};
 
 /// The largest file that is held in memory: a manifest, a record or a capture's text.
 const MAX_HELD_BYTES: u64 = 64 << 20;
+/// Parsed, a JSON file takes memory by its values, which can be as short as one digit.
+const MAX_VALUES: usize = 4_000_000;
 
 pub(super) struct Bag {
     source: Source,
@@ -54,7 +57,14 @@ impl Bag {
         let mut bytes = Vec::new();
         let read = self.source.read(name, |file| file.read_to_end(&mut bytes));
         let digest = read.map(|read| read.map(|length| (Sha256::of(&bytes), length as u64)));
-        self.note(name, digest).map(|_| bytes)
+        self.note(name, digest)?;
+        let is_json = name.ends_with(".json") || name.ends_with(".jsonl");
+        if is_json && bytes.len() > MAX_VALUES && Shape::of(&bytes).values > MAX_VALUES {
+            let limit = format!("passes the limit of {MAX_VALUES} values for a record");
+            self.report(Cause::TooLarge, format!("{} {limit}", shown(name)));
+            return None;
+        }
+        Some(bytes)
     }
 
     /// A JSON file's record, and the bytes that it was read from.

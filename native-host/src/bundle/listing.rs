@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::cursor::Cursor;
+use super::directory;
 use super::verdict::{Cause, Problem, shown};
 
 pub(super) const MAX_ENTRIES: usize = 200_000;
@@ -29,6 +30,12 @@ pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<Cursor>, Problem
         return Err(Cause::NotABundle
             .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
     }
+    if !directory::fits(&file) {
+        return Err(Cause::TooLarge.because(format!(
+            "the ZIP's directory passes the limit of {MAX_ENTRIES} entries, in {} MiB",
+            directory::MAX_BYTES >> 20
+        )));
+    }
     ZipArchive::new(Cursor::new(file)).map_err(|_| {
         Cause::Truncated
             .because("the ZIP is cut off, or damaged at its end; get the whole file again")
@@ -44,9 +51,6 @@ pub(super) fn list_archive(
     if archive.has_duplicate_names() {
         return Err(Cause::DuplicateName
             .because("the ZIP has a duplicate name, so unpacking it could give either file"));
-    }
-    if archive.len() > MAX_ENTRIES {
-        return Err(too_many());
     }
     let (mut entries, mut is_readable) = (Vec::new(), true);
     for index in 0..archive.len() {

@@ -4,6 +4,7 @@ mod bag;
 mod context;
 mod cursor;
 mod derivations;
+mod directory;
 mod fuse;
 mod listing;
 mod packer;
