@@ -11,6 +11,7 @@ mod faults;
 mod gate;
 mod keys;
 mod ledger;
+mod limits;
 mod models;
 mod other;
 mod permissions;
