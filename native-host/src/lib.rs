@@ -13,6 +13,8 @@ mod dispatch;
 mod doctor;
 mod egress;
 mod evidence;
+#[cfg(test)]
+mod fuzz;
 mod home;
 mod json_shape;
 mod keys;
