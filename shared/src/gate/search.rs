@@ -9,7 +9,8 @@ use super::index::Index;
 use super::{Caution, Found, negation, token};
 use crate::page::MarkKind;
 
-/// Occurrences weighed for one spelling. It bounds the work on a page that repeats itself.
+/// Occurrences weighed for one spelling: of its first piece, and of all the later ones together.
+/// It bounds the work on a page that repeats itself.
 const MAX_OCCURRENCES: usize = 50_000;
 /// The most that one ellipsis may leave out, in bytes.
 const MAX_OMISSION: usize = 4000;
@@ -72,13 +73,18 @@ fn search_pieces(index: &Index, pieces: &[&str]) -> Outcome {
     let mut best = Outcome::Absent;
     for reading in index.readings() {
         for first in [Some(pieces[0]), recased.as_deref()].into_iter().flatten() {
-            let finder = Finder::new(first);
+            let (finder, mut left) = (Finder::new(first), MAX_OCCURRENCES);
             for hit in occurrences(&finder, reading, 0..reading.text.len()) {
                 if first != pieces[0] && could_be_unit(&reading.text[..hit.start], first) {
                     continue;
                 }
-                best =
-                    std::cmp::min_by_key(best, weigh(index, reading, hit, &later), Outcome::rank);
+                // One occurrence that cuts a token is enough to explain a refusal.
+                let is_split = splits(index, reading, &hit);
+                if is_split && !matches!(best, Outcome::Absent) {
+                    continue;
+                }
+                let weighed = weigh(index, reading, (hit, is_split), &later, &mut left);
+                best = std::cmp::min_by_key(best, weighed, Outcome::rank);
                 if best.rank() == unavoidable {
                     return best;
                 }
@@ -102,30 +108,38 @@ fn occurrences<'a>(
     std::iter::from_fn(next).take(MAX_OCCURRENCES)
 }
 
-/// Judges one occurrence of the first piece, finding the `later` pieces in the same block.
-fn weigh(index: &Index, reading: &Folded, first: Range<usize>, later: &[Finder]) -> Outcome {
-    let splits = |hit: &Range<usize>| {
-        let source = reading.source_of(hit.clone());
-        let cuts = |at| !index.is_note_edge(at) && token::is_inside_token(index.text(), at);
-        // Folding drops the space in "left. 5%", which does not make that .5%.
-        let fakes_fraction =
-            reading.text[hit.clone()].strip_prefix('.').is_some_and(starts_with_digit)
-                && index.text()[source.clone()].chars().nth(1).is_some_and(char::is_whitespace);
-        fakes_fraction
-            || reading.is_inside_character(hit.start)
-            || reading.is_inside_character(hit.end)
-            || cuts(source.start)
-            || cuts(source.end)
-    };
-    let mut split = splits(&first);
+/// Whether an occurrence starts or ends inside a token.
+fn splits(index: &Index, reading: &Folded, hit: &Range<usize>) -> bool {
+    let source = reading.source_of(hit.clone());
+    let cuts = |at| !index.is_note_edge(at) && token::is_inside_token(index.text(), at);
+    // Folding drops the space in "left. 5%", which does not make that .5%.
+    let fakes_fraction = reading.text[hit.clone()].strip_prefix('.').is_some_and(starts_with_digit)
+        && index.text()[source.clone()].chars().nth(1).is_some_and(char::is_whitespace);
+    fakes_fraction
+        || reading.is_inside_character(hit.start)
+        || reading.is_inside_character(hit.end)
+        || cuts(source.start)
+        || cuts(source.end)
+}
+
+/// Judges one occurrence of the first piece, finding the `later` pieces in the same block. Each
+/// occurrence of those is taken from `left`.
+fn weigh(
+    index: &Index,
+    reading: &Folded,
+    (first, mut split): (Range<usize>, bool),
+    later: &[Finder],
+    left: &mut usize,
+) -> Outcome {
     let mut end = first.end;
     let mut parts = vec![reading.source_of(first)];
     let block_end = reading.offset_of(index.block_at(parts[0].end).end);
     for finder in later {
         let within = end..block_end.min(end + MAX_OMISSION + finder.needle().len());
-        let mut hits = occurrences(finder, reading, within).peekable();
+        let mut hits =
+            occurrences(finder, reading, within).take(*left).inspect(|_| *left -= 1).peekable();
         let Some(any) = hits.peek().cloned() else { return Outcome::Absent };
-        let whole = hits.find(|hit| !splits(hit));
+        let whole = hits.find(|hit| !splits(index, reading, hit));
         split |= whole.is_none();
         let hit = whole.unwrap_or(any);
         end = hit.end;

@@ -202,6 +202,16 @@ fn a_clean_occurrence_wins() {
     assert_eq!((found.parts[0].end + 1, found.cautions), (index.text().len(), vec![]));
 }
 
+/// Weighing each occurrence of one piece with each of the next would take hours.
+#[test]
+fn an_omission_is_weighed_in_bounded_work_on_a_page_that_repeats_itself() {
+    let find = |text: String, quote| page(&text).find(quote).map_err(|refusal| refusal.code).err();
+    assert_eq!(find("1".repeat(40_000), "1 ... 1"), Some(Code::QuoteSplitsToken));
+    let block = "1 + ".repeat(500) + &"2".repeat(2000) + "\n";
+    assert_eq!(find(block.repeat(20), "+ ... 2"), Some(Code::QuoteSplitsToken));
+    assert_eq!(find("1".repeat(40_000) + "\nFrom 1 to 1 again", "1 ... 1"), None);
+}
+
 #[test]
 fn the_range_holds_the_pages_own_words() {
     let index = page("Before. He said “the ﬁne{[2]} is 10\u{a0}000 €”. After.");
