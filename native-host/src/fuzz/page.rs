@@ -61,7 +61,11 @@ pub fn quote(dice: &Dice, page: PageText) {
     assert!(SentenceTree::new(text, Salt([0; 16]), &sentence_lengths(text)).is_some());
     let lines: Vec<_> = text.split('\n').collect();
     let line = *dice.pick(&lines);
-    if line.len() < 1000 && line.contains(|c: char| c.is_ascii_alphanumeric()) {
+    // The gate refuses ". 5" on purpose, since it cannot tell that quote from ".5".
+    if line.len() < 1000
+        && !line.trim_start().starts_with('.')
+        && line.contains(|c: char| c.is_ascii_alphanumeric())
+    {
         assert!(index.find(line).is_ok(), "{line:?} in {text:?}: {:?}", index.find(line));
     }
     assert!(index.find(&format!("{line} xylophone")).is_err());
