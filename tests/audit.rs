@@ -130,7 +130,7 @@ fn pruning_keeps_to_the_retention_periods_and_leaves_the_chain_checkable() {
     user.run(&["prune"]).exits(0).says("Deleted 0 runs and 0 rows");
     user.configure("[retention]\ncapture_days = 0");
     user.run(&["prune", "--dry-run"]).exits(0).says("run_");
-    user.run(&["prune"]).exits(0).says("Deleted 1 runs and 0 rows");
+    user.run(&["prune"]).exits(0).says("Deleted 1 run and 0 rows");
     user.configure("[retention]\nlog_days = 0");
     user.run(&["prune"]).exits(0);
     assert!(user.log(&[]).iter().all(|line| line["tool"] == "prune"));

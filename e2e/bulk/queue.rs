@@ -121,7 +121,7 @@ fn the_delay_and_retry_after_are_kept_and_a_dead_job_can_be_retried() {
     add(&user, &[busy, next, last, bare, closed]);
     user.run(&["queue", "run", "--strict-network", "--delay", "0.5", "--backoff", "0"])
         .exits(0)
-        .says("Captured 4 pages; 1 jobs");
+        .says("Captured 4 pages; 1 job");
 
     let [busy, next, last, bare] =
         [busy_at, next_at, last_at, bare_at].map(|it| it.lock().unwrap().clone());
@@ -135,7 +135,7 @@ fn the_delay_and_retry_after_are_kept_and_a_dead_job_can_be_retried() {
     }
     assert_dead(&user.jobs()[4], 1, "over an hour");
     user.run(&["queue", "retry"]).exits(0);
-    user.run(WORK).exits(0).says("Captured 1 pages");
+    user.run(WORK).exits(0).says("Captured 1 page");
 }
 
 #[test]
@@ -186,10 +186,7 @@ fn the_personal_browser_takes_only_allowed_sites_and_never_an_isolated_agents_jo
     browser.open(&format!("{}/in", site.origin)).shows("Welcome.");
     user.isolated_agent(&[&site.origin]).call("queue", json!({ "urls": [who] }));
     add(&user, &[who.clone(), other.page("/", "<p>Other.")]);
-    user.run(&["queue", "run", "--personal"])
-        .exits(0)
-        .says("Captured 1 pages")
-        .says("2 jobs are left");
+    user.run(&["queue", "run", "--personal"]).exits(0).says("Captured 1 page").says("2 jobs left");
 
     let states: Vec<_> = user.jobs().iter().map(|job| job["state"].clone()).collect();
     assert_eq!(states, ["pending", "done", "pending"]);

@@ -138,7 +138,7 @@ fn a_pages_script_learns_nothing_of_another_origin_and_reaches_nothing_else() {
     assert_eq!(page.eval("typeof globalThis.chrome?.runtime"), "undefined");
     let worker = browser.worker();
     let digest = worker.eval("chrome.storage.session.get('board').then(({ board }) => JSON.parse(board).Connected.requests[0].digest)");
-    let approval = json!({ "Act": { "action": "approve", "request": request, "digest": digest, "choice": "always" } });
+    let approval = json!({ "Act": { "approve": { "request": request, "digest": digest, "choice": "always" } } });
     let other_tool =
         json!({ "Call": { "tool": "waybill_open", "input": statement(&bank).to_string() } });
     for (message, code) in [(&approval, "access_denied"), (&other_tool, "not_found")] {

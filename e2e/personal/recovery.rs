@@ -55,14 +55,16 @@ fn an_upgrade_reloads_the_extension() {
         .replace(concat!(env!("CARGO_PKG_VERSION"), "+"), "older");
     std::fs::write(manifest, older).unwrap();
     let browser = Browser::start(&user);
-    let (old, build) = (browser.worker(), "chrome.runtime.getManifest().version_name");
-    assert!(string(&old.eval(build)).starts_with("older"));
+    let runs = |build: &str| {
+        let name = browser.in_worker("chrome.runtime.getManifest().version_name");
+        name.filter(|name| string(name).starts_with(build))
+    };
+    assert!(runs("older").is_some());
 
     user.run(&["install", "--user-data-dir", "profile"]).exits(0);
-    eventually("the old worker has gone", || old.try_eval("1").err());
+    eventually("the new build runs", || runs(env!("CARGO_PKG_VERSION")));
     let mut agent = user.personal_agent(&[]);
     eventually("the new one has a host", || agent.try_call("status", json!({})).ok());
-    assert!(string(&browser.worker().eval(build)).starts_with(env!("CARGO_PKG_VERSION")));
 }
 
 #[test]

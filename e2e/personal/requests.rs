@@ -98,7 +98,7 @@ fn a_request_cannot_catch_a_click() {
     let later = ask(&mut other, &second);
     popup.shows(&second.origin).aim(".request + .request", "Approve");
     popup.mouse("mousePressed", approve);
-    let deny = json!({ "Act": { "action": "deny", "request": request } });
+    let deny = json!({ "Act": { "deny": { "request": request } } });
     popup.eval(&format!("changes.length = 0; chrome.runtime.sendMessage(JSON.stringify({deny}))"));
     popup.no_longer_shows(&first.origin);
     let slid = popup.aim(".request", "Approve");

@@ -22,3 +22,4 @@ pub mod request;
 pub mod session;
 pub mod steering;
 pub mod wire;
+pub mod wording;

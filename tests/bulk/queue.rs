@@ -27,7 +27,7 @@ fn a_spreadsheets_export_is_added_once_and_bad_lines_are_named() {
     .unwrap();
     user.run(&["queue", "add", "list.csv"])
         .exits(0)
-        .says("Added 2 jobs; 1 URLs")
+        .says("Added 2 jobs; 1 URL")
         .says("line 5 skipped: \"tbd\"");
     user.run(&["queue", "add", "wide.txt"]).exits(0).says("Added 0 jobs; 3 URLs");
     let urls: Vec<Value> = user.jobs().iter().map(|job| job["url"].clone()).collect();
@@ -42,7 +42,7 @@ fn a_spreadsheets_export_is_added_once_and_bad_lines_are_named() {
     user.run(&["queue", "rm", string(&first), "job_absent"]).exits(2).says("no job job_absent");
     assert_eq!(states(&user), ["pending"; 2]);
     user.run(&["queue", "rm", string(&first)]).exits(0);
-    user.run(&["queue", "rm", "--state", "pending"]).exits(0).says("Deleted 1 jobs");
+    user.run(&["queue", "rm", "--state", "pending"]).exits(0).says("Deleted 1 job");
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_worker_without_a_browser_costs_no_job_an_attempt() {
     Ran::from(worker.env("WAYBILL_BROWSER", user.path("absent")))
         .exits(1)
         .says("browser_unavailable");
-    user.run(&["queue", "run", "--personal"]).exits(0).says("1 jobs are left");
+    user.run(&["queue", "run", "--personal"]).exits(0).says("1 job left");
     let job = user.jobs().remove(0);
     assert_eq!((&job["state"], &job["attempts"]), (&json!("pending"), &json!(0)));
 }
@@ -111,7 +111,7 @@ fn a_line_that_could_not_be_stored_or_swallows_others_is_named() {
     let list =
         format!("url,title\n{SITE}/{long},A\nhttps://*.com/,B\n{SITE}/c,\"5 inch\n{SITE}/d,D\n");
     fs::write(user.path("list.csv"), list).unwrap();
-    let added = user.run(&["queue", "add", "list.csv"]).exits(0).says("Added 1 jobs");
+    let added = user.run(&["queue", "add", "list.csv"]).exits(0).says("Added 1 job");
     added.says("once it is percent-encoded").says("a host has no *").says("closing quote");
     assert_eq!(states(&user), ["pending"]);
 }

@@ -15,9 +15,9 @@ use waybill_shared::person::Overview;
 use waybill_shared::session::Workspace;
 use waybill_shared::wire::BrowserTab;
 
-use crate::offers::Offer;
 use crate::chrome::navigation::{on_step, top_frame};
 use crate::chrome::tabs;
+use crate::offers::Offer;
 use crate::time::within;
 
 /// How long a busy tab can hold up an answer, in milliseconds.

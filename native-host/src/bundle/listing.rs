@@ -42,9 +42,7 @@ pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<Cursor>, Problem
     })
 }
 
-pub(super) fn list_archive(
-    archive: &mut ZipArchive<Cursor>,
-) -> Result<Vec<Entry>, Problem> {
+pub(super) fn list_archive(archive: &mut ZipArchive<Cursor>) -> Result<Vec<Entry>, Problem> {
     let damaged = |error| {
         Cause::DamagedArchive.because(format!("the ZIP is damaged: {}", shown(&format!("{error}"))))
     };

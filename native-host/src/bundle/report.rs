@@ -10,6 +10,7 @@ use waybill_shared::page::printable;
 use waybill_shared::record::{
     Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Excerpts, Provenance, Seal, Warning,
 };
+use waybill_shared::wording::count;
 
 use super::context;
 use super::layout::{MANIFEST, SIGNATURE, TAG_MANIFEST};
@@ -274,8 +275,4 @@ fn fragment_link(url: &str, evidence: &Evidence) -> String {
         [] => String::new(),
     };
     format!("{url}{}:~:text={directive}", if url.contains('#') { "" } else { "#" })
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

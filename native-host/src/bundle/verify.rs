@@ -43,7 +43,9 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
     }
 
     // Most of a bundle is artifacts that are only hashed.
-    let is_read = |name: &str| [RECORD, CONTENTS, SENTENCES, TEXT_ARTIFACT].iter().any(|it| name.ends_with(it));
+    let is_read = |name: &str| {
+        [RECORD, CONTENTS, SENTENCES, TEXT_ARTIFACT].iter().any(|it| name.ends_with(it))
+    };
     bag.hash_ahead(|name| name.starts_with(CAPTURES) && !is_read(name));
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };

@@ -3,6 +3,7 @@
 use serde_json::json;
 use waybill_shared::catalogue::Surface;
 use waybill_shared::person::LogLine;
+use waybill_shared::wording::count;
 
 use super::Exit;
 use super::terminal::{note, say, say_json};
@@ -67,7 +68,7 @@ pub fn prune(args: &PruneArgs) -> Exit {
     let runs = ledger.read(|tx| Ok(tx.runs_idle_since(&runs_until)?))?;
     if args.dry_run {
         runs.iter().for_each(say);
-        note(format_args!("{} runs would go, and the log up to {log_until}.", runs.len()));
+        note(format_args!("{} would go, and the log up to {log_until}.", count(runs.len(), "run")));
         return Ok(0);
     }
     // Otherwise a row could be made to vanish by backdating it.
@@ -93,7 +94,11 @@ pub fn prune(args: &PruneArgs) -> Exit {
         ledger.prune_log(&log_until)
     })?;
     ledger.scrub()?;
-    say(format_args!("Deleted {} runs and {rows} rows of the log.", runs.len()));
+    say(format_args!(
+        "Deleted {} and {} of the log.",
+        count(runs.len(), "run"),
+        count(rows, "row")
+    ));
     Ok(0)
 }
 

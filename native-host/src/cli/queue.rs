@@ -11,6 +11,7 @@ use waybill_shared::id::JobId;
 use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
+use waybill_shared::wording::count;
 
 use super::browser_flags::BrowserFlags;
 use super::input_file::Wanted;
@@ -91,14 +92,14 @@ pub fn run(action: Action) -> Exit {
         Action::Rm { jobs, state } => {
             let line =
                 audit::line(Surface::Cli, "queue_rm", &json!({ "jobs": jobs, "state": state }));
-            let count = audit::act(&ledger, line, |tx| queue::remove(tx, jobs, state))?;
-            say(format_args!("Deleted {count} jobs."));
+            let removed = audit::act(&ledger, line, |tx| queue::remove(tx, jobs, state))?;
+            say(format_args!("Deleted {}.", count(removed, "job")));
             Ok(0)
         }
         Action::Retry { jobs } => {
             let line = audit::line(Surface::Cli, "queue_retry", &json!({ "jobs": jobs }));
-            let count = audit::act(&ledger, line, |tx| queue::retry(tx, &jobs))?;
-            say(format_args!("Put {count} jobs back. `waybill queue run` works on them."));
+            let retried = audit::act(&ledger, line, |tx| queue::retry(tx, &jobs))?;
+            say(format_args!("Put {} back, for `waybill queue run`.", count(retried, "job")));
             Ok(0)
         }
     }
@@ -140,7 +141,10 @@ fn add(ledger: &Ledger, args: &AddArgs) -> Exit {
         })?;
     repeated += urls.len() - new;
     say(format_args!(
-        "Added {new} jobs; {repeated} URLs repeated or queued already, {skipped} lines skipped."
+        "Added {}; {} repeated or queued already, {} skipped.",
+        count(new, "job"),
+        count(repeated, "URL"),
+        count(skipped, "line")
     ));
     note("`waybill queue run` works on them.");
     Ok(0)
@@ -179,7 +183,7 @@ fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool) -> Exit {
     ledger.read(|tx| {
         let jobs = tx.jobs(state)?;
         if jobs.is_empty() {
-            note("There is no such job.");
+            note(if state.is_some() { "No job is in that state." } else { "The queue is empty." });
         }
         for job in &jobs {
             if as_json { say_json(&queue::receipt(tx, job)?) } else { say(described(job)) }

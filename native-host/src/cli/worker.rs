@@ -7,6 +7,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use waybill_shared::id::RunId;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wording::count;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
@@ -81,7 +82,7 @@ pub fn run(home: &Home, ledger: &Ledger, args: Args) -> Exit {
     shown.bar.finish_and_clear();
 
     let Tally { done, dead, runs } = &*lock(&shown.tally);
-    say(format_args!("Captured {done} pages; {dead} jobs are dead."));
+    say(format_args!("Captured {}; {} died.", count(done, "page"), count(dead, "job")));
     runs.iter()
         .for_each(|run| note(format_args!("`waybill export {run} -o FILE` writes their bundle.")));
     if *dead > 0 {
@@ -93,7 +94,8 @@ pub fn run(home: &Home, ledger: &Ledger, args: Args) -> Exit {
     let left: u32 = ledger.read(|tx| Ok(tx.open_jobs(false)?))?.iter().map(|(_, jobs)| jobs).sum();
     if left > 0 {
         note(format_args!(
-            "{left} jobs are left: their sites are not allowed here, or they are for an isolated browser."
+            "{} left, for sites that are not allowed here or for an isolated browser.",
+            count(left, "job")
         ));
     }
     Ok(0)

@@ -197,10 +197,9 @@ fn rename(tx: &Tx, hello: &Hello, name: &str) -> Result<(), Refusal> {
 }
 
 fn line_for(action: &Action) -> LogLine {
-    let mut arguments = json!(action);
-    let name = arguments
-        .as_object_mut()
-        .and_then(|fields| fields.shift_remove("action"))
-        .unwrap_or_default();
-    audit::line(action.surface(), name.as_str().unwrap_or_default(), &arguments)
+    let (name, arguments) = match json!(action) {
+        Value::Object(named) => named.into_iter().next().unwrap_or_default(),
+        bare => (bare.as_str().unwrap_or_default().to_owned(), json!({})),
+    };
+    audit::line(action.surface(), &name, &arguments)
 }

@@ -103,7 +103,7 @@ pub struct Eviction {
 
 /// Something that the person does. Unless its comment names an answer, that is `null`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Adds a site, or changes it.
     Allow {

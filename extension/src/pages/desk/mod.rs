@@ -15,9 +15,9 @@ use waybill_shared::session::Workspace;
 use self::registry::Registry;
 use super::screen::{Controls, Page, Screen};
 use super::view::{connection, masthead, request, session, text};
-use crate::offers::Offer;
 use crate::chrome::windows;
 use crate::message::{Board, ToWorker};
+use crate::offers::Offer;
 
 #[derive(Default)]
 struct Desk {

@@ -10,9 +10,9 @@ use waybill_shared::catalogue::Surface;
 use waybill_shared::session::Workspace;
 
 use super::webmcp::{self, Registration};
-use crate::offers::Offer;
 use crate::chrome::Error;
 use crate::message::{Board, ToWorker};
+use crate::offers::Offer;
 
 pub struct Registry {
     registered: RefCell<HashMap<&'static str, Registration>>,

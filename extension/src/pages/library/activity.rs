@@ -3,11 +3,10 @@
 use maud::{Markup, html};
 use waybill_shared::page::printable;
 use waybill_shared::person::{DayStats, Stats};
-
-use crate::pages::view::text::count;
+use waybill_shared::wording::count;
 
 pub fn section(stats: &Stats) -> Markup {
-    let days = count(stats.days.len() as u32, "day");
+    let days = count(stats.days.len(), "day");
     html! {
         section #activity {
             div.row.heading { h2.grow { "Activity" } span.soft { "The last " (days) } }

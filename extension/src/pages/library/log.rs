@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::shorten;
+use waybill_shared::wording::count;
 
 use super::intent::WORDS_FIELD;
 use super::{Controls, Intent, Library, runs};
 use crate::pages::view::session;
-use crate::pages::view::text::{count, quotation};
+use crate::pages::view::text::quotation;
 
 pub fn section(library: &Library, lines: &[LogLine], controls: &Controls) -> Markup {
     let (read, more) = library.page_of(lines, "Show older lines", controls);
@@ -29,7 +30,7 @@ pub fn section(library: &Library, lines: &[LogLine], controls: &Controls) -> Mar
             } @else if read.is_empty() {
                 p.empty { "Nothing yet. Every call that an agent makes is written here before it runs." }
             } @else if found.is_empty() {
-                p.empty { "No match in the latest " (count(read.len() as u32, "line")) "." }
+                p.empty { "No match in the latest " (count(read.len(), "line")) "." }
             } @else {
                 div.card.folds.log { @for line in found { (entry(line)) } }
             }

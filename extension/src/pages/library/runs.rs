@@ -6,10 +6,11 @@ use waybill_shared::page::printable;
 use waybill_shared::person::RunSummary;
 use waybill_shared::refusal::shorten;
 use waybill_shared::session::Workspace;
+use waybill_shared::wording::count;
 
 use super::intent::Change;
 use super::{Controls, Intent, Library};
-use crate::pages::view::text::{address, count, foreign, moment};
+use crate::pages::view::text::{address, foreign, moment};
 
 pub fn section(library: &Library, runs: &[RunSummary], controls: &Controls) -> Markup {
     let (shown, more) = library.page_of(runs, "Show older runs", controls);

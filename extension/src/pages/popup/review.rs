@@ -7,11 +7,12 @@ use waybill_shared::person::{Action, BundlePreview, CapturePreview, Leaving, Rev
 use waybill_shared::record::{ClaimRecord, Disclosure};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::request::{Ask, Choice, Request};
+use waybill_shared::wording::count;
 
 use super::{Controls, Intent, Popup};
 use crate::pages::act;
 use crate::pages::screen::Screen;
-use crate::pages::view::text::{count, moment, quotation, warnings, whole};
+use crate::pages::view::text::{moment, quotation, warnings, whole};
 use crate::pages::view::{credential, notice, secrets};
 
 /// Where the person is with one request.
@@ -138,7 +139,7 @@ fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
         @if is_cited {
             p {
                 "Every other sentence, all HTML and all screenshots"
-                @if preview.withheld > 0 { ", and the " (count(preview.withheld as u32, "page")) " that no claim quotes" }
+                @if preview.withheld > 0 { ", and the " (count(preview.withheld, "page")) " that no claim quotes" }
                 "."
             }
         } @else {
@@ -157,7 +158,7 @@ fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview
             }
             @if let Some(tls) = &provenance.tls { p { span.soft { "Certificate " } (whole(&tls.subject)) " " (whole(&tls.issuer)) } }
             @for passage in passages.iter().filter(|passage| !passage.is_empty()) { (quotation(passage.trim())) }
-            @if *unshown > 0 { p.warning { (count(*unshown as u32, "more byte")) " of text leave too, more than fits here." } }
+            @if *unshown > 0 { p.warning { (count(*unshown, "more byte")) " of text leave too, more than fits here." } }
             @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } } }
             (warnings(&provenance.warnings))
         }

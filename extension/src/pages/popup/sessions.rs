@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 use waybill_shared::catalogue::Surface;
 use waybill_shared::person::{Action, Overview, SessionView};
+use waybill_shared::wording::count;
 
 use super::{Controls, Intent, attachments};
 use crate::chrome::windows::WebTab;
 use crate::pages::view::session;
-use crate::pages::view::text::{count, duration};
+use crate::pages::view::text::duration;
 
 pub fn section(overview: &Overview, front: Option<&WebTab>, controls: &Controls) -> Markup {
     let agents: Vec<_> = (overview.sessions.iter())

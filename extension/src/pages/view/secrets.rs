@@ -2,15 +2,14 @@
 
 use maud::{Markup, html};
 use waybill_shared::person::Secrets;
-
-use super::text::count;
+use waybill_shared::wording::count;
 
 pub fn findings(secrets: &Secrets) -> Markup {
     let total = secrets.findings.len() + secrets.more;
     html! {
         @if total > 0 {
             div.warning {
-                p { strong { "This bundle holds " (count(total as u32, "possible secret")) ":" } }
+                p { strong { "This bundle holds " (count(total, "possible secret")) ":" } }
                 ul {
                     @for finding in &secrets.findings {
                         li { (finding.kind) " " code { (finding.masked) } " in " (finding.place) }

@@ -5,8 +5,9 @@ use waybill_shared::catalogue::Surface;
 use waybill_shared::id::SessionId;
 use waybill_shared::person::{LogLine, SessionView, TabView};
 use waybill_shared::session::Workspace;
+use waybill_shared::wording::count;
 
-use super::text::{address, count, duration, foreign, moment, seconds_until};
+use super::text::{address, duration, foreign, moment, seconds_until};
 
 /// Who is calling. An agent chooses its workspace's name, so that is shown as the agent's word.
 pub fn caller(surface: Surface, workspace: &Workspace, session: &SessionId) -> Markup {

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 use waybill_shared::act::Submission;
+use waybill_shared::wording::count;
 
-use super::text::{count, quotation, whole};
+use super::text::{quotation, whole};
 
 pub fn deed(submission: &Submission) -> Markup {
     html! { p { "It would " (submission.gesture) " " (whole(&submission.control)) } }
@@ -41,7 +42,7 @@ pub fn fields(submission: &Submission) -> Markup {
                     }
                 }
                 @if submission.unlisted > 0 {
-                    p.warning { "It also sends " (count(submission.unlisted as u32, "more field")) "." }
+                    p.warning { "It also sends " (count(submission.unlisted, "more field")) "." }
                 }
             }
         }

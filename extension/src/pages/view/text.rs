@@ -50,15 +50,6 @@ pub fn warnings(warnings: &[Warning]) -> Markup {
     html! { @for warning in warnings { p.warning { (sentence(&warning.message)) } } }
 }
 
-/// "1 claim", "5,000 calls".
-pub fn count(number: u32, noun: &str) -> String {
-    let mut digits = number.to_string();
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// Until a time in seconds since 1970; zero once it has passed.
 pub fn seconds_until(time: i64) -> i64 {
     time.saturating_sub((Date::now() / 1000.0) as i64).max(0)
