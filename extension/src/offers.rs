@@ -20,7 +20,7 @@ pub struct Offer {
 impl Offer {
     pub fn all(surface: Surface) -> impl Iterator<Item = &'static Self> {
         static ALL: LazyLock<Vec<Offer>> = LazyLock::new(|| {
-            include_str!("offers.jsonl").lines().flat_map(serde_json::from_str).collect()
+            include_str!("offers.jsonl").lines().flat_map(waybill_shared::json::from_str).collect()
         });
         ALL.iter().filter(move |offer| offer.surface == surface)
     }

@@ -11,6 +11,7 @@ pub mod digest;
 pub mod firewall;
 pub mod gate;
 pub mod id;
+pub mod json;
 pub mod merkle;
 pub mod net;
 pub mod page;

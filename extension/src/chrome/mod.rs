@@ -14,8 +14,8 @@ pub mod windows;
 use std::fmt;
 
 use js_sys::{Array, Function, Promise, Reflect};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -57,6 +57,16 @@ impl From<serde_wasm_bindgen::Error> for Error {
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
         Self(error.to_string())
+    }
+}
+
+/// An answer whose type is not known yet. What waits for it is then compiled once, and not for each type.
+#[derive(Deserialize)]
+pub struct Raw(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+impl Raw {
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        from_js(self.0)
     }
 }
 

@@ -1,12 +1,12 @@
 //! `chrome.tabs` and `chrome.scripting`.
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use waybill_shared::catalogue::input::History;
 use waybill_shared::wire::{BrowserTab, Destination};
 
-use super::{Listener, Result, call};
+use super::{Listener, Raw, Result, call};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -77,11 +77,7 @@ pub async fn inject(tab: BrowserTab, document: &str, files: &[&str]) -> Result<(
 }
 
 /// Asks the content scripts of one document.
-pub async fn ask<T: DeserializeOwned>(
-    tab: BrowserTab,
-    document: &str,
-    question: &Value,
-) -> Result<T> {
+pub async fn ask(tab: BrowserTab, document: &str, question: &Value) -> Result<Raw> {
     call("tabs.sendMessage", &[json!(tab), question.clone(), json!({ "documentId": document })])
         .await
 }

@@ -28,8 +28,7 @@ pub fn start() {
 /// Has the host do something for the person, and reads its answer.
 async fn act<T: DeserializeOwned>(action: Action) -> Result<T, Refusal> {
     let answer = ToWorker::Act(action).send().await?;
-    // By way of text, since reading from a `Value` would put every deserializer in the WASM twice.
-    serde_json::from_str(&answer.to_string()).map_err(|error| {
+    waybill_shared::json::from_value(&answer).map_err(|error| {
         let message = format!("the host's answer cannot be read: {error}");
         Refusal::new(Code::BrowserUnavailable, message, "Run `waybill doctor`.")
     })

@@ -6,7 +6,6 @@ use std::cell::RefCell;
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join_all};
-use serde::de::IgnoredAny;
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::catalogue::Surface;
@@ -93,6 +92,5 @@ async fn offer(tab: BrowserTab, document: &str, url: &str) {
         .filter(|tool| terms.allowed.names(&origin) && (may_export || !tool.once))
         .map(|tool| json!({ "definition": tool.definition, "once": tool.once }))
         .collect();
-    let _ =
-        tabs::ask::<IgnoredAny>(tab, document, &json!({ "op": "offer", "offers": offers })).await;
+    let _ = tabs::ask(tab, document, &json!({ "op": "offer", "offers": offers })).await;
 }

@@ -11,7 +11,7 @@ use waybill_shared::page::{Facts, Frame};
 use waybill_shared::wire::{BrowserTab, Reach, Tenure};
 
 use crate::chrome::navigation::{FrameInfo, top_frame};
-use crate::chrome::{self, tabs};
+use crate::chrome::{self, Raw, tabs};
 use crate::time::within;
 
 /// How long a frame inside the page may take, in milliseconds.
@@ -147,7 +147,8 @@ async fn read_frame(
     });
     let read = join_all(reads).await.into_iter().flatten().flatten();
     let read = read.filter(|(_, child)| reach.reads_frame(&child.facts.origin));
-    let children: BTreeMap<_, _> = read.filter_map(|(slot, child)| Some((slot?, child))).collect();
+    let mut children = BTreeMap::new();
+    children.extend(read.filter_map(|(slot, child)| Some((slot?, child))));
     Ok((answer.slot, Frame { facts, children }))
 }
 
@@ -157,7 +158,7 @@ pub async fn ask_once<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    tabs::ask::<Result<T, String>>(tab, document, question).await?.map_err(chrome::Error)
+    unwrapped(tabs::ask(tab, document, question).await)?.read()
 }
 
 pub async fn ask<T: DeserializeOwned>(
@@ -165,13 +166,19 @@ pub async fn ask<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    let answer: Result<T, String> = match tabs::ask(tab, document, question).await {
-        Ok(answer) => answer,
-        Err(_) => {
-            INSTALLED.with_borrow_mut(|installed| installed.remove(document));
-            install(tab, document).await?;
-            tabs::ask(tab, document, question).await?
-        }
-    };
-    answer.map_err(chrome::Error)
+    unwrapped(ask_installed(tab, document, question).await)?.read()
+}
+
+async fn ask_installed(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Raw> {
+    if let Ok(answer) = tabs::ask(tab, document, question).await {
+        return Ok(answer);
+    }
+    INSTALLED.with_borrow_mut(|installed| installed.remove(document));
+    install(tab, document).await?;
+    tabs::ask(tab, document, question).await
+}
+
+/// The probe answers with a result, whose error is what it threw.
+fn unwrapped(answer: chrome::Result<Raw>) -> chrome::Result<Raw> {
+    answer?.read::<Result<Raw, String>>()?.map_err(chrome::Error)
 }

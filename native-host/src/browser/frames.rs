@@ -28,7 +28,9 @@ pub fn read<T: DeserializeOwned>(reader: &mut impl Read) -> io::Result<T> {
         }
         let mut frame = vec![0; length as usize];
         reader.read_exact(&mut frame)?;
-        if let Some(message) = assembler.push(&serde_json::from_slice(&frame)?)? {
+        if let Some(message) =
+            assembler.push(&serde_json::from_slice(&frame)?, |text| serde_json::from_str(text))?
+        {
             return Ok(message);
         }
     }

@@ -66,7 +66,7 @@ impl Index {
                     } else {
                         Vec::new()
                     };
-                    recased.sort_by_key(|mark| mark.start);
+                    Mark::sort(&mut recased);
                     fold(self.text(), skipped, &recased)
                 })
             })

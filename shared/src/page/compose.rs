@@ -13,7 +13,7 @@ pub fn compose(page: &Seen) -> PageText {
     composer.frame(page, false);
     composer.end_block();
     let Composer { mut visible, hidden, .. } = composer;
-    visible.marks.sort_by_key(|mark| mark.start);
+    Mark::sort(&mut visible.marks);
     PageText { text: visible.text, marks: visible.marks, hidden }
 }
 

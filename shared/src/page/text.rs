@@ -52,14 +52,14 @@ impl PageText {
                 }));
             }
         }
-        spans.sort_by_key(|mark| mark.start);
+        Mark::sort(&mut spans);
         spans.dedup_by(|later, earlier| {
             let overlaps = later.start < earlier.end;
             earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
             overlaps
         });
         self.marks = [spans, others].concat();
-        self.marks.sort_by_key(|mark| mark.start);
+        Mark::sort(&mut self.marks);
     }
 }
 
@@ -72,6 +72,10 @@ pub struct Mark {
 }
 
 impl Mark {
+    pub(crate) fn sort(marks: &mut [Self]) {
+        marks.sort_by_key(|mark| mark.start);
+    }
+
     pub fn touches(&self, range: &std::ops::Range<usize>) -> bool {
         self.start < range.end && range.start < self.end
     }

@@ -55,9 +55,9 @@ pub async fn fill(
                 at_once = read().await;
                 Ok(())
             };
-            attempt.carry_out(target, entering, deed).await?
+            attempt.carry_out(target, entering, Box::pin(deed)).await?
         } else {
-            attempt.with_input(target, entering, input::write(&lease.tab, value)).await?
+            attempt.with_input(target, entering, Box::pin(input::write(&lease.tab, value))).await?
         };
         let holds = report.and_then(|report| report.holds).filter(|_| entry != Entry::Choice);
         at_last = holds.map(|holds| reading(holds, value));
@@ -141,10 +141,11 @@ async fn read(
         let target = attempt.scene.inspect(handle).await.ok()?;
         let options =
             || target.control.options.iter().enumerate().filter(|(_, option)| option.selected);
-        let mut chosen = choices(&target, wanted).unwrap_or_default();
-        chosen.sort_unstable();
+        let chosen = choices(&target, wanted).unwrap_or_default();
+        let is_same = options().count() == chosen.len()
+            && options().all(|(index, _)| chosen.contains(&index));
         let labels: Vec<_> = options().map(|(_, option)| option.label.as_str()).collect();
-        return Some((labels.join("\n"), options().map(|(index, _)| index).eq(chosen)));
+        return Some((labels.join("\n"), is_same));
     }
     let question = json!({ "op": "holds", "node": handle.node, "wanted": wanted });
     let holds = probe::ask_once(attempt.scene.lease.tab.id, &handle.route.document, &question);
