@@ -107,12 +107,16 @@ fn one_run_holds_every_way_of_getting_bytes_with_a_lens_and_a_timestamp() {
         json!([6, true])
     );
     let report = unzipped_text(&user, string(&bundle), "*/report.html");
-    for words in
-        ["Size up kettles", "2 independent sources", "Wayback", "API", "login wall", "(subtitles)"]
-    {
+    for words in [
+        "Size up kettles",
+        "2 independent sources",
+        "from a web archive",
+        "API",
+        "login wall",
+        "(subtitles)",
+    ] {
         assert!(report.contains(words), "{words}");
     }
-    std::fs::copy(string(&bundle), "/tmp/every.zip").unwrap();
     export(&user, &page, "cited");
     assert!(!unzipped_text(&user, "cited.zip", "*").contains("Ann Quetzal"));
 }

@@ -28,9 +28,9 @@ fn the_next_call_works_after_each_part_has_been_restarted() {
 
     let page = browser.open(string(&statement(&bank)["url"]));
     let mut in_page = page.agent();
-    let old = browser.worker();
-    let _ = old.try_eval("chrome.runtime.reload()");
-    eventually("the old worker has gone", || old.try_eval("1").err());
+    let old = user.personal_host();
+    browser.in_worker("void setTimeout(() => chrome.runtime.reload(), 500)");
+    eventually("the old host has gone", || (user.personal_host() != old).then_some(()));
     eventually("a new bridge answers", || {
         in_page.begin("status", json!({})).ok().and_then(|call| in_page.try_finish(&call)?.ok())
     });
@@ -55,16 +55,16 @@ fn an_upgrade_reloads_the_extension() {
         .replace(concat!(env!("CARGO_PKG_VERSION"), "+"), "older");
     std::fs::write(manifest, older).unwrap();
     let browser = Browser::start(&user);
-    let runs = |build: &str| {
-        let name = browser.in_worker("chrome.runtime.getManifest().version_name");
-        name.filter(|name| string(name).starts_with(build))
-    };
-    assert!(runs("older").is_some());
+    let build = || browser.in_worker("chrome.runtime.getManifest().version_name").unwrap();
+    assert!(string(&build()).starts_with("older"));
 
+    // A worker that is stopping answers no DevTools command, so its host is watched.
+    let old = user.personal_host();
     user.run(&["install", "--user-data-dir", "profile"]).exits(0);
-    eventually("the new build runs", || runs(env!("CARGO_PKG_VERSION")));
+    eventually("the old host has gone", || (user.personal_host() != old).then_some(()));
     let mut agent = user.personal_agent(&[]);
     eventually("the new one has a host", || agent.try_call("status", json!({})).ok());
+    assert!(string(&build()).starts_with(env!("CARGO_PKG_VERSION")));
 }
 
 #[test]

@@ -106,16 +106,16 @@ fn a_page_in_another_language_is_read_by_the_multilingual_model() {
 #[test]
 fn words_alone_never_settle_on_the_wrong_control_or_option() {
     let user = User::new();
-    let (mut agent, _site) = at_page(
-        &user,
-        "<table><tr><td>Saved 30 seconds ago<td><a href=#>Edit</a><tr><td>Draft<td><a href=#>Edit</a></table>
-        <a href=/c>C</a> <button>+10%</button> <input aria-label=Search>",
-    );
-    assert_eq!(doubted(&mut agent, "click", "Click Edit").len(), 2);
+    let page = "<table><tr><td>Saved 30 seconds ago<td><a href=#>Edit</a><tr><td>Draft<td><a href=#>Edit</a></table>
+        <a href=/c>C</a> <button>+10%</button> <input aria-label=Search>";
+    let with_models = User::new().with_models();
+    let (mut agent, _site) = at_page(&with_models, page);
     assert_eq!(
         matched(&mut agent, "click", "Click the second Edit link")["ref"],
         lines(&agent.snapshot(json!({})))[1].reference
     );
+    let (mut agent, _site) = at_page(&user, page);
+    assert_eq!(doubted(&mut agent, "click", "Click Edit").len(), 2);
     for instruction in ["Click C#", "Click -10%"] {
         agent.refused("find", asking("click", instruction), "model_unavailable");
     }
@@ -138,5 +138,5 @@ fn words_alone_never_settle_on_the_wrong_control_or_option() {
     ] {
         assert_eq!(matched(&mut agent, "select", instruction)["option"], option, "{instruction}");
     }
-    assert_eq!(user.run(&["stats", "--json"]).exits(0).json()["escalation_rate"], 1.0 / 6.0);
+    assert_eq!(user.run(&["stats", "--json"]).exits(0).json()["escalation_rate"], 1.0 / 5.0);
 }

@@ -158,7 +158,7 @@ pub async fn ask_once<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    unwrapped(tabs::ask(tab, document, question).await)?.read()
+    reply(tab, document, question).await?.map_err(chrome::Error)?.read()
 }
 
 pub async fn ask<T: DeserializeOwned>(
@@ -166,19 +166,22 @@ pub async fn ask<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    unwrapped(ask_installed(tab, document, question).await)?.read()
+    ask_installed(tab, document, question).await?.map_err(chrome::Error)?.read()
 }
 
-async fn ask_installed(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Raw> {
-    if let Ok(answer) = tabs::ask(tab, document, question).await {
-        return Ok(answer);
+/// What the probe answered, or what it threw.
+type Reply = Result<Raw, String>;
+
+async fn ask_installed(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Reply> {
+    if let Ok(reply) = reply(tab, document, question).await {
+        return Ok(reply);
     }
     INSTALLED.with_borrow_mut(|installed| installed.remove(document));
     install(tab, document).await?;
-    tabs::ask(tab, document, question).await
+    reply(tab, document, question).await
 }
 
-/// The probe answers with a result, whose error is what it threw.
-fn unwrapped(answer: chrome::Result<Raw>) -> chrome::Result<Raw> {
-    answer?.read::<Result<Raw, String>>()?.map_err(chrome::Error)
+/// Fails if there is no probe, also where only the bridge listens and so nothing is answered.
+async fn reply(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Reply> {
+    tabs::ask(tab, document, question).await?.read()
 }

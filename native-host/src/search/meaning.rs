@@ -11,8 +11,8 @@ use super::passages::is_sentence;
 use crate::ledger::{Ledger, Tx};
 use crate::models::{Embedder, Embedding, Models, Settings};
 
-/// Unrelated sentences seldom pass 0.25, and a paraphrase is mostly above 0.5.
-const LEAST_COSINE: f32 = 0.4;
+/// Unrelated sentences seldom pass 0.25. A query of two words and a sentence on its topic may reach only 0.35.
+const LEAST_COSINE: f32 = 0.3;
 const PASSAGES_PER_ENTRY: usize = 500;
 /// A vector's numbers are stored in a byte each. At length 1, few come near a third.
 const SCALE: f32 = 381.0;
