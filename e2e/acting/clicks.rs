@@ -106,6 +106,28 @@ fn a_click_reports_navigations_tabs_and_downloads() {
     assert_eq!(agent.call("snapshot", json!({}))["tab"], clicked["new_tab"]);
 }
 
+#[test]
+fn a_new_tab_is_reported_once_it_has_a_page() {
+    let Visit { agent, site, .. } = &mut Visit::start(
+        "act",
+        "<button onclick=\"window.open('/slow')\">Slow</button> <button onclick='window.open()'>Blank</button>
+        <a href=/file target=_blank>File</a>",
+    );
+    site.reply("/file", Reply::new("application/zip", "PK"));
+    site.route("/slow", |_| {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        Reply::html("<title>Slow</title>")
+    });
+    let home = agent.call("snapshot", json!({}))["tab"].take();
+    let mut click = |name| {
+        agent.call("snapshot", json!({ "tab": home }));
+        agent.click(name).unwrap()
+    };
+    assert_eq!(click("File")["new_tab"], json!(null));
+    assert_eq!(click("Slow")["untrusted"]["title"], "Slow");
+    assert!(click("Blank")["new_tab"].is_string());
+}
+
 /// A page with three ways to `other`.
 pub fn ways_out(site: &Site, other: &Site) -> String {
     let away = other.page("/", "<p>Not allowed.");

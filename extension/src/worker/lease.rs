@@ -25,6 +25,13 @@ impl Lease {
         Self::take(reach, false).await
     }
 
+    /// For a tab that a page has just opened. It is guarded, but the debugger is not attached.
+    pub async fn to_watch(reach: Reach) -> Result<Self, Failure> {
+        let lease = Self::hold(reach).await?;
+        guard::set(lease.tab.id, &lease.reach.allow).await?;
+        Ok(lease)
+    }
+
     /// Does `work`, which an open dialog would keep waiting for ever.
     pub async fn unless_dialog<T>(
         &self,
@@ -56,7 +63,7 @@ impl Lease {
         matches!(self.reach.tenure, Tenure::Isolated | Tenure::Opened)
     }
 
-    async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
+    async fn hold(reach: Reach) -> Result<Self, Failure> {
         let tab = Tab::get(reach.tab).await?;
         tab.leases.set(tab.leases.get() + 1);
         let lease = Self { tab, reach };
@@ -66,8 +73,14 @@ impl Lease {
             tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
         }
         tab.acts.replace(is_own.then(|| reach.powers.acts.clone()));
+        Ok(lease)
+    }
+
+    async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
+        let lease = Self::hold(reach).await?;
+        let Self { tab, reach } = &lease;
         dialog::decline_if_unanswerable(tab).await;
-        if is_own || steers {
+        if lease.is_own() || steers {
             // Only the screenshot needs the debugger, and that reports its own failure.
             let (guarded, _) =
                 futures::join!(guard::set(tab.id, &reach.allow), devtools::attach(tab));

@@ -6,10 +6,10 @@ use waybill_shared::net::Origin;
 use waybill_shared::wire::{BrowserTab, Reach, Tenure};
 
 use super::lease::Lease;
-use super::load;
 use super::tab::Tab;
+use super::{devtools, load};
 use crate::chrome::navigation::{FrameInfo, on_opened, top_frame};
-use crate::chrome::tabs::{self, TabInfo};
+use crate::chrome::tabs;
 use crate::time::{now, within};
 
 // In milliseconds.
@@ -45,7 +45,7 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
     }
     for number in popups {
         let tenure = if is_isolated { Tenure::Isolated } else { Tenure::Opened };
-        let Ok(popup) = Lease::to_read(Reach { tab: number, tenure, ..lease.reach.clone() }).await
+        let Ok(popup) = Lease::to_watch(Reach { tab: number, tenure, ..lease.reach.clone() }).await
         else {
             continue;
         };
@@ -69,10 +69,18 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
 
 /// Where the tab's first load ends. That began before the tab was watched, so it is polled.
 async fn arrival(tab: &Tab) -> Option<FrameInfo> {
-    let is_there =
-        |info: TabInfo| info.status.as_deref() == Some("complete") && info.pending_url.is_none();
-    while !is_there(tabs::get(tab.id).await.ok()?) {
+    loop {
+        let info = tabs::get(tab.id).await.ok()?;
+        // It has no frame until its first page commits. Until then it shares its opener's process,
+        // which attaching the debugger can crash.
+        if let Ok(top) = top_frame(tab.id).await {
+            if info.status.as_deref() == Some("complete") && info.pending_url.is_none() {
+                return Some(top);
+            }
+            if !top.error_occurred && top.url.starts_with("http") {
+                let _ = devtools::attach(tab).await;
+            }
+        }
         tab.changed(POLL).await;
     }
-    top_frame(tab.id).await.ok()
 }
