@@ -21,5 +21,5 @@ pub fn run(corpus: &Corpus) {
     );
     println!("`waybill mcp`: {:.0} MB", memory(agent.server.id()));
     let module = std::fs::metadata(user.path("waybill/extension/waybill_bg.wasm")).unwrap();
-    println!("The extension's WASM: {:.2} MB", module.len() as f64 / 1e6);
+    println!("The extension's WASM: {:.3} MB", module.len() as f64 / 1e6);
 }

@@ -102,8 +102,8 @@ impl Runtime {
         let weights = "session.model_external_initializers_file_folder_path";
         let builder = Session::builder(&self.environment)?
             .with_config_entry(weights, folder.to_string_lossy())?
-            // Spinning threads would take the cores from the browser between steps.
-            .with_intra_op_spinning(false)?
+            // Threads spin between the operators of a run. After it, the browser needs the cores.
+            .with_config_entry("session.force_spinning_stop", "1")?
             // Every run has another shape.
             .with_memory_pattern(false)?;
         let mut builder = match provider {
