@@ -47,6 +47,21 @@ fn a_page_built_by_script_is_captured_when_it_is_done() {
 }
 
 #[test]
+fn a_page_that_moves_on_while_it_is_being_asked_is_followed() {
+    let (user, site) = (User::new(), Site::start());
+    // Each hop is busy while the question arrives, and gone before it can answer.
+    let hop = "<p id=out>Loading</p><script>
+        const busy = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); };
+        const n = Number(location.search.slice(1));
+        if (n == 10) out.textContent = 'All done.';
+        else setTimeout(() => { busy(200); location.replace(`?${n + 1}`); busy(60) }, n * 10);
+        </script>";
+    let url = site.page("/", hop);
+    let capture = user.isolated_agent(&[&site.origin]).call("capture", json!({ "url": url }));
+    assert_eq!(text(&capture), "All done.");
+}
+
+#[test]
 fn a_page_that_is_never_quiet_is_captured_with_a_warning() {
     let (user, site) = (User::new(), Site::start());
     site.route("/never", |_| {

@@ -15,14 +15,11 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Captured, Failure, Hashed, Tenure};
 
 use super::lease::Lease;
-use super::load::{self, Page};
+use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
 use super::tab::Tab;
 use super::{act, devtools};
 use crate::chrome::{self, canvas, navigation};
-
-/// How often to start over when the page moves on in the middle of a capture.
-const ATTEMPTS: usize = 3;
 
 pub async fn capture(
     lease: &Lease,
@@ -48,8 +45,7 @@ pub async fn capture(
             screenshot = Some(masked(png, before, read()).await);
         }
         // All parts must be of the one document whose origin was checked.
-        let frames = navigation::frames(tab.id).await.map_err(|_| Failure::TabGone)?;
-        if frames.iter().any(|frame| frame.document_id == page.top.document_id) {
+        if shows(tab, &page).await? {
             let tree = tree.transpose()?;
             let seen = tree.as_ref().map(Seen::of);
             let is_overlaid = seen.as_ref().is_some_and(has_consent_overlay);
@@ -57,11 +53,8 @@ pub async fn capture(
                 continue;
             }
             let gathered = super::parts::gather(lease, &page, parts, options).await;
-            if !gathered.timings.is_empty() {
-                let top = navigation::top_frame(tab.id).await.map_err(|_| Failure::TabGone)?;
-                if top.document_id != page.top.document_id {
-                    continue;
-                }
+            if !gathered.timings.is_empty() && !shows(tab, &page).await? {
+                continue;
             }
             let mut captured = assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot)?;
             captured.gathered = gathered;
@@ -80,6 +73,11 @@ pub async fn capture(
         "Try again once it has stopped.",
     )
     .into())
+}
+
+async fn shows(tab: &Tab, page: &Page) -> Result<bool, Failure> {
+    let frames = navigation::frames(tab.id).await.map_err(|_| Failure::TabGone)?;
+    Ok(frames.iter().any(|frame| frame.document_id == page.top.document_id))
 }
 
 fn assemble(

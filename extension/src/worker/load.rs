@@ -14,6 +14,9 @@ use crate::chrome::navigation::{FrameInfo, frames};
 use crate::chrome::{self, tabs};
 use crate::time::{now, within};
 
+/// How often to start over when a page moves on while it is read.
+pub const ATTEMPTS: usize = 3;
+
 // All in milliseconds.
 /// Until the top document must be parsed, counting every redirect.
 const LOAD_LIMIT: f64 = 30_000.0;
@@ -82,12 +85,18 @@ pub async fn settle(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
             tab.changed(time_left).await;
             continue;
         }
+        let starts = tab.state.borrow().starts;
         let page = describe(tab, reach).await;
         let wait = match &page {
             Ok(page) => wait_needed(tab, page).await,
             Err(_) => 0.0,
         };
         if tab.state.borrow().phase != Phase::Idle || tab.state.borrow().error.is_some() {
+            continue;
+        }
+        // A whole navigation fits into the time that a busy page takes to answer.
+        if tab.state.borrow().starts != starts && now() < load_deadline {
+            parsed_at = None;
             continue;
         }
         let settled = wait <= 0.0 && tab.state.borrow().requests.is_empty();
