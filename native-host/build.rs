@@ -62,8 +62,7 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
         .arg(&target_dir)
         .current_dir(workspace)
         // The outer build's flags are for the host's target, and its wrapper may be clippy.
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
-        .env_remove("RUSTFLAGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", short_paths().join("\x1f"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {
@@ -71,4 +70,13 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
         return Err(format!("the extension did not compile; {remedy}").into());
     }
     Ok(target_dir.join(TARGET).join("extension"))
+}
+
+/// Flags that keep the builder's home out of panic messages, and so out of the WASM and its size.
+fn short_paths() -> Vec<String> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
+    let registries =
+        fs::read_dir(home.join("registry").join("src")).into_iter().flatten().flatten();
+    registries.map(|folder| format!("--remap-path-prefix={}=", folder.path().display())).collect()
 }
