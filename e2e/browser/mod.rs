@@ -154,7 +154,8 @@ impl Drop for Browser {
 impl User {
     /// The host of the user's own browser, which is found by its socket.
     pub fn personal_host(&self) -> rustix::process::Pid {
-        use interprocess::local_socket::{GenericFilePath, Stream, prelude::*};
+        use interprocess::local_socket::prelude::*;
+        use interprocess::local_socket::{GenericFilePath, Stream};
         eventually("a host is listening", || {
             std::fs::read_dir(self.path("waybill/hosts")).ok()?.flatten().find_map(|entry| {
                 let stream =

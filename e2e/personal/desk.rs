@@ -1,6 +1,7 @@
 //! The desk, through Chromium's own WebMCP.
 
-use waybill_shared::catalogue::{Surface, Tool};
+use waybill_shared::catalogue::Tool;
+use waybill_shared::session::Surface;
 
 use super::*;
 use crate::browser::Launch;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::refusal::{Answer, Code, Refusal};
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::tab::BrowserTab;
 
 use crate::chrome::{Listener, runtime, storage};
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::Value;
-use waybill_shared::catalogue::Surface;
+use waybill_shared::session::Surface;
 
 #[derive(Deserialize)]
 pub struct Offer {

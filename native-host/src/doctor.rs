@@ -7,21 +7,22 @@ use std::process::{Command, Stdio};
 
 use serde::Serialize;
 use serde_json::Value;
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_browser::{extension, frames, relay, unavailable};
+use waybill_engine::config::Config;
+use waybill_engine::dispatch::Caller;
+use waybill_ledger::Ledger;
+use waybill_models::report;
 use waybill_shared::net::AllowList;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Terms, Workspace};
+use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_shared::wire::{Hello, ToBrowser, ToHost, VERSION};
+use waybill_system::home::Home;
+use waybill_system::keys::SigningKey;
+use waybill_system::presence::Presence;
+use waybill_verifier::signature::Namespace;
 
-use crate::browser::{extension, frames, relay, unavailable};
-use crate::config::Config;
-use crate::dispatch::Caller;
-use crate::home::Home;
-use crate::keys::{Namespace, SigningKey};
-use crate::ledger::Ledger;
-use crate::models::report;
+use crate::built::EXTENSION;
 use crate::personal::{self, Client};
-use crate::presence::Presence;
 use crate::setup::{Registration, Setup, State};
 
 const INSTALL: &str = "Run `waybill install`.";
@@ -142,12 +143,12 @@ fn isolated() -> Result<String, Refusal> {
 }
 
 fn unpacked(home: &Home) -> Result<String, Refusal> {
-    match extension::installed_stamp(home) {
-        Some(stamp) if stamp == extension::stamp() => {
+    match EXTENSION.installed_stamp(home) {
+        Some(stamp) if stamp == EXTENSION.stamp() => {
             Ok(format!("{stamp} is in {}", home.extension().display()))
         }
         Some(stamp) => Err(unavailable(
-            format!("build {stamp} is installed, but this is {}", extension::stamp()),
+            format!("build {stamp} is installed, but this is {}", EXTENSION.stamp()),
             INSTALL,
         )),
         None => Err(unavailable("the extension is not installed", INSTALL)),

@@ -1,45 +1,17 @@
-//! Waybill's native host: the dispatcher, the ledger, keys, bundles and the browser launcher, behind
-//! thin transports. Its interface is the `waybill` command.
+//! The `waybill` command, and the transports by which agents reach the engine. They only translate.
 
-mod audit;
-mod browser;
-mod bundle;
+mod built;
 mod cli;
-mod clock;
-mod config;
-mod consent;
 mod demo;
-mod dispatch;
 mod doctor;
-mod egress;
-mod evidence;
 #[cfg(test)]
 mod fuzz;
-mod home;
-mod json_shape;
-mod keys;
-mod ledger;
-mod lens;
-mod links;
 mod mcp;
-mod media_type;
-pub mod models;
-mod obtain;
-mod parts;
 mod personal;
-mod presence;
-mod queue;
-mod random;
-mod ranker;
-mod rate;
-mod search;
-mod secrets;
 mod serve;
 mod setup;
-mod sync;
-mod text_file;
-mod time;
-mod wallet;
-mod web;
+mod url_list;
+mod worker;
 
 pub use cli::main;
+pub use waybill_models as models;

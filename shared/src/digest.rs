@@ -48,3 +48,9 @@ impl Salt {
         Self(std::array::from_fn(|i| digest.0[i]))
     }
 }
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hashed<T> {
+    pub content: T,
+    pub sha256: Sha256,
+}

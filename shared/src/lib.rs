@@ -5,13 +5,19 @@
 //! tools and the bundle format.
 
 pub mod act;
+pub mod capture;
+pub mod card;
 pub mod catalogue;
+#[cfg(feature = "signatures")]
 pub mod credential;
 pub mod digest;
+pub mod element;
 pub mod firewall;
 pub mod gate;
 pub mod id;
 pub mod json;
+pub mod json_shape;
+pub mod label;
 pub mod merkle;
 pub mod net;
 pub mod page;
@@ -22,5 +28,8 @@ pub mod refusal;
 pub mod request;
 pub mod session;
 pub mod steering;
+pub mod tab;
+pub mod text;
+pub mod wallet;
 pub mod wire;
 pub mod wording;

@@ -1,10 +1,10 @@
 //! The parts of a capture beyond its text, HTML and screenshot: what the extension is asked to
 //! gather for them, and what it hands over. The host makes the artifacts from that.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::input::Part;
-use crate::wire::Hashed;
+use crate::digest::Hashed;
 
 /// The most frames that one capture takes of a video.
 pub const MAX_FRAMES: usize = 20;
@@ -50,4 +50,27 @@ impl std::fmt::Display for Part {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.serialize(f)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Text,
+    Html,
+    Screenshot,
+    FullPage,
+    Markdown,
+    Accessibility,
+    Console,
+    Network,
+    Mhtml,
+    Structured,
+    Video,
+    Ocr,
+    Tls,
+}
+
+impl Part {
+    /// What a capture has unless it is told otherwise.
+    pub const USUAL: &[Self] = &[Self::Text, Self::Html, Self::Screenshot];
 }

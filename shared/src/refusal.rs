@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::id::RequestId;
-use crate::page::printable;
+use crate::text::printable;
 
 /// What a call comes to.
 pub type Answer = Result<serde_json::Value, Refusal>;
@@ -48,6 +48,7 @@ pub enum Code {
     CredentialRefused,
     StorageFailed,
     InvalidConfig,
+    Cancelled,
     /// Only in the log: a page replaced one of Waybill's tools.
     ToolEvicted,
 }
@@ -78,6 +79,12 @@ impl Refusal {
     pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
         let message = shorten(message.as_ref(), 2000);
         Self { code, message, hint: hint.into(), request: None, untrusted: BTreeMap::new() }
+    }
+
+    /// For a call that its caller gave up.
+    pub fn cancelled() -> Self {
+        let hint = "What it had done by then stays done. Look at the page before you repeat it.";
+        Self::new(Code::Cancelled, "the call was cancelled", hint)
     }
 
     /// Attaches a string that came from a page.

@@ -5,13 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::act::Submission;
-use crate::catalogue::Surface;
 use crate::digest::Sha256;
 use crate::firewall::{BundleRequest, ProofRequest};
 use crate::id::{CredentialId, RequestId, SessionId};
 use crate::net::Origin;
 use crate::record::Disclosure;
-use crate::session::Workspace;
+use crate::session::{Surface, Workspace};
 
 /// What is asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

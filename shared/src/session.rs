@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::{Access, Surface};
 use crate::id::SessionId;
 use crate::net::{AllowList, Origin};
 
@@ -82,4 +81,43 @@ pub struct Budget {
     pub calls: u32,
     pub navigations: u32,
     pub seconds: u32,
+}
+
+/// Where a call came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Surface {
+    /// WebMCP, on the extension's own page.
+    Desk,
+    /// WebMCP, in a web page. The caller is that page's origin.
+    Page,
+    Mcp,
+    /// `waybill serve`, as MCP or as plain JSON.
+    Http,
+    Cli,
+    /// The person, by hand.
+    Popup,
+    Library,
+}
+
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a session may do on a page. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    #[default]
+    Read,
+    Act,
+    Submit,
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }

@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::act::{Acted, Deed, Direction, Handle, Listing, Position, SiteTool, Submission};
-use crate::catalogue::input::{History, Part};
-use crate::digest::Sha256;
+use crate::act::{Acted, Deed, Direction, Position, SiteTool, Submission};
+use crate::digest::{Hashed, Sha256};
+use crate::element::{Handle, Listing};
 use crate::firewall::{Decision, RequestExport, Situation};
 use crate::net::{AllowList, Origin, WebUrl};
-use crate::page::PageText;
-use crate::parts::{Gathered, Options};
+use crate::parts::{Gathered, Options, Part};
 use crate::person::{Action, Eviction, Overview};
 use crate::record::Warning;
 use crate::refusal::{Answer, Refusal};
+use crate::tab::{BrowserTab, History, PageInfo};
+use crate::text::PageText;
 
 /// The name under which the host is registered with the browser.
 pub const HOST_NAME: &str = "org.waybill.host";
@@ -36,6 +37,11 @@ pub enum ToBrowser {
         id: u64,
         command: Command,
     },
+    /// Nobody waits for this command any more. It is still answered, at once: as cancelled if it
+    /// has not touched the page, and else with what it has done.
+    Cancel {
+        id: u64,
+    },
     Answer {
         id: u64,
         answer: Answer,
@@ -49,6 +55,8 @@ pub enum ToHost {
     Hello(Hello),
     Done { id: u64, outcome: Result<Outcome, Failure> },
     Ask { id: u64, question: Question },
+    // Whoever asked this question has given up or gone. It is still answered.
+    Cancel { id: u64 },
 }
 
 /// The extension's first message. Every version can read every other's.
@@ -91,10 +99,6 @@ pub struct CallingPage {
 
 /// The most bytes of JSON that a page may send with a call.
 pub const MAX_PAGE_INPUT: usize = 200_000;
-
-/// The browser's own number for a tab.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct BrowserTab(pub i32);
 
 /// Something for the extension to do.
 #[derive(Debug, Serialize, Deserialize)]
@@ -247,14 +251,6 @@ pub struct Response {
     pub retry_after: Option<String>,
 }
 
-/// The page that a tab shows. Its URL is already redacted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PageInfo {
-    pub url: String,
-    pub title: String,
-    pub http_status: Option<u16>,
-}
-
 /// A page as the extension read and hashed it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Captured {
@@ -266,12 +262,6 @@ pub struct Captured {
     pub screenshot: Option<Hashed<String>>,
     pub gathered: Gathered,
     pub warnings: Vec<Warning>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Hashed<T> {
-    pub content: T,
-    pub sha256: Sha256,
 }
 
 /// The most bytes of JSON in a message. The largest is a capture, with its pictures in base64.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use waybill_shared::credential::Format;
+use waybill_shared::wallet::Format;
 
 use super::scene::*;
 use crate::support::User;

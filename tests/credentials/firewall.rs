@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
-use waybill_shared::credential::{Format, Holding, Metadata};
 use waybill_shared::firewall::{Decision, Policy, RequestExport, Situation, screen};
+use waybill_shared::wallet::{Format, Holding, Metadata};
 
 use super::scene::*;
 

@@ -1,7 +1,8 @@
 //! SD-JWTs as other issuers shape them: nested, with arrays, decoys and claims in plain view.
 
 use serde_json::{Value, json};
-use waybill_shared::credential::{Credential, Marks, Shown, Unavailable};
+use waybill_shared::credential::{Credential, Unavailable};
+use waybill_shared::wallet::{Marks, Shown};
 
 use super::scene::*;
 

@@ -1,7 +1,7 @@
 //! SD-JWT VC against npm's `@sd-jwt/sd-jwt-vc`, in both directions.
 
 use serde_json::{Value, json};
-use waybill_shared::credential::Format;
+use waybill_shared::wallet::Format;
 
 use super::scene::*;
 use crate::support::{Ran, User, repository};

@@ -2,8 +2,9 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use waybill_shared::credential::{Credential, Marks, Record, Unavailable};
+use waybill_shared::credential::{Credential, Record, Unavailable};
 use waybill_shared::digest::Salt;
+use waybill_shared::wallet::Marks;
 
 use super::scene::*;
 
@@ -40,7 +41,7 @@ fn a_proof_has_no_private_value_nor_any_name_that_was_not_asked_for() {
 #[test]
 fn a_proofs_length_does_not_depend_on_what_is_withheld() {
     let longer = STUDENT.replace("Test Holder", &"Long ".repeat(99)).replace("false", "true");
-    let format = waybill_shared::credential::Format::SdJwt;
+    let format = waybill_shared::wallet::Format::SdJwt;
     let length = |record| present(&issue(record, format, 0).parse().unwrap(), CLAIMS, 0).len();
     assert_eq!(length(STUDENT), length(&longer));
 }

@@ -1,7 +1,8 @@
 //! Each way in which a proof is rejected, in both formats, for that reason alone.
 
 use serde_json::{Value, json};
-use waybill_shared::credential::{Binding, Format};
+use waybill_shared::credential::Binding;
+use waybill_shared::wallet::Format;
 
 use super::scene::*;
 

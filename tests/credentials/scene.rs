@@ -6,8 +6,9 @@ use base64::prelude::*;
 use p256::ecdsa::signature::Signer;
 use p256::ecdsa::{Signature, SigningKey};
 use serde_json::{Value, json};
-use waybill_shared::credential::{Binding, Credential, Format, Record, SecretKey, Verifier};
+use waybill_shared::credential::{Binding, Credential, Record, SecretKey, Verifier};
 use waybill_shared::digest::{Salt, Sha256};
+use waybill_shared::wallet::Format;
 
 use crate::support::User;
 

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use waybill_shared::credential::Format;
+use waybill_shared::wallet::Format;
 
 use super::scene::*;
 use crate::support::{Ran, User, repository};

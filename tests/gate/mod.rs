@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use waybill_shared::gate::Index;
-use waybill_shared::page::PageText;
+use waybill_shared::text::PageText;
 
 use self::oracle::{FIGURES, Page, WORDS, Word, pages, typed};
 

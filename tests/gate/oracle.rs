@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use waybill_shared::page::{Mark, MarkKind, PageText};
+use waybill_shared::text::{Mark, MarkKind, PageText};
 
 /// Each as a page sets it, and as a keyboard types it. Many are one slip away from another.
 pub const WORDS: &[(&str, &str)] = &[

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::tab::BrowserTab;
 
 use super::{Listener, Result, api, call, from_js};
 

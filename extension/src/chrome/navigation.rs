@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::tab::BrowserTab;
 
 use super::{Listener, Result, call};
 

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::input::History;
-use waybill_shared::wire::{BrowserTab, Destination};
+use waybill_shared::tab::{BrowserTab, History};
+use waybill_shared::wire::Destination;
 
 use super::{Listener, Raw, Result, call};
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use waybill_shared::net::Origin;
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::tab::BrowserTab;
 
 use super::{Listener, Result, api, call};
 

@@ -4,15 +4,14 @@ use std::mem::take;
 
 use base64::prelude::*;
 use futures::future::{OptionFuture, join};
-use waybill_shared::catalogue::input::Part;
-use waybill_shared::digest::Sha256;
+use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::{
     Frame, Seen, compose, has_consent_overlay, has_partial_list, serialize,
 };
-use waybill_shared::parts::{Gathered, Options};
+use waybill_shared::parts::{Gathered, Options, Part};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Captured, Failure, Hashed, Tenure};
+use waybill_shared::wire::{Captured, Failure, Tenure};
 
 use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};

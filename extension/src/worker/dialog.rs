@@ -8,7 +8,8 @@ use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Dialog;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{BrowserTab, Reach};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::Reach;
 
 use super::tab::Tab;
 use super::{act, lease};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::net::{AllowList, Conditions, Pattern};
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::tab::BrowserTab;
 
 use super::tab::Tab;
 use crate::chrome::{downloads, rules, tabs};

@@ -119,6 +119,7 @@ pub async fn ask(question: Question) -> Answer {
 
 async fn handle(message: ToBrowser, port: Port) {
     match message {
+        ToBrowser::Cancel { .. } => {}
         ToBrowser::Command { id, command } => {
             let outcome = super::run(command).await;
             // It is too large to send, unless the port has closed and nothing can be sent.

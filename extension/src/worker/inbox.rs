@@ -1,8 +1,8 @@
 //! Messages to the worker. What each may ask follows from its sender alone.
 
-use waybill_shared::catalogue::Surface;
 use waybill_shared::person::Eviction;
 use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::session::Surface;
 use waybill_shared::wire::{CallingPage, MAX_PAGE_INPUT, Question};
 
 use super::{host, probe};

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::refusal::Code;
-use waybill_shared::wire::{BrowserTab, Failure, Reach, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Failure, Reach, Tenure};
 
 use super::tab::Tab;
 use super::{devtools, dialog, guard};

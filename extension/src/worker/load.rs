@@ -1,11 +1,11 @@
 //! Navigates a tab, and waits until its page has settled.
 
 use futures::future::join_all;
-use waybill_shared::catalogue::input::History;
 use waybill_shared::net::{Origin, redact};
-use waybill_shared::page::printable;
 use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::wire::{Destination, Failure, PageInfo, Reach, Tenure};
+use waybill_shared::tab::{History, PageInfo};
+use waybill_shared::text::printable;
+use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;
 use super::probe::{self, Activity};

@@ -8,11 +8,10 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join_all};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::catalogue::Surface;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::person::Overview;
-use waybill_shared::session::Workspace;
-use waybill_shared::wire::BrowserTab;
+use waybill_shared::session::{Surface, Workspace};
+use waybill_shared::tab::BrowserTab;
 
 use crate::chrome::navigation::{on_step, top_frame};
 use crate::chrome::tabs;

@@ -3,7 +3,8 @@
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::{Acted, NewTab};
 use waybill_shared::net::Origin;
-use waybill_shared::wire::{BrowserTab, Reach, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Reach, Tenure};
 
 use super::lease::Lease;
 use super::tab::Tab;

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use waybill_shared::page::{Facts, Frame};
-use waybill_shared::wire::{BrowserTab, Reach, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Reach, Tenure};
 
 use crate::chrome::navigation::{FrameInfo, top_frame};
 use crate::chrome::{self, Raw, tabs};

@@ -1,6 +1,6 @@
 //! Lists a page's controls.
 
-use waybill_shared::act::Listing;
+use waybill_shared::element::Listing;
 use waybill_shared::page::{Seen, list};
 use waybill_shared::wire::{Failure, Outcome, Reach, Tenure};
 

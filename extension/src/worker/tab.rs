@@ -10,7 +10,8 @@ use waybill_shared::act::Dialog;
 use waybill_shared::net::AllowList;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{BrowserTab, Failure, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Failure, Tenure};
 
 use super::probe;
 use crate::chrome::navigation::{Request, Step, on_request, on_step};

@@ -1,18 +1,18 @@
 //! `waybill allow`.
 
 use serde_json::json;
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_engine::audit;
+use waybill_engine::config::Config;
+use waybill_engine::consent::sites;
+use waybill_ledger::Ledger;
 use waybill_shared::net::Pattern;
 use waybill_shared::person::Site;
+use waybill_shared::session::{Access, Surface};
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::mcp::access;
 use super::terminal::{note, say, say_json};
-use crate::audit;
-use crate::config::Config;
-use crate::consent::sites;
-use crate::home::Home;
-use crate::ledger::Ledger;
 
 /// Let agents use a site in your own browser; with no site, list those allowed
 #[derive(clap::Args)]

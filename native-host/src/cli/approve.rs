@@ -4,17 +4,17 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use serde_json::json;
+use waybill_engine::audit;
+use waybill_engine::consent::{requests, sessions};
+use waybill_ledger::{Ledger, Tx};
 use waybill_shared::act::Submission;
-use waybill_shared::catalogue::Surface;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
+use waybill_shared::session::Surface;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say};
-use crate::audit;
-use crate::consent::{requests, sessions};
-use crate::home::Home;
-use crate::ledger::{Ledger, Tx};
 
 /// Answer the requests of agents in isolated browsers
 #[derive(clap::Args)]

@@ -1,11 +1,12 @@
 //! The flags of every command that starts an isolated browser.
 
-use waybill_shared::catalogue::Access;
+use waybill_browser::egress::Rules;
+use waybill_browser::{Browser, Isolated, Options};
 use waybill_shared::net::{AllowList, Pattern};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Access;
 
-use crate::browser::{Browser, Isolated, Options};
-use crate::egress::Rules;
+use crate::built::EXTENSION;
 
 #[derive(clap::Args)]
 pub struct BrowserFlags {
@@ -34,7 +35,11 @@ impl BrowserFlags {
     }
 
     pub fn options(&self, allow: AllowList) -> Options {
-        Options { headed: self.headed, rules: Rules { allow, strict: self.strict_network } }
+        Options {
+            extension: EXTENSION,
+            headed: self.headed,
+            rules: Rules { allow, strict: self.strict_network },
+        }
     }
 
     /// Whether an isolated browser with these flags can have `access`.

@@ -4,12 +4,18 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_engine::config::Config;
+use waybill_engine::dispatch::{Caller, Dispatcher};
+use waybill_ledger::Tx;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::net::{Pattern, WebUrl, redact};
 use waybill_shared::record::{Disclosure, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::session::{Terms, Workspace};
+use waybill_shared::session::{Access, Surface, Terms, Workspace};
+use waybill_system::home::Home;
+use waybill_system::keys::SigningKey;
+use waybill_system::presence::Presence;
+use waybill_verifier::time;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
@@ -17,14 +23,7 @@ use super::capture_flags::{PlanFlags, SourceFlags};
 use super::part_flags::PartFlags;
 use super::runs::{draft, save};
 use super::terminal::note;
-use crate::config::Config;
-use crate::dispatch::{Caller, Dispatcher};
-use crate::home::Home;
-use crate::keys::SigningKey;
-use crate::ledger::Tx;
-use crate::presence::Presence;
-use crate::queue::list::typed_url;
-use crate::time;
+use crate::url_list::typed_url;
 
 /// Capture pages in a fresh browser, claim each quote, and write a signed bundle
 #[derive(clap::Args)]
@@ -81,7 +80,7 @@ pub fn run(args: Args) -> Exit {
     if let Some(tsa) =
         configured.as_ref().filter(|tsa| dispatcher.is_cut_off(&caller.terms.allow, tsa))
     {
-        return Err(time::unnamed(tsa));
+        return Err(waybill_engine::evidence::timestamp::unnamed(tsa));
     }
     let _presence = Presence::hold(&dispatcher.home, &caller.holder)?;
 

@@ -4,16 +4,15 @@ use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::Surface;
+use waybill_engine::audit;
+use waybill_engine::dispatch::Dispatcher;
+use waybill_engine::evidence::plan;
+use waybill_engine::lens::Lens;
 use waybill_shared::id::RunId;
 use waybill_shared::refusal::Refusal;
-use waybill_shared::session::Workspace;
+use waybill_shared::session::{Surface, Workspace};
 
 use super::terminal::note;
-use crate::audit;
-use crate::dispatch::Dispatcher;
-use crate::evidence::plan;
-use crate::lens::Lens;
 
 #[derive(clap::Args)]
 pub struct SourceFlags {

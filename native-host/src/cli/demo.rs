@@ -2,14 +2,16 @@
 
 use std::process::Command;
 
-use waybill_shared::credential::Format;
+use waybill_browser::scratch::Scratch;
+use waybill_browser::{Process, relay};
+use waybill_shared::wallet::Format;
+use waybill_system::home;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say};
-use crate::browser::scratch::Scratch;
-use crate::browser::{self, Process, relay};
+use crate::built::EXTENSION;
 use crate::demo::Demo;
-use crate::home::{self, Home};
 
 /// Apply for a made-up fellowship with a proof in place of your records; all data is synthetic
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub fn run(args: &Args) -> Exit {
         until_enter_or_interrupt();
         return Ok(0);
     }
-    let program = browser::find()?;
+    let program = waybill_browser::find()?;
     let scratch = Scratch::create()
         .map_err(|error| home::failed("write in", &std::env::temp_dir(), &error))?;
     let home = Home::at(scratch.path.join("home"));
@@ -42,7 +44,7 @@ pub fn run(args: &Args) -> Exit {
     let mut command = Command::new(&program);
     command.args(["--enable-features=WebMCP", "--no-proxy-server"]).arg(demo.origin.to_string());
     command.env("WAYBILL_HOME", home.path()).env_remove(relay::VARIABLE);
-    let browser = Process::start(command, &scratch)
+    let browser = Process::start(command, &scratch, EXTENSION)
         .map_err(|error| Process::failure(&program, &scratch, &error))?;
     say(format_args!("{}/", demo.origin));
     note("Press \"Play the agent\" in the browser, and close it when you are done.");

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{say, say_json};
 use crate::doctor;
-use crate::home::Home;
 
 /// Test each link from an agent to your browser, and say how to mend what is broken
 #[derive(clap::Args)]

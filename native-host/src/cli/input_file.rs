@@ -5,8 +5,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use waybill_shared::refusal::{Code, Refusal};
-
-use crate::text_file::{self, text_of};
+use waybill_system::text_file;
+use waybill_system::text_file::text_of;
 
 /// What a file should hold, in the words of the error for one that does not.
 pub struct Wanted {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say};
-use crate::home::Home;
 use crate::setup::{AgentKind, Installed, Selection, Setup, State, Troubles};
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ pub fn uninstall(args: Args) -> Exit {
 }
 
 fn describe(done: &Installed) {
-    let stamp = done.stamp;
+    let stamp = &done.stamp;
     say(match done.previous_stamp.as_deref() {
         Some(old) if old != stamp => format!("Upgraded Waybill from {old} to {stamp}"),
         _ => format!("Installed Waybill {stamp}"),

@@ -5,14 +5,15 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waybill_shared::credential::{Format, Record, SecretKey};
+use waybill_shared::credential::{Record, SecretKey};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wallet::Format;
+use waybill_system::home::Draft;
+use waybill_system::{clock, home, random};
 
 use super::Exit;
 use super::input_file::Wanted;
 use super::terminal::note;
-use crate::home::{self, Draft};
-use crate::{clock, random};
 
 const RECORD: Wanted = Wanted {
     name: "record",

@@ -1,9 +1,10 @@
 //! `waybill key`.
 
+use waybill_system::home::Home;
+use waybill_system::keys::SigningKey;
+
 use super::Exit;
 use super::terminal::{note, say};
-use crate::home::Home;
-use crate::keys::SigningKey;
 
 /// Print the public signing key, to give to whoever verifies your bundles
 #[derive(clap::Args)]

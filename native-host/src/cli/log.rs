@@ -1,16 +1,17 @@
 //! `waybill log` and `waybill prune`.
 
 use serde_json::json;
-use waybill_shared::catalogue::Surface;
+use waybill_engine::config::Config;
+use waybill_engine::{audit, evidence};
+use waybill_ledger::Ledger;
 use waybill_shared::person::LogLine;
+use waybill_shared::session::Surface;
 use waybill_shared::wording::count;
+use waybill_system::clock;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say, say_json};
-use crate::config::Config;
-use crate::home::Home;
-use crate::ledger::Ledger;
-use crate::{audit, clock, evidence};
 
 /// Print the audit log: every call and refusal, oldest first
 #[derive(clap::Args)]

@@ -4,20 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_engine::config::Config;
+use waybill_engine::consent::attachments::Attached;
+use waybill_engine::dispatch::{Caller, Dispatcher};
 use waybill_shared::net::WebUrl;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Terms, Workspace};
+use waybill_shared::session::{Access, Surface, Terms, Workspace};
+use waybill_system::home::Home;
+use waybill_system::presence::Presence;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
-use crate::config::Config;
-use crate::consent::attachments::Attached;
-use crate::dispatch::{Caller, Dispatcher};
-use crate::home::Home;
 use crate::mcp;
 use crate::personal::Client;
-use crate::presence::Presence;
 
 /// Serve the tools to an agent, over MCP on standard input and output
 #[derive(clap::Args)]

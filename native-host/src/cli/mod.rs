@@ -35,11 +35,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use waybill_browser::{relay, scratch};
+use waybill_capture::obtain::document;
 use waybill_shared::refusal::{Code, Refusal};
 
 use self::terminal::note;
-use crate::browser::{relay, scratch};
-use crate::obtain::document;
 
 /// Proof of what an agent saw in a browser.
 #[derive(Parser)]
@@ -90,7 +90,7 @@ type Exit = Result<u8, Refusal>;
 
 /// Runs the `waybill` command with this process's arguments.
 pub fn main() -> ExitCode {
-    crate::models::keep_telemetry_off();
+    waybill_models::keep_telemetry_off();
     ExitCode::from(started_by_machine().unwrap_or_else(run).unwrap_or_else(|refusal| {
         note(format_args!("waybill: {} [{}]", refusal.message, refusal.code));
         refusal.untrusted.iter().for_each(|(key, text)| note(format_args!("  {key}: {text}")));

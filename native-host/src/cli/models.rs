@@ -3,13 +3,13 @@
 use std::io::{IsTerminal, Write};
 
 use serde_json::json;
+use waybill_engine::config::Config;
+use waybill_models::fetch::Progress;
+use waybill_models::{Settings, fetch, report};
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say, say_json};
-use crate::config::Config;
-use crate::home::Home;
-use crate::models::fetch::{self, Progress};
-use crate::models::{Settings, report};
 
 /// Fetch or check the local models behind `find` and `steps`
 #[derive(clap::Args)]

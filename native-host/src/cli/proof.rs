@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use waybill_shared::credential::{Accepted, Fault, Verdict, Verifier};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::Refusal;
+use waybill_system::home::{Draft, Home};
+use waybill_system::{clock, home};
 
 use super::Exit;
 use super::input_file::{ISSUER_KEY, Wanted};
 use super::terminal::{note, say, say_json};
-use crate::clock;
-use crate::home::{self, Draft, Home};
-
-static VERIFIER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/verifier_files.rs"));
+use crate::built::VERIFIER;
 
 const PROOF: Wanted = Wanted {
     name: "proof",

@@ -4,24 +4,26 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use waybill_shared::catalogue::Surface;
-use waybill_shared::catalogue::input::Part;
+use waybill_engine::{audit, queue};
+use waybill_ledger::{Batch, Job, JobState, Ledger, Tx};
 use waybill_shared::id::JobId;
 use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
+use waybill_shared::page::list;
+use waybill_shared::parts::Part;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::Workspace;
+use waybill_shared::session::{Surface, Workspace};
 use waybill_shared::wording::count;
+use waybill_system::home::Home;
+use waybill_system::text_file::text_of;
 
 use super::browser_flags::BrowserFlags;
 use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
 use super::{Exit, worker};
-use crate::audit;
-use crate::home::Home;
-use crate::ledger::{Batch, Job, JobState, Ledger, Tx};
-use crate::queue::{self, list};
-use crate::text_file::text_of;
+use crate::url_list;
+use crate::url_list::List;
 
 /// A batch's allow-list goes with each of its commands, and the browser takes 5,000 rules in all.
 const SITES_PER_BATCH: usize = 1000;
@@ -40,7 +42,7 @@ pub enum Action {
     /// List the jobs, with the capture or the cause that each ended with
     List {
         /// Only those in this state
-        #[arg(long)]
+        #[arg(long, value_parser = state())]
         state: Option<JobState>,
         /// Print each job's receipt, as JSON Lines
         #[arg(long)]
@@ -58,7 +60,7 @@ pub enum Action {
         #[arg(value_name = "JOB", required_unless_present = "state", conflicts_with = "state")]
         jobs: Vec<JobId>,
         /// All that are in this state
-        #[arg(long)]
+        #[arg(long, value_parser = state())]
         state: Option<JobState>,
     },
 }
@@ -150,11 +152,11 @@ fn add(ledger: &Ledger, args: &AddArgs) -> Exit {
     Ok(0)
 }
 
-fn read(source: &str, column: Option<&str>) -> Result<list::List, Refusal> {
+fn read(source: &str, column: Option<&str>) -> Result<url_list::List, Refusal> {
     let path = Path::new(source);
     if source.contains("://") {
         let url = source.parse().map_err(|error| LIST.unusable(path, error))?;
-        return Ok(list::List { urls: vec![url], ..list::List::default() });
+        return Ok(url_list::List { urls: vec![url], ..url_list::List::default() });
     }
     let mut bytes = Vec::new();
     match source {
@@ -170,7 +172,7 @@ fn read(source: &str, column: Option<&str>) -> Result<list::List, Refusal> {
     }
     let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
     let list =
-        list::read(&text_of(&bytes), is_csv, column).map_err(|why| LIST.unusable(path, why))?;
+        url_list::read(&text_of(&bytes), is_csv, column).map_err(|why| LIST.unusable(path, why))?;
     let most = if list.urls.is_empty() { 5 } else { usize::MAX };
     for (line, why) in list.skipped.iter().take(most) {
         note(format_args!("{source} line {line} skipped: {why}"));
@@ -209,4 +211,9 @@ pub fn described(job: &Job) -> String {
 
 fn part(name: &str) -> serde_json::Result<Part> {
     serde_json::from_value(name.trim().into())
+}
+
+fn state() -> impl TypedValueParser<Value = JobState> {
+    let names = PossibleValuesParser::new(["pending", "running", "done", "dead"]);
+    names.try_map(|name| serde_json::from_value(name.into()))
 }

@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use waybill_shared::catalogue::Surface;
+use waybill_engine::config::Config;
+use waybill_engine::evidence::Exported;
+use waybill_engine::{audit, evidence};
+use waybill_ledger::Ledger;
 use waybill_shared::id::RunId;
 use waybill_shared::net::WebUrl;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::session::Surface;
+use waybill_system::home;
+use waybill_system::home::{Draft, Home};
 
 use super::Exit;
 use super::terminal::{note, say, say_json};
-use crate::config::Config;
-use crate::evidence::{self, Exported};
-use crate::home::{self, Draft, Home};
-use crate::ledger::Ledger;
-use crate::{audit, personal};
+use crate::personal;
 
 /// List the runs, newest first, or delete or join some
 #[derive(clap::Args)]

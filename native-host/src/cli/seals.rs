@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use waybill_ledger::Ledger;
 use waybill_shared::refusal::Refusal;
+use waybill_system::home::Home;
+use waybill_verifier::time::log;
+use waybill_verifier::time::log::Checkpoint;
+use waybill_verifier::trust::Trust;
 
 use super::Exit;
 use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
-use crate::home::Home;
-use crate::keys::Trust;
-use crate::ledger::Ledger;
-use crate::time::log::{self, Checkpoint};
 
 const CHECKPOINT: Wanted =
     Wanted { name: "checkpoint", hint: "Give time/checkpoint.json from a bundle." };
@@ -33,8 +34,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
     if args.check || args.against.is_some() {
-        let (kept, trust) = (args.against.as_deref().map(kept).transpose()?, Trust::of_user()?);
-        let problem = ledger.read(|tx| log::audit(tx, &trust, kept.as_ref()))?;
+        let (kept, trust) =
+            (args.against.as_deref().map(kept).transpose()?, waybill_system::keys::trusted()?);
+        let problem = ledger
+            .read(|tx| waybill_engine::evidence::seal_log::audit(tx, &trust, kept.as_ref()))?;
         say(problem.as_ref().map_or("The log is whole.".into(), |why| format!("FAILED: {why}.")));
         return Ok(u8::from(problem.is_some()));
     }

@@ -1,16 +1,17 @@
 //! `waybill search`.
 
 use indicatif::ProgressBar;
+use waybill_engine::config::Config;
+use waybill_engine::search;
+use waybill_engine::search::{Meaning, Query};
+use waybill_ledger::Ledger;
+use waybill_models::Settings;
 use waybill_shared::person::Hit;
 use waybill_shared::session::Workspace;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say, say_json};
-use crate::config::Config;
-use crate::home::Home;
-use crate::ledger::Ledger;
-use crate::models::{self, Settings};
-use crate::search::{self, Meaning, Query};
 
 /// Print the passages of past captures and claims that have these words, then those of like meaning
 #[derive(clap::Args)]
@@ -63,7 +64,8 @@ pub fn run(args: Args) -> Exit {
 }
 
 fn embed(ledger: &Ledger, settings: &Settings, workspace: Option<&Workspace>) -> Exit {
-    let missing = || models::unavailable("the embedder is not installed", models::FETCH);
+    let missing =
+        || waybill_models::unavailable("the embedder is not installed", waybill_models::FETCH);
     let meaning = Meaning::load(settings)?.ok_or_else(missing)?;
     let backlog = meaning.backlog(ledger, workspace)?;
     let bar = ProgressBar::new(backlog.len() as u64);

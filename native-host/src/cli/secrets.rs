@@ -1,15 +1,15 @@
 //! `waybill scan-secrets`.
 
+use waybill_engine::evidence::secrets;
+use waybill_ledger::Ledger;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{Finding, Secrets};
 use waybill_shared::record::Disclosure;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::runs::disclosure;
 use super::terminal::{note, say, say_json};
-use crate::home::Home;
-use crate::ledger::Ledger;
-use crate::secrets;
 
 /// Look for credentials in what a run's bundle would hold; exit 1 if there are any
 #[derive(clap::Args)]

@@ -3,18 +3,17 @@
 use std::net::TcpListener;
 
 use clap::value_parser;
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_engine::config::Config;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Terms, Workspace};
+use waybill_shared::session::{Access, Surface, Terms, Workspace};
+use waybill_system::home::Home;
+use waybill_system::random;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::mcp::access;
 use super::terminal::note;
-use crate::config::Config;
-use crate::home::Home;
-use crate::random;
 use crate::serve::{Guard, Service, Settings};
 
 /// Serve the tools over HTTP, as MCP and as plain JSON, with a throw-away browser for each session

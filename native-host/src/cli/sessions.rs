@@ -1,16 +1,17 @@
 //! `waybill sessions`.
 
 use serde_json::json;
-use waybill_shared::catalogue::Surface;
+use waybill_engine::audit;
+use waybill_engine::config::Config;
+use waybill_engine::consent::sessions;
+use waybill_ledger::Ledger;
 use waybill_shared::id::SessionId;
+use waybill_shared::session::Surface;
+use waybill_system::clock;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::{note, say};
-use crate::config::Config;
-use crate::consent::sessions;
-use crate::home::Home;
-use crate::ledger::Ledger;
-use crate::{audit, clock};
 
 /// List the agents' sessions, or renew or stop one
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 //! `waybill stats`.
 
 use serde_json::{Map, json};
+use waybill_ledger::Ledger;
 use waybill_shared::person::Stats;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::terminal::say;
-use crate::home::Home;
-use crate::ledger::Ledger;
 
 /// Count the agents' calls in the log: refusals by reason, latencies and the escalation rate
 #[derive(clap::Args)]

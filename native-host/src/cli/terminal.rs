@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use waybill_shared::page::{is_printable, printable};
+use waybill_shared::text::{is_printable, printable};
 
 /// A line of the result, on standard output. A closed pipe is not an error.
 pub fn say(line: impl Display) {

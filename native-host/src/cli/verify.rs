@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::text_file::text_of;
+use waybill_verifier::bundle;
+use waybill_verifier::bundle::Verdict;
+use waybill_verifier::time::Roots;
+use waybill_verifier::trust::Trust;
 
 use super::Exit;
 use super::input_file::Wanted;
 use super::terminal::{say, say_json};
-use crate::bundle::{self, Verdict};
-use crate::keys::Trust;
-use crate::text_file::text_of;
-use crate::time::Roots;
 
 const SIGNER: Wanted = Wanted {
     name: "signer's key",
@@ -37,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Exit {
-    let trust = args.signer.as_deref().map_or_else(Trust::of_user, given)?;
+    let trust = args.signer.as_deref().map_or_else(waybill_system::keys::trusted, given)?;
     let roots = args.tsa_root.as_deref().map(roots).transpose()?;
     let verdict = bundle::verify_with(&args.file, &trust, roots.as_ref());
     match verdict.exit_code() {

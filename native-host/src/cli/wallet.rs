@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use waybill_shared::credential::{Listed, Marks, Shown};
+use waybill_engine::wallet::Wallet;
 use waybill_shared::id::CredentialId;
 use waybill_shared::refusal::shorten;
+use waybill_shared::wallet::{Listed, Marks, Shown};
+use waybill_system::clock;
+use waybill_system::home::Home;
 
 use super::Exit;
 use super::input_file::{ISSUER_KEY, Wanted};
 use super::terminal::{note, say, say_json};
-use crate::clock;
-use crate::home::Home;
-use crate::wallet::Wallet;
 
 const CREDENTIAL: Wanted =
     Wanted { name: "credential", hint: "Give the file that the issuer wrote." };

@@ -5,19 +5,20 @@ use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use waybill_engine::queue::lease::Manners;
+use waybill_ledger::{Job, JobState, Ledger};
 use waybill_shared::id::RunId;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wording::count;
+use waybill_system::home::Home;
+use waybill_system::sync::lock;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::queue::described;
 use super::terminal::{note, say};
-use crate::home::Home;
-use crate::ledger::{Job, JobState, Ledger};
-use crate::queue::lease::Manners;
-use crate::queue::worker::{self, Progress, Settings};
-use crate::sync::lock;
+use crate::worker;
+use crate::worker::{Progress, Settings};
 
 /// Capture the waiting pages; several of these can run at once
 ///

@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use waybill_shared::credential::{PublicKey, Verdict, Verifier};
 use waybill_shared::firewall::RequestExport;
 use waybill_shared::net::Origin;
-
-use crate::sync::lock;
-use crate::{clock, random};
+use waybill_system::sync::lock;
+use waybill_system::{clock, random};
 
 const PURPOSE: &str = "Check that you are eligible for the example fellowship";
 const NEEDED: [&str; 4] = ["age_over_18", "enrolled", "field_eligible", "gpa_at_least_3_5"];

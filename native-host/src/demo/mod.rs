@@ -6,19 +6,21 @@ mod server;
 use std::net::{Ipv4Addr, TcpListener};
 
 use serde_json::json;
-use waybill_shared::catalogue::{Access, Surface};
-use waybill_shared::credential::{Format, Marks, Record, SecretKey};
+use waybill_engine::audit;
+use waybill_engine::consent::sites;
+use waybill_engine::wallet::Wallet;
+use waybill_ledger::Ledger;
+use waybill_shared::credential::{Record, SecretKey};
 use waybill_shared::id::CredentialId;
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::Site;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::{Access, Surface};
+use waybill_shared::wallet::{Format, Marks};
+use waybill_system::home::Home;
+use waybill_system::{clock, random};
 
 use self::fellowship::Fellowship;
-use crate::consent::sites;
-use crate::home::Home;
-use crate::ledger::Ledger;
-use crate::wallet::Wallet;
-use crate::{audit, clock, random};
 
 /// A demo that is being served. What it added to the home folder goes when it is dropped.
 pub struct Demo {

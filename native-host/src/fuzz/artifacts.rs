@@ -1,9 +1,10 @@
 //! The timestamps and derived artifacts of a bundle, by themselves: a whole bundle takes far longer.
 
+use waybill_verifier::derive::Method;
+use waybill_verifier::time::{Roots, Token};
+
 use super::bag::Bag;
 use super::{Dice, case, der, is_printable, json, run, text};
-use crate::parts::recipe::Method;
-use crate::time::{Roots, Token};
 
 const SOURCES: [(Method, &str); 4] = [
     (Method::Markdown, "/page.html"),

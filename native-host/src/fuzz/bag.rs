@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use waybill_shared::digest::Sha256;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{BundleIndex, Contents, Seal, SentenceTree, sentence_lengths};
+use waybill_system::keys::SigningKey;
+use waybill_verifier::derive::Method;
+use waybill_verifier::signature::Namespace;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
-
-use crate::keys::{Namespace, SigningKey};
-use crate::parts::recipe::Method;
 
 pub const INDEX: &str = "data/index.json";
 pub const CLAIMS: &str = "data/claims.jsonl";

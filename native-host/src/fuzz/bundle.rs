@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord, Sentence};
+use waybill_system::keys::SigningKey;
+use waybill_verifier::bundle::{Verdict, verify_with};
+use waybill_verifier::time::Roots;
+use waybill_verifier::trust::Trust;
 
 use super::bag::{Bag, CLAIMS, INDEX};
 use super::{Dice, case, der, is_printable, json, run, signature, text};
-use crate::bundle::{Verdict, verify_with};
-use crate::keys::{SigningKey, Trust};
-use crate::time::Roots;
 
 const TIMESTAMP: &str = "time/seal.tsr";
 #[rustfmt::skip]

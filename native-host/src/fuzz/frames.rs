@@ -3,10 +3,10 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use waybill_browser::frames;
 use waybill_shared::wire::{Outcome, ToBrowser, ToHost};
 
 use super::{Dice, json, lines, page, run, text};
-use crate::browser::frames;
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[

@@ -60,5 +60,5 @@ fn lines(name: &str) -> Vec<serde_json::Value> {
 }
 
 fn is_printable(text: &str) -> bool {
-    text.chars().all(waybill_shared::page::is_printable)
+    text.chars().all(waybill_shared::text::is_printable)
 }

@@ -7,10 +7,11 @@ use waybill_shared::act::{Gesture, Key, Target, of_gesture};
 use waybill_shared::digest::Salt;
 use waybill_shared::gate::Index;
 use waybill_shared::page::{
-    Frame, PageText, Seen, compose, has_consent_overlay, has_partial_list, list, serialize,
+    Frame, Seen, compose, has_consent_overlay, has_partial_list, list, serialize,
     without_hidden_text,
 };
 use waybill_shared::record::{SentenceTree, sentence_lengths};
+use waybill_shared::text::PageText;
 
 use super::{Dice, is_printable, json, lines, run, text};
 

@@ -5,9 +5,10 @@ use p256::ecdsa::signature::Signer;
 use p256::ecdsa::{Signature, SigningKey};
 use serde_json::{Value, json};
 use waybill_shared::credential::{
-    Accepted, Binding, Credential, Format, Issuers, Record, SecretKey, Verdict, Verifier,
+    Accepted, Binding, Credential, Issuers, Record, SecretKey, Verdict, Verifier,
 };
 use waybill_shared::digest::{Salt, Sha256};
+use waybill_shared::wallet::Format;
 
 use super::{Dice, case, json, run, text};
 

@@ -3,10 +3,12 @@
 use base64::prelude::*;
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{LineEnding, PrivateKey};
+use waybill_system::keys::SigningKey;
+use waybill_system::text_file::text_of;
+use waybill_verifier::signature::{Namespace, Signer, check};
+use waybill_verifier::trust::Trust;
 
 use super::{Dice, run, text};
-use crate::keys::{Namespace, Signer, SigningKey, Trust, check};
-use crate::text_file::text_of;
 
 const MESSAGE: &str = "{\"format\": 1}\n";
 /// Each keeps a key from being trusted for bundles, whatever else its line has.

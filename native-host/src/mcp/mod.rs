@@ -11,8 +11,9 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
-use waybill_shared::catalogue::{Effect, Surface, Tool};
+use waybill_shared::catalogue::{Effect, Tool};
 use waybill_shared::refusal::Answer;
+use waybill_shared::session::Surface;
 use waybill_shared::wire::VERSION;
 
 const INSTRUCTIONS: &str = "Waybill turns what you read on the web into evidence that others can verify. \

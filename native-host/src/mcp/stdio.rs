@@ -11,9 +11,8 @@ use rmcp::{ErrorData, RoleServer};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::mpsc;
+use waybill_shared::json_shape::{MAX_BYTES, Shape};
 use waybill_shared::refusal::{Code, Refusal};
-
-use crate::json_shape::{MAX_BYTES, Shape};
 
 const CHUNK: u64 = 1 << 16;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

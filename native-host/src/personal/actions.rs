@@ -2,28 +2,27 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::Surface;
-use waybill_shared::credential::Marks;
+use waybill_engine::config::Config;
+use waybill_engine::consent::{attachments, requests, sessions, sites};
+use waybill_engine::dispatch::{Caller, Spot};
+use waybill_engine::search::Query;
+use waybill_engine::wallet::Wallet;
+use waybill_engine::{audit, search};
+use waybill_ledger::Tx;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin, Pattern};
 use waybill_shared::person::{Action, Cited, LogLine, Site, Stats};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Answer, Code, Refusal};
-use waybill_shared::session::Workspace;
-use waybill_shared::wire::{
-    BrowserTab, Command, Failure, Hello, Outcome, PageInfo, Powers, Reach, Tenure,
-};
+use waybill_shared::session::{Surface, Workspace};
+use waybill_shared::tab::{BrowserTab, PageInfo};
+use waybill_shared::wallet::Marks;
+use waybill_shared::wire::{Command, Failure, Hello, Outcome, Powers, Reach, Tenure};
+use waybill_system::home;
+use waybill_system::sync::lock;
 
 use super::host::Host;
 use super::library;
-use crate::config::Config;
-use crate::consent::{attachments, requests, sessions, sites};
-use crate::dispatch::{Caller, Spot};
-use crate::ledger::Tx;
-use crate::search::{self, Query};
-use crate::sync::lock;
-use crate::wallet::Wallet;
-use crate::{audit, home};
 
 impl Host {
     pub fn act(&self, action: Action) -> Answer {
@@ -93,7 +92,7 @@ impl Host {
                 Ok(json!(library::save(home, ledger, &run, disclosure)?))
             }),
             Action::Delete { run } => audit::announce(ledger, line, || {
-                crate::evidence::delete(home, ledger, &[run]).map(Value::from)
+                waybill_engine::evidence::delete(home, ledger, &[run]).map(Value::from)
             }),
             Action::Wallet => Ok(json!(wallet.list()?)),
             Action::NewHolderKey => Ok(wallet.new_key()?.to_jwk().to_string().into()),
@@ -105,7 +104,7 @@ impl Host {
             }
             Action::RemoveCredential { credential } => logged(&|_| wallet.remove(&credential)),
             Action::Join { runs } => {
-                audit::act(ledger, line, |tx| Ok(json!(crate::evidence::join(tx, &runs)?)))
+                audit::act(ledger, line, |tx| Ok(json!(waybill_engine::evidence::join(tx, &runs)?)))
             }
         }
     }
@@ -156,8 +155,8 @@ impl Host {
         let caller =
             Caller { spot: Some(spot), ..self.resident(Surface::Popup, Workspace::person()) };
         let captured = self.dispatcher.call(&caller, "waybill_capture", &Value::Null)?;
-        let mut cited =
-            Cited::deserialize(&captured).map_err(|_| crate::evidence::damaged("the capture"))?;
+        let mut cited = Cited::deserialize(&captured)
+            .map_err(|_| waybill_engine::evidence::damaged("the capture"))?;
         if let Some(quote) = quote {
             let statement =
                 statement.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| quote.clone());

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use interprocess::local_socket::Stream;
 use serde_json::Value;
+use waybill_browser::unavailable;
+use waybill_engine::dispatch::Caller;
+use waybill_engine::queue::lease::Lease;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::wire::VERSION;
+use waybill_system::home::Home;
+use waybill_system::sync::lock;
 
 use super::socket::{self, Envelope, Notice};
-use crate::browser::unavailable;
-use crate::dispatch::Caller;
-use crate::home::Home;
-use crate::queue::lease::Lease;
-use crate::sync::lock;
 
 /// How long a host that was there gets to come back, and how long one that was not gets to start.
 const RETURN_LIMIT: Duration = Duration::from_secs(15);

@@ -8,22 +8,23 @@ use std::time::{Duration, Instant, SystemTime};
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, Stream};
 use serde_json::Value;
-use waybill_shared::catalogue::{Access, Surface};
+use waybill_browser::{Browser, Link, Questions, extension, unavailable};
+use waybill_engine::dispatch::{Caller, Dispatcher, Spot};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Pattern};
 use waybill_shared::person::{Eviction, Overview};
 use waybill_shared::refusal::{Answer, Code, Refusal};
-use waybill_shared::session::{Terms, Workspace};
+use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_shared::wire::{CallingPage, MAX_PAGE_INPUT, Question, Tenure, ToBrowser, VERSION};
+use waybill_system::home;
+use waybill_system::home::Home;
+use waybill_system::presence::Presence;
+use waybill_system::sync::lock;
 
 use super::client::versions_differ;
 use super::socket::{self, Envelope, Notice};
-use crate::browser::{Browser, Link, Questions, extension, unavailable};
-use crate::dispatch::{Caller, Dispatcher, Spot};
-use crate::home::{self, Home};
-use crate::presence::Presence;
-use crate::sync::lock;
+use crate::built::EXTENSION;
 
 /// How often to look for what other processes, or the clock, have changed.
 const TICK: Duration = Duration::from_millis(200);
@@ -224,7 +225,7 @@ impl Host {
 fn reload_if_upgraded(home: &Home, link: &Link) {
     let running = link.hello.stamp.as_ref();
     if let Some(stamp) =
-        extension::installed_stamp(home).filter(|stamp| running.is_some_and(|own| own != stamp))
+        EXTENSION.installed_stamp(home).filter(|stamp| running.is_some_and(|own| own != stamp))
     {
         let _ = link.send(&ToBrowser::Reload { stamp });
     }

@@ -1,15 +1,16 @@
 //! Every workspace's runs, for the person.
 
 use base64::prelude::*;
+use waybill_engine::config::Config;
+use waybill_engine::evidence;
+use waybill_engine::evidence::Exported;
+use waybill_ledger::{Ledger, Run, Tx};
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::person::{CaptureView, RunDetail, RunSummary, Saved};
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
-
-use crate::config::Config;
-use crate::evidence::{self, Exported};
-use crate::home::{self, Draft, Home};
-use crate::ledger::{Ledger, Run, Tx};
+use waybill_system::home;
+use waybill_system::home::{Draft, Home};
 
 /// How many runs or lines of the log the library gets at a time.
 pub(super) const PAGE: u32 = 50;

@@ -1,19 +1,20 @@
 //! What the popup shows, and the tidying that keeps it true.
 
 use serde_json::json;
-use waybill_shared::catalogue::{Surface, Tool};
+use waybill_engine::audit;
+use waybill_engine::config::Config;
+use waybill_engine::consent::{requests, sessions, sites};
+use waybill_ledger::{SessionRow, TabRow, Tx};
+use waybill_shared::catalogue::Tool;
 use waybill_shared::person::{Eviction, LogLine, Overview, SessionView, TabView};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::State;
+use waybill_shared::session::Surface;
 use waybill_shared::wire::{Command, ToBrowser};
+use waybill_system::presence::Presence;
+use waybill_system::sync::lock;
 
 use super::host::Host;
-use crate::audit;
-use crate::config::Config;
-use crate::consent::{requests, sessions, sites};
-use crate::ledger::{SessionRow, TabRow, Tx};
-use crate::presence::Presence;
-use crate::sync::lock;
 
 const RECENT_CALLS: u32 = 8;
 const MAX_EVICTIONS: usize = 200;

@@ -11,14 +11,13 @@ use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Str
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use waybill_shared::catalogue::Access;
+use waybill_engine::queue::lease::Lease;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::AllowList;
-
-use crate::home::{self, Draft, Home};
-use crate::queue::lease::Lease;
-use crate::random;
+use waybill_shared::session::Access;
+use waybill_system::home::{Draft, Home};
+use waybill_system::{home, random};
 
 const MAX_LINE: u64 = 64 << 20;
 /// What every system takes as the path of a socket.

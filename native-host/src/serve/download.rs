@@ -9,15 +9,15 @@ use http_body_util::BodyExt;
 use hyper::body::{Body, Bytes, Frame, SizeHint};
 use hyper::{Response, Uri, header};
 use serde_json::json;
-use waybill_shared::catalogue::Surface;
+use waybill_capture::media_type::is_text;
+use waybill_engine::links::Linked;
+use waybill_engine::{audit, evidence};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Surface;
+use waybill_system::clock;
 
 use super::Service;
 use super::reply::{self, Reply};
-use crate::evidence;
-use crate::links::Linked;
-use crate::media_type::is_text;
-use crate::{audit, clock};
 
 const PIECE: u64 = 256 << 10;
 

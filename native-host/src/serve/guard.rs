@@ -9,9 +9,8 @@ use url::Host;
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
-
-use crate::rate::Rate;
-use crate::sync::lock;
+use waybill_system::rate::Rate;
+use waybill_system::sync::lock;
 
 const AT_ONCE: usize = 64;
 /// How many seconds' worth of requests may come in one burst.

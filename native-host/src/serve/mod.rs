@@ -17,12 +17,12 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
+use waybill_ledger::Ledger;
 use waybill_shared::refusal::Refusal;
 
 pub use self::guard::Guard;
 use self::sessions::Sessions;
 pub use self::sessions::Settings;
-use crate::ledger::Ledger;
 
 const MAX_CONNECTIONS: usize = 512;
 /// How long a connection may take over a request's head, or lie idle before the next.

@@ -1,8 +1,9 @@
 //! The OpenAPI document, written from the catalogue.
 
 use serde_json::{Value, json};
-use waybill_shared::catalogue::{Surface, Tool};
+use waybill_shared::catalogue::Tool;
 use waybill_shared::net::Origin;
+use waybill_shared::session::Surface;
 use waybill_shared::wire::VERSION;
 
 use super::routes::TOOLS;

@@ -8,8 +8,8 @@ use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderValue, IntoHeaderName, RETRY_AFTER};
 use hyper::{Response, StatusCode};
 use serde_json::Value;
-use waybill_shared::page::printable;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::printable;
 
 pub type Reply = Response<BoxBody<Bytes, io::Error>>;
 

@@ -8,15 +8,17 @@ use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderMap};
 use hyper::{Request, StatusCode};
 use serde_json::{Value, json};
+use waybill_engine::config::Config;
+use waybill_engine::links;
+use waybill_shared::json_shape;
+use waybill_shared::json_shape::Shape;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::VERSION;
+use waybill_system::clock;
 
 use super::reply::{self, Reply};
 use super::{Service, openapi};
-use crate::config::Config;
-use crate::json_shape::{self, Shape};
-use crate::{browser, clock, links};
 
 pub const SESSION: &str = "waybill-session";
 pub const TOOLS: &str = "/v1/tools/";
@@ -103,7 +105,7 @@ impl Service {
     fn health(&self) -> Reply {
         let ledger = self.ledger.read(|tx| Ok(tx.runs(0, 1)?)).is_ok();
         let (config, browser) =
-            (Config::load(self.sessions.home()).is_ok(), browser::find().is_ok());
+            (Config::load(self.sessions.home()).is_ok(), waybill_browser::find().is_ok());
         let is_well = ledger && config && browser;
         let health = json!({
             "status": if is_well { "ok" } else { "failing" },

@@ -4,18 +4,17 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use waybill_browser::{Browser, Isolated, Options};
+use waybill_engine::dispatch::{Caller, Dispatcher};
+use waybill_engine::links::{Key, Links};
+use waybill_ledger::{Ledger, SessionRow};
 use waybill_shared::id::SessionId;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Terms, Workspace};
-
-use crate::browser::{Browser, Isolated, Options};
-use crate::dispatch::{Caller, Dispatcher};
-use crate::home::Home;
-use crate::ledger::{Ledger, SessionRow};
-use crate::links::{Key, Links};
-use crate::presence::Presence;
-use crate::sync::lock;
+use waybill_system::home::Home;
+use waybill_system::presence::Presence;
+use waybill_system::sync::lock;
 
 /// Many MCP clients leave without a word. At the cap, a session idle for this long makes room.
 const ABANDONED: Duration = Duration::from_secs(600);

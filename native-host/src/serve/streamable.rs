@@ -12,9 +12,9 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::OwnedSemaphorePermit;
-use waybill_shared::catalogue::Surface;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Surface;
 
 use super::Service;
 use super::reply::{self, Reply};

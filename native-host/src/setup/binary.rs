@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::home::Draft;
-use crate::random;
+use waybill_system::home::Draft;
+use waybill_system::random;
 
 const ASIDE: &str = ".waybill-old-";
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use waybill_browser::sandbox_of;
 
 use super::machine::{Machine, Platform};
 use super::place::Place;
-use crate::browser::sandbox_of;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Browser {

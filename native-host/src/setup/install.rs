@@ -4,14 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use waybill_browser::extension;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home;
 
 use super::agent::Agent;
 use super::browsers::{self, Browser};
 use super::record::Record;
 use super::{Selection, Setup, State, Troubles, binary};
-use crate::browser::extension;
-use crate::home;
+use crate::built::EXTENSION;
 
 #[derive(Serialize)]
 pub struct Installed {
@@ -19,7 +20,7 @@ pub struct Installed {
     pub extension_dir: PathBuf,
     pub binary: PathBuf,
     pub home: PathBuf,
-    pub stamp: &'static str,
+    pub stamp: String,
     pub previous_stamp: Option<String>,
     pub browsers: Vec<InBrowser>,
     pub agents: Vec<InAgent>,
@@ -57,8 +58,8 @@ impl Setup {
             extension_dir: home.extension(),
             binary: home.binary(),
             home: home.path().to_owned(),
-            stamp: extension::stamp(),
-            previous_stamp: extension::installed_stamp(home),
+            stamp: EXTENSION.stamp(),
+            previous_stamp: EXTENSION.installed_stamp(home),
             browsers: Vec::new(),
             agents: Vec::new(),
             troubles: Troubles { warnings: damage.into_iter().collect(), problems: Vec::new() },
@@ -68,7 +69,8 @@ impl Setup {
         record.save(home)?;
         binary::install(&done.binary)
             .map_err(|error| home::failed("write", &done.binary, &error))?;
-        extension::unpack(&done.extension_dir)
+        EXTENSION
+            .unpack(&done.extension_dir)
             .map_err(|error| home::failed("write", &done.extension_dir, &error))?;
 
         let browsers =

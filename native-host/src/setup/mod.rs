@@ -14,7 +14,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use waybill_browser::extension;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home;
+use waybill_system::home::Home;
 
 pub use self::agent::Kind as AgentKind;
 pub use self::install::Installed;
@@ -22,8 +25,7 @@ use self::machine::Machine;
 use self::place::Place;
 pub use self::place::State;
 use self::record::Record;
-use crate::browser::extension;
-use crate::home::{self, Home};
+use crate::built::EXTENSION;
 
 /// One Waybill home on this machine.
 pub struct Setup {
@@ -91,7 +93,7 @@ impl Setup {
 
     /// Whether `bin` and `extension` are Waybill's to delete: WAYBILL_HOME may name any folder.
     fn is_installed(&self) -> bool {
-        self.home.install_record().exists() || extension::installed_stamp(&self.home).is_some()
+        self.home.install_record().exists() || EXTENSION.installed_stamp(&self.home).is_some()
     }
 
     /// Makes installs and uninstalls take turns.

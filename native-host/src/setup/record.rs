@@ -4,10 +4,11 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use waybill_shared::refusal::Refusal;
+use waybill_system::home;
+use waybill_system::home::{Draft, Home};
 
 use super::agent::Agent;
 use super::browsers::Browser;
-use crate::home::{self, Draft, Home};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

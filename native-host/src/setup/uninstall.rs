@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Serialize;
+use waybill_browser::extension::host_manifest_path;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home;
 
 use super::agent::Agent;
 use super::record::Record;
 use super::{Place, Selection, Setup, State, Troubles, binary, browsers};
-use crate::browser::extension::host_manifest_path;
-use crate::home;
 
 #[derive(Default, Serialize)]
 pub struct Removed {

@@ -1,29 +1,24 @@
 //! Acting on pages: what an agent can point at and do, and what each deed would come to.
 
-mod element;
 mod inspection;
 mod key;
 mod payment;
 mod risk;
 mod submission;
 mod value;
-mod words;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::element::{Choice, Element, Entry, Handle, Listing, Role, Route, Section, State};
 pub use self::inspection::{Inspection, Point, Target};
 pub use self::key::Key;
-pub use self::payment::without_card_numbers;
 pub use self::risk::{of_dialog, of_gesture, of_site_call};
 pub use self::submission::{Field, Submission};
 pub use self::value::{choose, is_kept};
-pub(crate) use self::words::is_about_consent;
-pub use self::words::privacy_of;
+use crate::element::Handle;
 use crate::net::Origin;
 use crate::refusal::{Code, Refusal};
-use crate::wire::{BrowserTab, PageInfo};
+use crate::tab::{BrowserTab, PageInfo};
 
 /// Something that changes a page, and so may be a submission or a payment.
 #[derive(Clone, Debug, Serialize, Deserialize)]

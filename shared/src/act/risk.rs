@@ -4,9 +4,11 @@
 
 use serde_json::Value;
 
-use super::payment::{has_card_number, has_price, is_card_field, is_payment_url, is_processor};
-use super::words::Label;
-use super::{Dialog, Entry, Gesture, Key, Role, SiteTool, Submission, Target};
+use super::payment::{has_price, is_card_field, is_payment_url, is_processor};
+use super::{Dialog, Gesture, Key, SiteTool, Submission, Target};
+use crate::card::has_card_number;
+use crate::element::{Entry, Role};
+use crate::label::Label;
 use crate::net::Origin;
 use crate::page::Control;
 use crate::refusal::{Code, Refusal};

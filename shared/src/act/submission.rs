@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Target;
-use super::payment::without_card_numbers;
+use crate::card::without_card_numbers;
 use crate::digest::Sha256;
 use crate::net::{Origin, is_credential_name, redact};
-use crate::page::printable;
 use crate::refusal::shorten;
+use crate::text::printable;
 
 const MAX_FIELDS: usize = 100;
 // In bytes.

@@ -1,6 +1,6 @@
 //! Whether a field took the value that it was given.
 
-use super::Choice;
+use crate::element::Choice;
 use crate::refusal::{Code, Refusal};
 
 /// What masks put between the parts of a value, and swap for one another.

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::input::Part;
 use crate::id::JobId;
 use crate::net::WebUrl;
+use crate::parts::Part;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,11 +1,13 @@
 //! The tools' inputs. A field's doc comment is the description that an agent reads.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::firewall::{ProofRequest, RequestExport};
 use crate::id::{CaptureId, ClaimId, RequestId, RunId, TabId};
 use crate::net::WebUrl;
+use crate::parts::Part;
+use crate::tab::History;
 
 /// The value of `tab` or `run` that asks for a fresh one.
 pub const NEW: &str = "new";
@@ -24,14 +26,6 @@ pub struct Open {
     pub history: Option<History>,
     /// A tab, or "new". Default: the last one used.
     pub tab: Option<TabId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum History {
-    Back,
-    Forward,
-    Reload,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -75,29 +69,6 @@ impl Capture {
     pub(super) fn of_calling_page() -> Self {
         Self { parts: Some(vec![Part::Text, Part::Html]), ..Self::default() }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Part {
-    Text,
-    Html,
-    Screenshot,
-    FullPage,
-    Markdown,
-    Accessibility,
-    Console,
-    Network,
-    Mhtml,
-    Structured,
-    Video,
-    Ocr,
-    Tls,
-}
-
-impl Part {
-    /// What a capture has unless it is told otherwise.
-    pub const USUAL: &[Self] = &[Self::Text, Self::Html, Self::Screenshot];
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

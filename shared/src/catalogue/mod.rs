@@ -9,53 +9,12 @@ mod reference;
 mod schema;
 mod tools;
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use self::tools::TOOLS;
 use crate::firewall::RequestExport;
 use crate::refusal::{Code, Refusal};
-
-/// Where a call came in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Surface {
-    /// WebMCP, on the extension's own page.
-    Desk,
-    /// WebMCP, in a web page. The caller is that page's origin.
-    Page,
-    Mcp,
-    /// `waybill serve`, as MCP or as plain JSON.
-    Http,
-    Cli,
-    /// The person, by hand.
-    Popup,
-    Library,
-}
-
-impl fmt::Display for Surface {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// What a session may do on a page. Each level includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Access {
-    #[default]
-    Read,
-    Act,
-    Submit,
-}
-
-impl fmt::Display for Access {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+use crate::session::Surface;
 
 /// A call whose input has been parsed.
 #[derive(Debug)]

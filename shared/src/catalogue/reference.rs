@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde_json::{Map, Value, json};
 
-use super::{Effect, Surface, TOOLS, Tool};
+use super::{Effect, TOOLS, Tool};
+use crate::session::Surface;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tools.md");
 /// What stands above this line is written by hand.

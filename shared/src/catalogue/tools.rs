@@ -3,9 +3,10 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Surface::{self, Cli, Desk, Http, Mcp, Page, Popup};
 use super::{Call, Effect, Input, Tool, acting, bulk, input, ranking, schema};
 use crate::firewall::RequestExport;
+use crate::session::Surface;
+use crate::session::Surface::{Cli, Desk, Http, Mcp, Page, Popup};
 
 macro_rules! input {
     ($input:ty => $call:expr) => {

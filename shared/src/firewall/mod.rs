@@ -8,19 +8,18 @@ mod offer;
 mod policy;
 mod request;
 
-use serde::{Deserialize, Serialize};
-
 pub use decision::{Decision, Reason, ReasonCode};
 pub use policy::Policy;
 #[cfg(feature = "signatures")]
 pub(crate) use request::MAX_NAME;
 pub(crate) use request::is_nonce;
 pub use request::{BundleRequest, ProofRequest, RequestExport};
+use serde::{Deserialize, Serialize};
 
 use self::ReasonCode::*;
-use crate::credential::Holding;
 use crate::net::Origin;
 use crate::record::Disclosure;
+use crate::wallet::Holding;
 
 /// The longest life of a proof, in seconds.
 pub const MAX_TTL_SECONDS: u64 = 600;

@@ -2,8 +2,8 @@
 
 use super::request::{MAX_CLAIMS, MAX_NAME};
 use super::{Policy, ProofRequest, Reason, ReasonCode, Situation};
-use crate::credential::Holding;
 use crate::id::CredentialId;
+use crate::wallet::Holding;
 
 #[derive(Default)]
 pub(super) struct Offer {

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
-use crate::credential::Format;
 use crate::id::RunId;
 use crate::net::Origin;
 use crate::record::Disclosure;
 use crate::refusal::{Code, Refusal};
+use crate::wallet::Format;
 
 // A person has to read all of a request, and a counterproposal has to fit in one result.
 pub(crate) const MAX_NAME: usize = 128;

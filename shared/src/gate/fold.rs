@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 
 use super::letters::{is_currency, is_invisible, is_word, plain, shift_sign};
-use crate::page::{Mark, MarkKind};
+use crate::text::{Mark, MarkKind};
 
 /// A dash that is the sign of a number. It matches no other dash.
 pub(super) const MINUS: char = '−';

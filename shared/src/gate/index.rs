@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::fold::{Folded, fold};
-use crate::page::{Mark, MarkKind, PageText};
+use crate::text::{Mark, MarkKind, PageText};
 
 /// A capture's text, ready to be searched.
 pub struct Index {

@@ -12,12 +12,12 @@ mod token;
 use std::fmt;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 pub use figures::unsupported_figures;
 pub use index::Index;
 pub use letters::is_word;
+use serde::{Deserialize, Serialize};
 
+use crate::record::Warning;
 use crate::refusal::{Code, Refusal};
 
 /// Longest quote, in bytes.
@@ -134,6 +134,12 @@ impl Index {
             }
         }
         passages.into_iter().map(|range| &self.text()[range]).collect()
+    }
+}
+
+impl From<Caution> for Warning {
+    fn from(caution: Caution) -> Self {
+        Self::new(&caution.to_string(), caution.explanation())
     }
 }
 

@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use super::fold::{Folded, ends_with_digit, starts_with_digit};
 use super::index::Index;
 use super::{Caution, Found, negation, token};
-use crate::page::MarkKind;
+use crate::text::MarkKind;
 
 /// Occurrences weighed for one spelling: of its first piece, and of all the later ones together.
 /// It bounds the work on a page that repeats itself.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::page::{Mark, MarkKind, PageText};
+use crate::text::{Mark, MarkKind, PageText};
 
 /// A page whose `{…}` spans carry `kind`.
 fn marked(source: &str, kind: MarkKind) -> Index {

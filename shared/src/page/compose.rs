@@ -3,9 +3,9 @@
 use super::facts::{Element, Node, Style};
 use super::geometry::Rect;
 use super::sight::Seen;
-use super::text::{Mark, MarkKind, PageText};
 use super::writer::{Gap, Spacing, Writer};
 use crate::gate::is_word;
+use crate::text::{Mark, MarkKind, PageText};
 
 /// The text of a page, with its frames in place.
 pub fn compose(page: &Seen) -> PageText {

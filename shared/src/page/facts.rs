@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::geometry::{Colour, Rect};
-use crate::act::Choice;
+use crate::element::Choice;
 
 /// A document with the documents of its frames, by slot.
 #[derive(Debug)]

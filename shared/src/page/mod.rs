@@ -12,7 +12,6 @@ mod mounted;
 mod reach;
 mod scope;
 mod sight;
-mod text;
 mod writer;
 
 pub use compose::{compose, is_footnote};
@@ -21,5 +20,4 @@ pub use facts::{Facts, Frame};
 pub use html::{has_credential_member, serialize, without_hidden_text};
 pub use mounted::has_partial_list;
 pub use sight::Seen;
-pub use text::{Mark, MarkKind, PageText, is_printable, printable};
 pub use writer::{Gap, Spacing, Writer};

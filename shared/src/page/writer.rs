@@ -1,6 +1,6 @@
 //! Lays words out as lines and cells, and keeps their marks.
 
-use super::text::{Mark, MarkKind, is_printable};
+use crate::text::{Mark, MarkKind, is_printable};
 
 /// What stands between two words. A wider gap swallows a narrower one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalogue::Surface;
 use crate::digest::Sha256;
 use crate::id::{CaptureId, RunId, SessionId};
 use crate::record::{ClaimRecord, Provenance};
-use crate::session::Workspace;
+use crate::session::{Surface, Workspace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunSummary {

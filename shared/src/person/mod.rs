@@ -14,15 +14,14 @@ pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};
 pub use self::stats::{DayStats, Stats, ToolStats};
 use crate::act::Attachment;
-use crate::catalogue::{Access, Surface};
-use crate::credential::Marks;
 use crate::digest::Sha256;
 use crate::id::{CaptureId, ClaimId, CredentialId, RequestId, RunId, SessionId};
 use crate::net::{AllowList, Origin, Pattern};
 use crate::record::{Disclosure, Warning};
 use crate::request::{Choice, Request};
-use crate::session::{Budget, Workspace};
-use crate::wire::BrowserTab;
+use crate::session::{Access, Budget, Surface, Workspace};
+use crate::tab::BrowserTab;
+use crate::wallet::Marks;
 
 /// The state of one personal browser. The host sends it whenever it changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Secrets;
-use crate::credential::Preview;
 use crate::digest::Sha256;
 use crate::record::{Artifact, ClaimRecord, Plan, Provenance};
+use crate::wallet::Preview;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Review {

@@ -12,14 +12,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 pub use context::{Lensed, Obtained, Plan, Rule};
 pub use derived::{Certificate, Derived, Recipe};
 pub use sentences::{Excerpts, Sentence, SentenceTree, sentence_lengths};
+use serde::{Deserialize, Serialize};
 
 use crate::digest::{Salt, Sha256};
-use crate::gate::Caution;
 use crate::id::{CaptureId, ClaimId, RunId};
 use crate::merkle::Head;
 
@@ -216,8 +214,7 @@ impl Warning {
     }
 }
 
-impl From<Caution> for Warning {
-    fn from(caution: Caution) -> Self {
-        Self::new(&caution.to_string(), caution.explanation())
-    }
+/// A record as the text of its file.
+pub fn pretty(record: &impl Serialize) -> String {
+    serde_json::to_string_pretty(record).expect("records have only string keys") + "\n"
 }

@@ -7,10 +7,9 @@ mod registry;
 pub(super) mod webmcp;
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Surface;
 use waybill_shared::person::{Overview, SessionView};
 use waybill_shared::request::State;
-use waybill_shared::session::Workspace;
+use waybill_shared::session::{Surface, Workspace};
 
 use self::registry::Registry;
 use super::screen::{Controls, Page, Screen};

@@ -6,8 +6,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::catalogue::Surface;
-use waybill_shared::session::Workspace;
+use waybill_shared::session::{Surface, Workspace};
 
 use super::webmcp::{self, Registration};
 use crate::chrome::Error;

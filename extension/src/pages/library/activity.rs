@@ -1,8 +1,8 @@
 //! The agents' calls, as a chart and two tables.
 
 use maud::{Markup, html};
-use waybill_shared::page::printable;
 use waybill_shared::person::{DayStats, Stats};
+use waybill_shared::text::printable;
 use waybill_shared::wording::count;
 
 pub fn section(stats: &Stats) -> Markup {

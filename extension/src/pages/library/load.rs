@@ -3,10 +3,10 @@
 use base64::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::credential::Listing;
 use waybill_shared::id::CaptureId;
 use waybill_shared::person::{Action, Hit, LogLine, RunDetail, RunSummary, Stats};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wallet::Listing;
 use web_sys::{Blob, BlobPropertyBag, Url};
 
 use super::{Library, Place};

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use waybill_shared::net::WebUrl;
-use waybill_shared::page::printable;
 use waybill_shared::person::{CaptureView, RunDetail, RunSummary};
 use waybill_shared::record::{ClaimRecord, Disclosure, Provenance};
+use waybill_shared::text::printable;
 
 use super::intent::{Change, DELETE_BUTTON, KEEP_BUTTON};
 use super::{Controls, Intent, Library, runs};

@@ -1,10 +1,10 @@
 //! The wallet: the person's credentials, and which of their claims are private.
 
 use maud::{Markup, html};
-use waybill_shared::credential::{Listed, Listing, Marks};
 use waybill_shared::id::CredentialId;
 use waybill_shared::person::Action;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wallet::{Listed, Listing, Marks};
 
 use super::{Controls, Intent, Library, load};
 use crate::pages::act;

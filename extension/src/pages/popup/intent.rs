@@ -1,12 +1,12 @@
 //! What the popup's controls do.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Access;
 use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Cited};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Choice;
+use waybill_shared::session::Access;
 
 use super::{Popup, review};
 use crate::chrome::windows::{self, WebTab};

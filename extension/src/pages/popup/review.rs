@@ -1,12 +1,12 @@
 //! The review of an export: every string that will leave, what stays, and how to give less.
 
 use maud::{Markup, html};
-use waybill_shared::credential::Preview;
 use waybill_shared::id::RequestId;
 use waybill_shared::person::{Action, BundlePreview, CapturePreview, Leaving, Review};
 use waybill_shared::record::{ClaimRecord, Disclosure};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::request::{Ask, Choice, Request};
+use waybill_shared::wallet::Preview;
 use waybill_shared::wording::count;
 
 use super::{Controls, Intent, Popup};

@@ -1,8 +1,8 @@
 //! The agents at work in this browser.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Surface;
 use waybill_shared::person::{Action, Overview, SessionView};
+use waybill_shared::session::Surface;
 use waybill_shared::wording::count;
 
 use super::{Controls, Intent, attachments};

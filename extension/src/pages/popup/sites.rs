@@ -1,9 +1,9 @@
 //! The person's standing list of sites.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Access;
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Overview, Site};
+use waybill_shared::session::Access;
 
 use super::intent::SITE_FIELD;
 use super::{Controls, Intent};

@@ -1,10 +1,10 @@
 //! The page that the person is looking at: what agents may do there, and capturing it by hand.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Access;
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::refusal::shorten;
+use waybill_shared::session::Access;
 
 use super::intent::STATEMENT_FIELD;
 use super::{Controls, Intent, Popup, sites};

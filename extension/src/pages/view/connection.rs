@@ -1,7 +1,7 @@
 //! Whether the host and WebMCP are there, and the fix when they are not.
 
 use maud::{Markup, html};
-use waybill_shared::page::printable;
+use waybill_shared::text::printable;
 use waybill_shared::wire::VERSION;
 
 use crate::message::Board;

@@ -1,7 +1,7 @@
 //! A credential in words. Its names and values are its issuer's.
 
 use maud::{Markup, html};
-use waybill_shared::credential::{Metadata, Shown};
+use waybill_shared::wallet::{Metadata, Shown};
 
 use super::text::{day, whole};
 

@@ -1,8 +1,8 @@
 //! A request in words. The controls that answer it belong to the popup alone.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Surface;
 use waybill_shared::request::{Ask, Request, State};
+use waybill_shared::session::Surface;
 
 use super::session::caller;
 use super::submission;

@@ -1,10 +1,9 @@
 //! A session in words: whose it is, what it has left, and what it did.
 
 use maud::{Markup, html};
-use waybill_shared::catalogue::Surface;
 use waybill_shared::id::SessionId;
 use waybill_shared::person::{LogLine, SessionView, TabView};
-use waybill_shared::session::Workspace;
+use waybill_shared::session::{Surface, Workspace};
 use waybill_shared::wording::count;
 
 use super::text::{address, duration, foreign, moment, seconds_until};
@@ -54,7 +53,7 @@ pub fn tab(tab: &TabView) -> Markup {
     html! {
         div.grow {
             @if !tab.title.is_empty() { div { (foreign(&tab.title)) } }
-            div.soft.line { bdi { (waybill_shared::page::printable(&tab.url)) } }
+            div.soft.line { bdi { (waybill_shared::text::printable(&tab.url)) } }
         }
         @if tab.shared { span.tag { "Shared" } }
     }

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::pin::pin;
 
-use futures::future::LocalBoxFuture;
-use futures::future::{Either, select};
+use futures::future::{Either, LocalBoxFuture, select};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Acted;
 use waybill_shared::net::Origin;
-use waybill_shared::wire::{BrowserTab, Failure, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Failure, Tenure};
 
 use super::Leave;
 use super::aim::{Scene, gone, unfocused};

@@ -2,7 +2,8 @@
 
 use futures::future::join_all;
 use serde_json::json;
-use waybill_shared::act::{Handle, Point, Target};
+use waybill_shared::act::{Point, Target};
+use waybill_shared::element::Handle;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::wire::Failure;

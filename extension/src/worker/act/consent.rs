@@ -1,6 +1,8 @@
 //! Dismisses a consent overlay with its most private choice. It never accepts one.
 
-use waybill_shared::act::{Element, Gesture, Role, of_gesture, privacy_of};
+use waybill_shared::act::{Gesture, of_gesture};
+use waybill_shared::element::{Element, Role};
+use waybill_shared::label::privacy_of;
 use waybill_shared::record::Warning;
 use waybill_shared::wire::Failure;
 

@@ -2,7 +2,8 @@
 
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use waybill_shared::act::{Acted, Entry, Handle, Role, Target, choose, is_kept};
+use waybill_shared::act::{Acted, Target, choose, is_kept};
+use waybill_shared::element::{Entry, Handle, Role};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;
 

@@ -1,8 +1,9 @@
 //! Clicking, pressing and uploading, and the checks that every gesture passes.
 
 use serde_json::json;
-use waybill_shared::act::{Acted, Attachment, Entry, Gesture, Handle, Key, Target, of_gesture};
+use waybill_shared::act::{Acted, Attachment, Gesture, Key, Target, of_gesture};
 use waybill_shared::digest::Sha256;
+use waybill_shared::element::{Entry, Handle};
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;

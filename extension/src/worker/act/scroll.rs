@@ -1,7 +1,8 @@
 //! Scrolls the page or a pane of it.
 
 use serde_json::json;
-use waybill_shared::act::{Direction, Handle};
+use waybill_shared::act::Direction;
+use waybill_shared::element::Handle;
 use waybill_shared::wire::{Failure, Outcome};
 
 use super::aim::Scene;

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use waybill_shared::wire::{BrowserTab, Failure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::Failure;
 
 use super::super::devtools::{attach, patiently};
 use super::super::load::Page;

@@ -6,10 +6,9 @@ mod video;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::input::Part;
-use waybill_shared::digest::Sha256;
-use waybill_shared::parts::{Gathered, Options};
-use waybill_shared::wire::{Hashed, Tenure};
+use waybill_shared::digest::{Hashed, Sha256};
+use waybill_shared::parts::{Gathered, Options, Part};
+use waybill_shared::wire::Tenure;
 
 pub use self::journal::recording;
 use super::lease::Lease;

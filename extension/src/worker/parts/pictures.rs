@@ -3,9 +3,10 @@
 use base64::prelude::*;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::digest::Sha256;
+use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::parts::{Picture, Viewport};
-use waybill_shared::wire::{BrowserTab, Hashed, Tenure};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::Tenure;
 
 use super::super::probe::{self, Walk};
 use super::super::{capture, load};

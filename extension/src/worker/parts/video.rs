@@ -3,9 +3,8 @@
 use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use waybill_shared::catalogue::input::Part;
 use waybill_shared::net::Origin;
-use waybill_shared::parts::{MAX_FRAMES, Options};
+use waybill_shared::parts::{MAX_FRAMES, Options, Part};
 
 use super::super::devtools;
 use super::{Job, Missing, Result};

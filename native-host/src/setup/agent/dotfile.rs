@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, str};
 
 use waybill_shared::refusal::{Code, Refusal};
-
-use crate::home::{self, Draft};
-use crate::text_file::line_at;
+use waybill_system::home;
+use waybill_system::home::Draft;
+use waybill_system::text_file::line_at;
 
 const BOM: &str = "\u{feff}";
 

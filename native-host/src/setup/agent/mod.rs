@@ -10,9 +10,9 @@ use std::{fmt, fs, io};
 use serde::{Deserialize, Serialize};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::Refusal;
+use waybill_system::home;
 
 use super::machine::Machine;
-use crate::home;
 
 /// The name of the server's entry, and of the skill.
 const NAME: &str = "waybill";

@@ -3,9 +3,9 @@
 use toml_edit::{
     Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value, value,
 };
+use waybill_system::text_file::line_at;
 
 use super::{Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
-use crate::text_file::line_at;
 
 const SERVERS: &str = "mcp_servers";
 

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::name::{self, tidy};
 use super::{Survey, role};
-use crate::act::{Choice, Entry, Role, State};
+use crate::element::{Choice, Entry, Role, State};
 use crate::page::facts::{Element, Live, Node};
 use crate::refusal::shorten;
 use crate::steering;

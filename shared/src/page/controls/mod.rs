@@ -14,7 +14,7 @@ pub use self::tree::Survey;
 use super::facts::Node;
 use super::geometry::Rect;
 use super::sight::Seen;
-use crate::act::{Element, Listing, Role, Route, Section};
+use crate::element::{Element, Listing, Role, Route, Section};
 use crate::net::redact;
 use crate::refusal::shorten;
 

@@ -1,9 +1,10 @@
 //! An element's accessible name, computed as Chromium computes it.
 
 use super::{Survey, role};
-use crate::act::{Entry, without_card_numbers};
+use crate::card::without_card_numbers;
+use crate::element::Entry;
 use crate::page::facts::{Element, Node};
-use crate::page::text::is_printable;
+use crate::text::is_printable;
 
 /// Names are cut long before this. It bounds the work on a control that holds a whole page.
 const MAX_BYTES: usize = 2000;

@@ -1,7 +1,7 @@
 //! Finds an overlay that asks for consent to cookies or tracking.
 
 use super::{Survey, role};
-use crate::act::is_about_consent;
+use crate::label::is_about_consent;
 use crate::page::facts::Node;
 use crate::page::sight::Seen;
 

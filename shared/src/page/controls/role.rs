@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 use super::Survey;
-use crate::act::{Entry, Role};
+use crate::element::{Entry, Role};
 use crate::page::facts::Element;
 
 /// Explicit roles that leave an element what its tag makes it, if that is a control.

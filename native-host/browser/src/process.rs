@@ -1,0 +1,121 @@
+//! A browser on a throw-away profile, with Waybill's extension loaded and this binary as its host.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use waybill_shared::refusal::{Refusal, shorten};
+use waybill_shared::text::printable;
+
+use super::devtools::DevTools;
+use super::scratch::{Scratch, detached};
+use super::{extension, unavailable};
+
+pub(super) const START_LIMIT: Duration = Duration::from_secs(60);
+const EXIT_LIMIT: Duration = Duration::from_secs(5);
+const LOG: &str = "browser.log";
+
+const FLAGS: &[&str] = &[
+    // Branded Chrome ignores --load-extension, but loads one over the DevTools pipe with this.
+    "--enable-unsafe-extension-debugging",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-sync",
+    "--disable-breakpad",
+    // The user's keyring stays shut.
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+    "--window-size=1280,940",
+];
+
+/// It ends when this is dropped, or when its owner is killed.
+pub struct Process {
+    child: Child,
+    devtools: Option<DevTools>,
+}
+
+impl Process {
+    /// `command` is the browser with the caller's own flags and page. It looks up no names itself.
+    pub fn start(
+        mut command: Command,
+        scratch: &Scratch,
+        built: extension::Extension,
+    ) -> io::Result<Self> {
+        let (profile, unpacked) = (scratch.path.join("profile"), scratch.path.join("extension"));
+        built.unpack(&unpacked)?;
+        extension::register_host(&profile, &std::env::current_exe()?)?;
+
+        let mut user_data = OsString::from("--user-data-dir=");
+        user_data.push(&profile);
+        command.args(FLAGS).arg(user_data).env("CHROME_CONFIG_HOME", &scratch.path);
+        command.env_remove("WAYBILL_TOKEN");
+        #[cfg(unix)]
+        {
+            // Chromium refuses to run as root with its sandbox.
+            command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+            // It puts a socket under TMPDIR, and a socket's path must be short.
+            command.env(
+                "TMPDIR",
+                if scratch.path.as_os_str().len() < 56 { &scratch.path } else { Path::new("/tmp") },
+            );
+        }
+        command
+            .stdin(scratch.lock_share()?)
+            .stdout(Stdio::null())
+            .stderr(File::create(scratch.path.join(LOG))?);
+        let devtools = DevTools::attach(&mut command)?;
+        let mut process = Self { child: detached(&mut command).spawn()?, devtools: Some(devtools) };
+        drop(command);
+        process.call("Extensions.loadUnpacked", &json!({ "path": unpacked.to_string_lossy() }))?;
+        Ok(process)
+    }
+
+    pub fn call(&mut self, method: &str, parameters: &Value) -> io::Result<()> {
+        self.devtools.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.call(
+            method,
+            parameters,
+            START_LIMIT,
+        )
+    }
+
+    /// Waits until the person closes it.
+    pub fn wait(mut self) {
+        let _ = self.child.wait();
+    }
+
+    /// The refusal for a browser that did not start, with the last that it said.
+    pub fn failure(program: &Path, scratch: &Scratch, error: &io::Error) -> Refusal {
+        let log = fs::read_to_string(scratch.path.join(LOG)).unwrap_or_default();
+        let last_lines: Vec<_> = log.lines().rev().take(3).collect();
+        let said: String = last_lines
+            .iter()
+            .rev()
+            .map(|line| format!("\n  {}", shorten(&printable(line), 300)))
+            .collect();
+        let hint =
+            "Update the browser, or set WAYBILL_BROWSER to another. A window needs a display.";
+        unavailable(format!("{} did not start: {error}{said}", program.display()), hint)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.devtools.take();
+        let started = Instant::now();
+        while matches!(self.child.try_wait(), Ok(None)) && started.elapsed() < EXIT_LIMIT {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

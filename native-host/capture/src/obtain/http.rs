@@ -1,0 +1,167 @@
+//! HTTP requests under a session's network rules. They go through an egress proxy of their own, so
+//! each connection is judged as a browser's would be.
+
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
+
+use flate2::read::MultiGzDecoder;
+use ureq::Body;
+use ureq::http::Response;
+use url::Url;
+use waybill_shared::net::{AllowList, WebUrl};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::web;
+
+use super::{Credential, Failure};
+
+const MAX_REDIRECTS: usize = 10;
+const MAX_BODY: u64 = 32 << 20;
+const ACCEPT: &str = "text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8";
+
+/// The proxy that judges each connection.
+pub struct Proxy {
+    pub address: std::net::SocketAddr,
+    pub refusal_for: Box<RefusalFor>,
+}
+
+/// Why the last connection to an origin was not made.
+type RefusalFor = dyn Fn(&waybill_shared::net::Origin) -> Option<Refusal> + Sync;
+
+/// It keeps no cookies, and has none of any browser's.
+pub struct Client {
+    agent: ureq::Agent,
+    proxy: Proxy,
+    allow: AllowList,
+    pub(super) patience: Duration,
+}
+
+pub struct Reply {
+    /// Where the redirects ended.
+    pub url: WebUrl,
+    pub status: u16,
+    pub content_type: String,
+    pub body: Vec<u8>,
+    /// Whether the last request carried the credential.
+    pub is_authorized: bool,
+}
+
+impl Client {
+    pub fn new(proxy: Proxy, allow: AllowList, patience: Duration) -> Self {
+        let through = ureq::Proxy::new(&format!("http://{}", proxy.address));
+        let through = through.expect("a socket's address is a proxy's");
+        let config = web::client().proxy(Some(through)).max_redirects(0).max_idle_connections(0);
+        Self { agent: config.build().new_agent(), proxy, allow, patience }
+    }
+
+    /// Follows redirects itself, to judge each hop. Once one leaves the credential's origin, the
+    /// credential is not sent again.
+    pub fn get(&self, url: &WebUrl, mut credential: Option<&Credential>) -> Result<Reply, Failure> {
+        let (deadline, secret) = (Instant::now() + self.patience, credential);
+        let mut url = url.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            credential = credential.filter(|credential| credential.is_for(url.origin()));
+            let mut target = self.target(&url)?;
+            credential.inspect(|credential| credential.add_to_query(&mut target));
+            let mut request = self.agent.get(target.as_str()).header("Accept", ACCEPT);
+            if let Some((name, value)) = credential.and_then(Credential::header) {
+                request = request.header(name, value);
+            }
+            let left = deadline.saturating_duration_since(Instant::now());
+            let sent = request.config().timeout_global(Some(left)).build().call();
+            let response = self.arrived(&url, sent)?;
+            let location = header(&response, "location");
+            if !matches!(response.status().as_u16(), 301..=303 | 307 | 308) || location.is_empty() {
+                return Ok(Reply { is_authorized: credential.is_some(), ..read(url, response)? });
+            }
+            // A server may repeat the query, credential and all, in the address that it points to.
+            let location = secret.map_or(location.clone(), |secret| secret.scrub_text(&location));
+            let next = Url::parse(url.as_str()).and_then(|base| base.join(&location));
+            url = next.ok().and_then(|next| next.as_str().parse().ok()).ok_or_else(|| {
+                failed(&url, "redirected to something that is not an http or https URL")
+            })?;
+        }
+        Err(failed(&url, &format!("redirected more than {MAX_REDIRECTS} times")).into())
+    }
+
+    /// Follows no redirect.
+    pub fn post(&self, url: &WebUrl, content_type: &str, body: &[u8]) -> Result<Reply, Failure> {
+        let request = self.agent.post(self.target(url)?.as_str()).content_type(content_type);
+        let sent = request.config().timeout_global(Some(self.patience)).build().send(body);
+        Ok(read(url.clone(), self.arrived(url, sent)?)?)
+    }
+
+    /// What is asked for: the URL without a login or a fragment.
+    fn target(&self, url: &WebUrl) -> Result<Url, Failure> {
+        if !self.allow.admits(url.origin()) {
+            return Err(Failure::NotAllowed(url.origin().clone()));
+        }
+        let mut target = Url::parse(url.as_str()).map_err(|_| failed(url, "has a bad URL"))?;
+        let _ = (target.set_username(""), target.set_password(None));
+        target.set_fragment(None);
+        Ok(target)
+    }
+
+    fn arrived(
+        &self,
+        url: &WebUrl,
+        sent: Result<Response<Body>, ureq::Error>,
+    ) -> Result<Response<Body>, Refusal> {
+        match (self.proxy.refusal_for)(url.origin()) {
+            Some(refusal) => Err(refusal),
+            None => sent.map_err(|error| explain(url, error)),
+        }
+    }
+}
+
+fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
+    let (status, content_type) = (response.status().as_u16(), header(&response, "content-type"));
+    let encoding = header(&response, "content-encoding").to_ascii_lowercase();
+    let sent = response.into_body().into_reader();
+    // None is asked for, but archives and object stores send what they hold.
+    let plain: Box<dyn Read> = match encoding.trim() {
+        "" | "identity" => Box::new(sent),
+        "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(sent)),
+        _ => {
+            let message = format!("origin {} compressed its reply unasked", url.origin());
+            return Err(Refusal::new(Code::UnsupportedContent, message, "Use the browser."));
+        }
+    };
+    let mut body = Vec::new();
+    let taken = plain.take(MAX_BODY + 1).read_to_end(&mut body);
+    if taken.map_err(|error| explain(&url, error.into()))? as u64 > MAX_BODY {
+        let message = format!("the reply of {} has more than 32 MiB", url.origin());
+        return Err(Refusal::new(Code::TooLarge, message, "Ask for a smaller document."));
+    }
+    Ok(Reply { url, status, content_type, body, is_authorized: false })
+}
+
+fn header(response: &Response<Body>, name: &str) -> String {
+    let value = response.headers().get(name).map(|value| value.as_bytes());
+    String::from_utf8_lossy(value.unwrap_or_default()).into_owned()
+}
+
+/// The client's own messages can repeat the URL, which may hold a credential, or a server's words.
+fn explain(url: &WebUrl, error: ureq::Error) -> Refusal {
+    let tls = |error: &io::Error| error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>());
+    match error {
+        ureq::Error::Timeout(_) => Refusal::new(
+            Code::Timeout,
+            format!("origin {} did not finish its reply in time", url.origin()),
+            "Try again later, or ask the person to raise fetch.seconds in config.toml.",
+        ),
+        ureq::Error::Io(error) if tls(&error) => {
+            failed(url, "has no TLS connection that this machine trusts")
+                .with_untrusted("tls", &error.to_string())
+        }
+        ureq::Error::Tls(_) | ureq::Error::Rustls(_) => {
+            failed(url, "has no TLS connection that this machine trusts")
+        }
+        ureq::Error::Io(error) => failed(url, &format!("broke off its reply ({})", error.kind())),
+        _ => failed(url, "did not answer in HTTP"),
+    }
+}
+
+fn failed(url: &WebUrl, why: &str) -> Refusal {
+    let message = format!("origin {} {why}", url.origin());
+    Refusal::new(Code::NavigationFailed, message, "Check the URL, or try again later.")
+}

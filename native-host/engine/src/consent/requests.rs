@@ -1,0 +1,140 @@
+//! A request's life: asked, answered by the person, and then a grant. Silence is denial.
+
+use waybill_ledger::{SessionRow, Tx};
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::RequestId;
+use waybill_shared::net::{Origin, Pattern};
+use waybill_shared::person::Review;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::request::{Ask, Choice, Request, State};
+use waybill_system::clock;
+use waybill_system::home::Home;
+
+use super::{review, sessions, sites};
+use crate::config::Config;
+
+const MAX_PENDING: usize = 5;
+/// How long a denial is remembered, in seconds. One may be a slip, so the same can be asked once more.
+const DENIAL_STANDS: i64 = 600;
+/// A session that has had this many denied in that time may ask nothing more.
+const MAX_DENIED: usize = 10;
+/// How long a grant waits to be used, in seconds, unless it is for a proof with a shorter life.
+const GRANT_LASTS: u64 = 600;
+/// An origin's grant is not used up. It lasts as long as its session.
+const WITH_THE_SESSION: i64 = i64::MAX;
+
+/// Puts `ask` before the person, unless it is there already.
+pub fn ask(
+    tx: &Tx,
+    config: &Config,
+    session: &SessionRow,
+    ask: &Ask,
+) -> Result<RequestId, Refusal> {
+    let current = tx.current_requests(&session.id)?;
+    let count = |state| current.iter().filter(|request| request.state == state).count();
+    let same = |state| {
+        current.iter().filter(move |request| request.state == state && request.ask.is_same(ask))
+    };
+    if let Some(pending) = same(State::Pending).next() {
+        Ok(pending.id.clone())
+    } else if same(State::Denied).count() > 1 || count(State::Denied) >= MAX_DENIED {
+        let hint = "The person has said no. Go on without it, or talk to them.";
+        Err(Refusal::new(Code::AccessDenied, "the person denied this", hint))
+    } else if count(State::Pending) >= MAX_PENDING {
+        let message = format!("{MAX_PENDING} requests of this session wait for the person already");
+        Err(Refusal::new(Code::RateLimited, message, "Wait for their answers, then call again."))
+    } else {
+        Ok(tx.add_request(session, ask, config.requests.answer_seconds.get())?)
+    }
+}
+
+/// A session's requests that wait for an answer, or to be used.
+pub fn open(tx: &Tx, session: &SessionRow) -> Result<Vec<Request>, Refusal> {
+    let mut requests = tx.current_requests(&session.id)?;
+    requests.retain(is_open);
+    Ok(requests)
+}
+
+/// What an export that is pending would carry away, if the person made `choice`.
+pub fn review(tx: &Tx, home: &Home, id: &RequestId, choice: &Choice) -> Result<Review, Refusal> {
+    review::of(tx, home, &find(tx, id, is_open)?.ask.narrowed(choice))
+}
+
+/// `shown` is the digest of what the person saw.
+pub fn approve(
+    tx: &Tx,
+    home: &Home,
+    id: &RequestId,
+    shown: Sha256,
+    choice: &Choice,
+) -> Result<(), Refusal> {
+    let request = find(tx, id, |request| request.state == State::Pending)?;
+    let (session, ask) = (sessions::find(tx, &request.session)?, request.ask.narrowed(choice));
+    if shown != if ask.is_export() { review::of(tx, home, &ask)?.digest } else { request.digest } {
+        let message = "the request is not the one that was shown";
+        return Err(Refusal::new(Code::NotGranted, message, "Look at it again."));
+    }
+    Ok(match &ask {
+        Ask::Origin { origin, .. } => {
+            let is_listed = tx.sites()?.iter().any(|site| site.pattern.names(origin));
+            if *choice == Choice::Always && session.profile.is_some() && !is_listed {
+                sites::allow(tx, &sites::readable(Pattern::Origin(origin.clone())))?;
+            }
+            tx.add_session_origin(&session.id, origin, None)?;
+            tx.decide(id, State::Granted, WITH_THE_SESSION)
+        }
+        Ask::Proof { proof, .. } => {
+            tx.grant(id, &ask, shown, proof.ttl_seconds.min(GRANT_LASTS) as i64)
+        }
+        _ => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
+    }?)
+}
+
+/// Spends the session's grant for exactly `ask`, and says whether it had one.
+pub fn spend(tx: &Tx, session: &SessionRow, ask: &Ask) -> Result<bool, Refusal> {
+    let mut open = open(tx, session)?.into_iter();
+    let grant = open.find(|request| request.state == State::Granted && request.ask == *ask);
+    Ok(grant.map(|grant| tx.spend_grant(&grant.id)).transpose()? == Some(true))
+}
+
+/// Turns a request down, or revokes its grant.
+pub fn deny(tx: &Tx, id: &RequestId) -> Result<(), Refusal> {
+    find(tx, id, is_open)?;
+    Ok(tx.decide(id, State::Denied, clock::seconds() + DENIAL_STANDS)?)
+}
+
+/// Grants the requests that a new entry of the standing list has answered.
+pub(super) fn grant_origins(tx: &Tx, entry: &Pattern) -> Result<(), Refusal> {
+    for session in tx.sessions()?.iter().filter(|session| session.profile.is_some()) {
+        let is_answered =
+            |origin: &Origin| entry.names(origin) && session.terms.allow.admits(origin);
+        for request in open(tx, session)? {
+            if request.ask.origin_to_open().is_some_and(is_answered) {
+                tx.decide(&request.id, State::Granted, WITH_THE_SESSION)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_open(request: &Request) -> bool {
+    request.state == State::Pending
+        || (request.state == State::Granted && request.expires_at != WITH_THE_SESSION)
+}
+
+fn find(
+    tx: &Tx,
+    id: &RequestId,
+    can_answer: impl Fn(&Request) -> bool,
+) -> Result<Request, Refusal> {
+    let hint = "The agent can ask again.";
+    match tx.request(id)?.map(|row| row.request) {
+        Some(request) if can_answer(&request) => Ok(request),
+        Some(request) => Err(Refusal::new(
+            Code::NotGranted,
+            format!("the request is {} already", request.state),
+            hint,
+        )),
+        None => Err(Refusal::new(Code::NotFound, format!("there is no request {id}"), hint)),
+    }
+}

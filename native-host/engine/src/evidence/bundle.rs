@@ -1,0 +1,180 @@
+//! Writes a sealed run as a bundle.
+
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
+
+use waybill_ledger::{Leaf, Ledger, Sealed};
+use waybill_shared::digest::Sha256;
+use waybill_shared::merkle::{self, Tree};
+use waybill_shared::net::Origin;
+use waybill_shared::record::{
+    BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Excerpts, Passage,
+    SentenceTree, pretty,
+};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home;
+use waybill_system::home::Draft;
+use waybill_system::keys::SigningKey;
+use waybill_verifier::bundle::layout::{
+    CAPTURES, CLAIMS, CONTENTS, INDEX, RECORD, REPORT, SEAL, SEAL_SIGNATURE, SENTENCES,
+};
+use waybill_verifier::bundle::{Cause, Packer, Report, Times, hash};
+use waybill_verifier::signature::Namespace;
+use waybill_verifier::trust::Trust;
+
+use crate::evidence::damaged;
+use crate::evidence::seal::passages_by_capture;
+use crate::evidence::texts::stored_text;
+
+/// A bundle on disk.
+pub struct Written {
+    pub sha256: Sha256,
+    pub bytes: u64,
+    pub path: PathBuf,
+}
+
+/// Fills `draft`, verifies it, and only then gives it its name.
+pub fn write(
+    ledger: &Ledger,
+    key: &SigningKey,
+    sealed: &Sealed,
+    disclosure: Disclosure,
+    draft: Draft,
+) -> Result<Written, Refusal> {
+    let path = draft.path().to_owned();
+    let failed = |error: io::Error| home::failed("write", &path, &error);
+    match pack(ledger, key, sealed, disclosure, &draft) {
+        Err(Fault::Io(error)) => return Err(failed(error)),
+        Err(Fault::Refused(refusal)) => return Err(refusal),
+        Ok(()) => {}
+    }
+    let verdict = waybill_verifier::bundle::verify(draft.file.path(), &Trust::only(key.signer()));
+    if let Some(problem) = verdict.problems.first() {
+        let hint = "Export it with the other disclosure, or split the work into smaller runs.";
+        return Err(match problem.code {
+            Cause::TooLarge => Refusal::new(Code::TooLarge, problem.message.clone(), hint),
+            _ => damaged(format_args!("{} ({})", sealed.seal.run, problem.message)),
+        });
+    }
+    let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
+    draft.replace().map_err(failed)?;
+    Ok(Written { sha256, bytes, path })
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+enum Fault {
+    Io(#[from] io::Error),
+    Refused(#[from] Refusal),
+}
+
+type FilePacker<'a> = Packer<'a, BufWriter<&'a std::fs::File>>;
+
+fn pack(
+    ledger: &Ledger,
+    key: &SigningKey,
+    sealed: &Sealed,
+    disclosure: Disclosure,
+    draft: &Draft,
+) -> Result<(), Fault> {
+    let run = &sealed.seal.run;
+    let (leaves, claims) = ledger.read(|tx| Ok((tx.leaves(run)?, tx.claims(run)?)))?;
+    let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
+    let tree: Tree =
+        leaves.iter().map(|leaf| merkle::leaf(&leaf.salt, &[leaf.record.as_bytes()])).collect();
+
+    let mut packer = Packer::new(BufWriter::new(draft.file.as_file()), &sealed.seal);
+    let mut report =
+        Report::new(&sealed.seal, disclosure, claims.iter().map(|row| &row.claim).collect());
+    let mut entries = Vec::new();
+    for (position, leaf) in leaves.iter().enumerate() {
+        let record: CaptureRecord = serde_json::from_str(&leaf.record).map_err(|_| damaged(run))?;
+        let passages = cited.get(&record.id).map_or(&[][..], Vec::as_slice);
+        if disclosure == Disclosure::Cited && passages.is_empty() {
+            continue;
+        }
+        let folder = folder_name(position, &record);
+        let contents: Contents = serde_json::from_str(&leaf.contents).map_err(|_| damaged(run))?;
+        let capture = Capture {
+            folder: format!("{CAPTURES}{folder}/"),
+            leaf,
+            record: &record,
+            contents: &contents,
+        };
+        packer.add(&format!("{}{RECORD}", capture.folder), &leaf.record)?;
+        let text = ledger.read(|tx| stored_text(tx, &record.id))?.unwrap_or_default();
+        let (excerpts, artifacts) = match disclosure {
+            Disclosure::Full => {
+                capture.pack_whole(ledger, &mut packer)?;
+                (Excerpts::whole(text), contents.artifacts.as_slice())
+            }
+            Disclosure::Cited => (capture.pack_cited(&text, passages, &mut packer)?, &[][..]),
+        };
+        report.add_capture(&capture.folder, &record, artifacts, &excerpts);
+        entries.push(CaptureEntry {
+            folder,
+            index: position as u64,
+            salt: leaf.salt,
+            path: tree.path(position),
+        });
+    }
+    let claim_salts = claims.iter().map(|row| row.salt).collect();
+    packer
+        .add(CLAIMS, claims.iter().flat_map(|row| [row.json.as_str(), "\n"]).collect::<String>())?;
+    packer.add(INDEX, pretty(&BundleIndex { disclosure, captures: entries, claim_salts }))?;
+    packer.add(SEAL, &sealed.json)?;
+    packer.add(SEAL_SIGNATURE, &sealed.signature)?;
+    let times = ledger.read(|tx| {
+        Ok(Times { entry: tx.log_entry(Sha256::of(&sealed.json))?, timestamp: tx.timestamp(run)? })
+    })?;
+    times.files().into_iter().try_for_each(|(name, content)| packer.add(name, content))?;
+    packer.add(REPORT, report.render(&key.signer(), &times))?;
+    let signature = key.sign(Namespace::Bundle, packer.close()?.as_bytes())?;
+    Ok(packer.finish(&signature)?)
+}
+
+struct Capture<'a> {
+    folder: String,
+    leaf: &'a Leaf,
+    record: &'a CaptureRecord,
+    contents: &'a Contents,
+}
+
+impl Capture<'_> {
+    fn pack_whole(&self, ledger: &Ledger, packer: &mut FilePacker) -> Result<(), Fault> {
+        packer.add(&format!("{}{CONTENTS}", self.folder), &self.leaf.contents)?;
+        for artifact in &self.contents.artifacts {
+            let file = ledger.read(|tx| {
+                tx.file(&self.record.id, &artifact.name)?.ok_or_else(|| damaged(&self.record.id))
+            })?;
+            packer.add(&format!("{}{}", self.folder, artifact.name), file.content)?;
+        }
+        Ok(())
+    }
+
+    fn pack_cited(
+        &self,
+        text: &str,
+        passages: &[&Passage],
+        packer: &mut FilePacker,
+    ) -> Result<Excerpts, Fault> {
+        let tree = SentenceTree::new(text, self.contents.seed, &self.contents.sentence_lengths);
+        let sentences = tree
+            .ok_or_else(|| damaged(&self.record.id))?
+            .disclose(passages.iter().map(|passage| passage.range()));
+        packer.add(&format!("{}{SENTENCES}", self.folder), pretty(&sentences))?;
+        Ok(Excerpts::of(&sentences))
+    }
+}
+
+/// Like `001-example.com`, in characters that every file system and manifest takes.
+fn folder_name(position: usize, record: &CaptureRecord) -> String {
+    let origin = record.provenance.url.as_ref().and_then(|url| url.parse::<Origin>().ok());
+    let host = origin.map_or_else(|| "supplied".to_owned(), |origin| origin.host().to_string());
+    let safe: String = host
+        .chars()
+        .take(60)
+        .map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' })
+        .collect();
+    format!("{:03}-{}", position + 1, safe.trim_matches(['.', '-']))
+}

@@ -1,0 +1,116 @@
+//! What can be done with a run, whoever asks: add captures, make claims, seal, join, delete.
+
+pub mod bundle;
+mod cite;
+pub mod claim;
+mod export;
+mod join;
+pub mod plan;
+pub mod register;
+pub mod reuse;
+mod rules;
+pub mod seal;
+pub mod seal_log;
+pub mod secrets;
+pub mod texts;
+pub mod timestamp;
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use waybill_ledger::{Ledger, Run, Tx};
+use waybill_shared::capture::NewCapture;
+use waybill_shared::id::{CaptureId, RequestId, RunId};
+use waybill_shared::parts::MAX_FRAMES;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home;
+use waybill_system::home::Home;
+
+pub use self::export::{Exported, export};
+pub use self::join::join;
+
+// With these, only an unusual run's bundle passes the limits of `verify`.
+const MAX_CAPTURES: u32 = 10_000;
+const MAX_CAPTURE_BYTES: i64 = 8 << 30;
+const MAX_CLAIM_BYTES: i64 = 32 << 20;
+
+pub fn add_capture(tx: &Tx, run: &Run, capture: &NewCapture) -> Result<CaptureId, Refusal> {
+    ensure_open(run)?;
+    if run.captures >= MAX_CAPTURES || run.capture_bytes >= MAX_CAPTURE_BYTES {
+        return Err(full(run, "10,000 captures or 8 GiB"));
+    }
+    Ok(tx.add_capture(run, capture)?)
+}
+
+/// Whether a capture, with all that may be derived from it, still fits.
+pub fn has_room(run: &Run) -> bool {
+    run.captures + 2 * (MAX_FRAMES as u32) < MAX_CAPTURES
+        && run.capture_bytes < MAX_CAPTURE_BYTES / 100 * 95
+}
+
+fn ensure_room_for_claims(run: &Run) -> Result<(), Refusal> {
+    if run.claim_bytes < MAX_CLAIM_BYTES { Ok(()) } else { Err(full(run, "32 MiB of claims")) }
+}
+
+pub fn ensure_open(run: &Run) -> Result<(), Refusal> {
+    if run.sealed.is_none() {
+        return Ok(());
+    }
+    let hint = "A sealed run cannot change. Capture the page again, which starts a new run.";
+    Err(Refusal::new(Code::RunSealed, format!("{} is sealed", run.id), hint))
+}
+
+/// Any workspace's run, for the person.
+pub fn find_run(tx: &Tx, id: &RunId) -> Result<Run, Refusal> {
+    let missing = || {
+        Refusal::new(Code::NotFound, format!("there is no run {id}"), "`waybill runs` lists them.")
+    };
+    tx.run(id)?.ok_or_else(missing)
+}
+
+/// Where `seal`, or the export of one grant, leaves a run's bundle.
+pub fn bundle_path(home: &Home, run: &RunId, grant: Option<&RequestId>) -> PathBuf {
+    home.bundles()
+        .join(grant.map_or_else(|| format!("{run}.zip"), |grant| format!("{run}.{grant}.zip")))
+}
+
+/// Deletes runs, overwriting their rows, and the bundles that were left for agents.
+pub fn delete(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<(), Refusal> {
+    ledger.write(|tx| {
+        runs.iter().try_for_each(|id| find_run(tx, id).map(drop))?;
+        // These go first: once a run has gone, nothing would delete a bundle that a fault had left.
+        delete_bundles(home, runs)?;
+        Ok(tx.delete_runs(runs)?)
+    })?;
+    ledger.scrub().map_err(|error| Refusal {
+        message: format!("the deletion is done, but its rows are not yet overwritten: {error}"),
+        ..error.into()
+    })
+}
+
+fn delete_bundles(home: &Home, runs: &[RunId]) -> Result<(), Refusal> {
+    let runs: HashSet<_> = runs.iter().map(|id| OsStr::new(id.as_str())).collect();
+    let files = std::fs::read_dir(home.bundles()).into_iter().flatten().flatten();
+    let mut files = files.map(|entry| entry.path());
+    files.try_for_each(|path| match path.file_prefix() {
+        Some(run) if runs.contains(run) => {
+            std::fs::remove_file(&path).map_err(|error| home::failed("delete", &path, &error))
+        }
+        _ => Ok(()),
+    })
+}
+
+/// The refusal for stored evidence that no longer matches its own hashes.
+pub fn damaged(what: impl std::fmt::Display) -> Refusal {
+    let hint = "The ledger was changed outside Waybill. Restore it from a backup, or capture the page again.";
+    Refusal::new(Code::StorageFailed, format!("{what} is damaged in the ledger"), hint)
+}
+
+fn full(run: &Run, limit: &str) -> Refusal {
+    Refusal::new(
+        Code::TooLarge,
+        format!("{} has reached its limit of {limit}", run.id),
+        "Seal it, and go on in a new run.",
+    )
+}

@@ -1,0 +1,127 @@
+//! Sealing: gate every claim again, build the run's two trees, and sign them.
+
+use std::collections::HashMap;
+
+use waybill_capture::parts;
+use waybill_ledger::{CaptureRow, Leaf, Run, Sealed, Tx};
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::CaptureId;
+use waybill_shared::merkle::{self, Tree};
+use waybill_shared::record::{
+    CaptureRecord, ClaimRecord, Contents, Excerpts, FORMAT, Passage, Seal, SentenceTree, pretty,
+    sentence_lengths,
+};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::keys::SigningKey;
+use waybill_system::{clock, random};
+use waybill_verifier::signature::Namespace;
+
+use super::damaged;
+use super::texts::stored_text;
+
+/// Seals `run`. One that is sealed already keeps its seal.
+pub fn seal(tx: &Tx, key: &SigningKey, run: Run, strict: bool) -> Result<Sealed, Refusal> {
+    let claims = tx.claims(&run.id)?;
+    if strict {
+        refuse_warnings(&run, claims.iter().map(|row| &row.claim))?;
+    }
+    if let Some(sealed) = run.sealed {
+        return Ok(sealed);
+    }
+    let mut cited = passages_by_capture(claims.iter().map(|row| &row.claim));
+    let mut leaves = Vec::new();
+    for capture in tx.captures(&run.id)? {
+        let (id, passages) = (capture.id.clone(), cited.remove(&capture.id).unwrap_or_default());
+        let leaf = leaf(tx, capture, &passages)?;
+        tx.set_leaf(&id, &leaf)?;
+        leaves.push(merkle::leaf(&leaf.salt, &[leaf.record.as_bytes()]));
+    }
+    if let Some(missing) = cited.keys().next() {
+        return Err(damaged(missing));
+    }
+    let captures = Tree::from_iter(leaves).head();
+    let claims =
+        Tree::from_iter(claims.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])))
+            .head();
+    let root = Seal::root_of(FORMAT, &captures, &claims);
+    let plan = tx.plan(&run.id)?;
+    let seal = Seal {
+        format: FORMAT,
+        run: run.id,
+        sealed_at: clock::rfc3339(),
+        captures,
+        claims,
+        root,
+        plan,
+    };
+    let json = pretty(&seal);
+    let sealed = Sealed { signature: key.sign(Namespace::Seal, json.as_bytes())?, seal, json };
+    tx.set_seal(&sealed)?;
+    super::seal_log::append(tx, key, &sealed)?;
+    Ok(sealed)
+}
+
+pub fn passages_by_capture<'a>(
+    claims: impl Iterator<Item = &'a ClaimRecord>,
+) -> HashMap<CaptureId, Vec<&'a Passage>> {
+    let mut cited: HashMap<_, Vec<_>> = HashMap::new();
+    for evidence in claims.flat_map(|claim| &claim.evidence) {
+        cited.entry(evidence.capture.clone()).or_default().extend(&evidence.passages);
+    }
+    cited
+}
+
+fn leaf(tx: &Tx, capture: CaptureRow, passages: &[&Passage]) -> Result<Leaf, Refusal> {
+    let CaptureRow { id, provenance, .. } = capture;
+    let artifacts = tx.artifacts(&id)?;
+    for artifact in &artifacts {
+        if tx
+            .file(&id, &artifact.name)?
+            .is_none_or(|file| Sha256::of(file.content) != artifact.sha256)
+        {
+            return Err(damaged(format_args!("{} of {id}", artifact.name)));
+        }
+    }
+    let text = stored_text(tx, &id)?.unwrap_or_default();
+    let contents =
+        Contents { seed: random::salt(), artifacts, sentence_lengths: sentence_lengths(&text) };
+    let sentences = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths)
+        .ok_or_else(|| damaged(&id))?
+        .head();
+    let text = Excerpts::whole(text);
+    if passages.iter().any(|passage| text.locate(passage).is_none()) {
+        return Err(damaged(format_args!("a claim that quotes {id}")));
+    }
+    // One line: pretty printing would give each sentence's length a line of its own.
+    let contents = serde_json::to_string(&contents).expect("records have only string keys") + "\n";
+    let record =
+        pretty(&CaptureRecord { id, provenance, sentences, contents: Sha256::of(&contents) });
+    Ok(Leaf { salt: random::salt(), record, contents })
+}
+
+fn refuse_warnings<'a>(
+    run: &Run,
+    claims: impl Iterator<Item = &'a ClaimRecord>,
+) -> Result<(), Refusal> {
+    let name = |claim: &ClaimRecord| {
+        let codes: Vec<_> = claim.warnings.iter().map(|warning| warning.code.as_str()).collect();
+        format!("{} ({})", claim.id, codes.join(", "))
+    };
+    let warned: Vec<_> = claims
+        .filter(|claim| claim.withdrawn_at.is_none() && !claim.warnings.iter().all(parts::is_label))
+        .map(name)
+        .collect();
+    if warned.is_empty() {
+        return Ok(());
+    }
+    let message = format!(
+        "a strict seal takes no warnings; claims that have some ({}): {}",
+        warned.len(),
+        warned.join(", ")
+    );
+    let hint = match run.sealed {
+        None => "Withdraw those claims, or seal without strict.",
+        Some(_) => "The run was sealed with them. Make a new run, or seal without strict.",
+    };
+    Err(Refusal::new(Code::StrictRefused, message, hint))
+}

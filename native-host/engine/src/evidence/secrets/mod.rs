@@ -1,0 +1,96 @@
+//! Looks for credentials in what a bundle would carry away. What it finds is for the person only:
+//! to an agent it would point out what is worth taking.
+
+mod detect;
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+use waybill_ledger::Tx;
+use waybill_shared::digest::Salt;
+use waybill_shared::id::RunId;
+use waybill_shared::person::{Finding, Secrets};
+use waybill_shared::record::{Disclosure, Passage, SentenceTree, TEXT_ARTIFACT, sentence_lengths};
+use waybill_shared::refusal::Refusal;
+
+use crate::evidence::seal::passages_by_capture;
+use crate::evidence::texts::stored_text;
+use crate::evidence::{damaged, find_run};
+
+const MAX_FINDINGS: usize = 100;
+const PICTURES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+/// It changes nothing, so an open run stays open.
+pub fn scan(tx: &Tx, run: &RunId, disclosure: Disclosure) -> Result<Secrets, Refusal> {
+    let claims = tx.claims(&find_run(tx, run)?.id)?;
+    let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
+    let mut secrets = Secrets::default();
+    note(&mut secrets, "the plan", &strings(&json!(tx.plan(run)?)), true);
+    for (number, row) in (1..).zip(&claims) {
+        note(&mut secrets, &format!("claim {number}"), &strings(&json!(row.claim)), true);
+    }
+    let mut number = 0;
+    for capture in tx.captures(run)? {
+        let (id, passages) = (&capture.id, cited.get(&capture.id));
+        if disclosure == Disclosure::Cited && passages.is_none() {
+            continue;
+        }
+        // The report numbers its sources in the same way.
+        number += 1;
+        let place = |part: &str| format!("{part} of source {number} ({id})");
+        let record = strings(&json!(capture.provenance));
+        note(&mut secrets, &place("the address or title"), &record, false);
+        if let Some(passages) = passages.filter(|_| disclosure == Disclosure::Cited) {
+            let text = stored_text(tx, id)?.unwrap_or_default();
+            let sentences = sentences(&text, passages).ok_or_else(|| damaged(id))?;
+            note(&mut secrets, &place("a cited sentence"), &sentences, true);
+            continue;
+        }
+        for artifact in tx.artifacts(id)? {
+            if PICTURES.contains(&artifact.media_type.as_str()) {
+                secrets.unscanned += 1;
+                continue;
+            }
+            let content = tx.file(id, &artifact.name)?.ok_or_else(|| damaged(id))?.content;
+            let is_binary = artifact.media_type == "application/pdf" || content.contains(&0);
+            secrets.unscanned += usize::from(is_binary);
+            let (text, is_prose) =
+                (String::from_utf8_lossy(&content), artifact.name == TEXT_ARTIFACT);
+            note(&mut secrets, &place(&artifact.name), &text, is_prose);
+        }
+    }
+    Ok(secrets)
+}
+
+fn note(secrets: &mut Secrets, place: &str, text: &str, is_prose: bool) {
+    let mut seen = HashSet::new();
+    for found in detect::all(text, is_prose).into_iter().filter(|found| seen.insert(found.secret)) {
+        if secrets.findings.len() < MAX_FINDINGS {
+            let (kind, place) = (found.kind.to_owned(), place.to_owned());
+            secrets.findings.push(Finding { kind, place, masked: found.masked() });
+        } else {
+            secrets.more += 1;
+        }
+    }
+}
+
+/// The sentences that a cited bundle shows, with a break where any are left out.
+fn sentences(text: &str, passages: &[&Passage]) -> Option<String> {
+    let tree = SentenceTree::new(text, Salt([0; 16]), &sentence_lengths(text))?;
+    let (mut shown, mut end) = (String::new(), 0);
+    for sentence in tree.disclose(passages.iter().map(|passage| passage.range())) {
+        shown.extend([if sentence.start == end { "" } else { "\n" }, &sentence.text]);
+        end = sentence.start + sentence.text.len();
+    }
+    Some(shown)
+}
+
+/// Every string in a record, one a line.
+fn strings(record: &Value) -> String {
+    match record {
+        Value::String(text) => format!("{text}\n"),
+        Value::Array(items) => items.iter().map(strings).collect(),
+        Value::Object(fields) => fields.values().map(strings).collect(),
+        _ => String::new(),
+    }
+}

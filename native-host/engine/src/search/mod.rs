@@ -1,0 +1,149 @@
+//! Search over captures and claims: by their words, and where those run out, by meaning.
+//!
+//! The index has one row for each, so that ranking costs little. A row has a line for each of its
+//! passages, and only the rows of one page of hits are read, to choose the best line.
+
+mod meaning;
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::time::Duration;
+
+use waybill_ledger::passages::passages;
+use waybill_ledger::{Ledger, Match, Tx, terms};
+use waybill_models::Settings;
+use waybill_shared::person::{FoundBy, Hit, HitClaim};
+use waybill_shared::record::ClaimRecord;
+use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::session::Workspace;
+
+pub use self::meaning::Meaning;
+use crate::evidence::damaged;
+
+const MAX_QUERY: usize = 500;
+/// How long a search goes on embedding what is new.
+const CATCHING_UP: Duration = Duration::from_secs(5);
+/// A search that has found something by its words does not wait for a longer backlog than this.
+const SHORT_BACKLOG: usize = 20;
+
+pub struct Query<'a> {
+    pub words: &'a str,
+    /// None for all.
+    pub workspace: Option<&'a Workspace>,
+    pub skip: u32,
+    pub limit: u32,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub hits: Vec<Hit>,
+    /// How many captures and claims were searched by their words only, for want of time.
+    pub unembedded: usize,
+    /// Why nothing was searched by meaning, though the model is installed.
+    pub trouble: Option<Refusal>,
+}
+
+/// Those that have all of the words, best first. Then, given `models`, those of like meaning.
+pub fn find(ledger: &Ledger, query: &Query, models: Option<&Settings>) -> Result<Found, Refusal> {
+    let Query { words, workspace, skip, limit } = *query;
+    if words.trim().is_empty() || words.len() > MAX_QUERY {
+        let message = format!("a query has 1 to {MAX_QUERY} bytes");
+        return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
+    }
+    let Some(expression) = terms::expression(words) else { return Ok(Found::default()) };
+    let hits = ledger.read(|tx| {
+        let by_words = |found: Match| {
+            let line = best_line(&tx.marked_body(&expression, found.entry)?);
+            hit(tx, found, line, FoundBy::Words)
+        };
+        tx.matches(&expression, workspace, skip, limit)?.into_iter().map(by_words).collect()
+    })?;
+    let mut found = Found { hits, ..Found::default() };
+    // Whoever quotes a phrase wants those very words.
+    let has_room = found.hits.len() < limit as usize && !words.contains(terms::QUOTES);
+    match models.filter(|_| has_room).map(Meaning::load) {
+        Some(Ok(Some(meaning))) => {
+            add_by_meaning(ledger, &meaning, query, &expression, &mut found)?
+        }
+        Some(Err(refusal)) => found.trouble = Some(refusal),
+        _ => {}
+    }
+    Ok(found)
+}
+
+fn add_by_meaning(
+    ledger: &Ledger,
+    meaning: &Meaning,
+    query: &Query,
+    expression: &str,
+    found: &mut Found,
+) -> Result<(), Refusal> {
+    let backlog = meaning.backlog(ledger, query.workspace)?;
+    // A later page must find the order that the first one did.
+    let waits = query.skip == 0 && (found.hits.is_empty() || backlog.len() <= SHORT_BACKLOG);
+    let limit = if waits { CATCHING_UP } else { Duration::ZERO };
+    found.unembedded = meaning.catch_up(ledger, &backlog, limit)?;
+    let vector = meaning.of_query(&terms::indexed(query.words))?;
+    ledger.read(|tx| {
+        let by_words = tx.matches(expression, query.workspace, 0, u32::MAX)?;
+        let by_words: HashSet<_> = by_words.iter().map(|found| found.entry).collect();
+        let near = meaning.near(tx, &vector, query.workspace)?;
+        let others = near.iter().filter(|near| !by_words.contains(&near.entry));
+        let others = others.skip((query.skip as usize).saturating_sub(by_words.len()));
+        for near in others.take(query.limit as usize - found.hits.len()) {
+            let entry = tx.entry(near.entry)?.ok_or_else(|| damaged("the search index"))?;
+            found.hits.push(hit(tx, entry, near.line, FoundBy::Meaning)?);
+        }
+        Ok(())
+    })
+}
+
+fn hit(tx: &Tx, found: Match, line: usize, by: FoundBy) -> Result<Hit, Refusal> {
+    let broken = || damaged(format_args!("the index entry of {}", found.capture));
+    let (capture, passage, claim) = match &found.claim {
+        None => (found.capture.clone(), tx.passage(&found, line)?.ok_or_else(broken)?, None),
+        Some(id) => {
+            let ClaimRecord { id, statement, evidence, .. } =
+                tx.claim(id)?.ok_or_else(broken)?.claim;
+            let mut parts = evidence.iter().flat_map(|quote| {
+                quote.passages.iter().map(move |part| (&quote.capture, &part.text))
+            });
+            let (capture, part) = parts.nth(line).ok_or_else(broken)?;
+            let part = if part.len() > 1000 { best_start(part) } else { part };
+            let claim = HitClaim { id, statement: shorten(&statement, 500) };
+            (capture.clone(), part.to_owned(), Some(claim))
+        }
+    };
+    let row = tx.capture(&capture)?.ok_or_else(broken)?;
+    Ok(Hit {
+        passage,
+        capture,
+        run: row.run,
+        workspace: found.workspace,
+        captured_at: row.provenance.captured_at,
+        url: row.provenance.url.map(|url| shorten(&url, 500)),
+        title: shorten(&row.provenance.title, 200),
+        source: row.provenance.source,
+        derived: row.provenance.derived.map(|derived| derived.kind),
+        by,
+        claim,
+    })
+}
+
+/// As much of a long quote as is itself a quote.
+fn best_start(part: &str) -> &str {
+    passages(part).into_iter().next().map_or(part, |range| &part[range])
+}
+
+/// The first line with the most different matches. A sentence beats a heading that has as many.
+fn best_line(marked: &str) -> usize {
+    let score = |line: &str| {
+        let matched = line.split(Match::START).skip(1).filter_map(|it| it.split(Match::END).next());
+        let different = matched.map(str::to_lowercase).collect::<HashSet<_>>().len();
+        (different, line.len().min(80))
+    };
+    let lines = marked.split('\n').enumerate().filter(|(_, line)| line.contains(Match::START));
+    lines
+        .max_by_key(|(number, line)| (score(line), Reverse(*number)))
+        .map_or(0, |(number, _)| number)
+}

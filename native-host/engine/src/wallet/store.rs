@@ -1,0 +1,63 @@
+//! The wallet's files: one for each key and each credential, so no two writers share one.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wallet::Marks;
+use waybill_system::home;
+use waybill_system::home::Draft;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct KeyFile {
+    pub jwk: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CredentialFile {
+    pub credential: String,
+    pub marks: Marks,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+/// `None` if there is no such file.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Refusal> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(|error| home::failed("read", path, &error))?,
+    };
+    // The parser's own message may quote the file, which holds secrets.
+    let file: Versioned<Value> = serde_json::from_slice(&bytes).map_err(|_| damaged(path))?;
+    if file.version > VERSION {
+        let message = format!("{} was written by a newer Waybill", path.display());
+        return Err(Refusal::new(Code::StorageFailed, message, "Update Waybill."));
+    }
+    T::deserialize(file.content).map(Some).map_err(|_| damaged(path))
+}
+
+/// `path` is in a folder of the wallet, which is in the home folder. All three are closed.
+pub fn write(path: &Path, content: impl Serialize) -> Result<(), Refusal> {
+    let write = || -> io::Result<()> {
+        path.ancestors().skip(1).take(3).try_for_each(home::private_folder)?;
+        let bytes = serde_json::to_vec(&Versioned { version: VERSION, content })?;
+        Draft::with_bytes(path, &bytes)?.replace()
+    };
+    write().map_err(|error| home::failed("write", path, &error))
+}
+
+pub fn damaged(path: &Path) -> Refusal {
+    let hint = "Restore it from a backup, or remove the credential and import it again.";
+    Refusal::new(Code::StorageFailed, format!("{} is damaged", path.display()), hint)
+}

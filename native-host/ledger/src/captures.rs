@@ -1,0 +1,144 @@
+//! Captures and their artifacts.
+
+use rusqlite::{Row, params};
+use waybill_shared::capture::{File, NewCapture};
+use waybill_shared::digest::Salt;
+use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::record::{Artifact, Provenance, TEXT_ARTIFACT};
+use waybill_shared::session::Workspace;
+use waybill_shared::text::Mark;
+use waybill_system::random;
+
+use super::column::{Json, json, parsed};
+use super::{Result, Run, Tx};
+use crate::search;
+
+pub struct CaptureRow {
+    pub id: CaptureId,
+    pub run: RunId,
+    pub provenance: Provenance,
+}
+
+/// A capture as it was sealed: the exact text of its two records.
+pub struct Leaf {
+    pub salt: Salt,
+    pub record: String,
+    pub contents: String,
+}
+
+impl Tx<'_> {
+    pub fn add_capture(&self, run: &Run, capture: &NewCapture) -> Result<CaptureId> {
+        let id = CaptureId::from_random(random::bytes());
+        let sql = "INSERT INTO captures (id, run, position, provenance) VALUES (?, ?, ?, ?)";
+        self.execute(
+            sql,
+            params![id.as_str(), run.id.as_str(), run.captures, Json(&capture.provenance)],
+        )?;
+        let sql = "INSERT INTO annotations VALUES (?, ?, ?)";
+        self.execute(sql, params![id.as_str(), Json(&capture.page.marks), capture.page.hidden])?;
+        for File { artifact, content } in &capture.files {
+            let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
+            self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
+        }
+        let text = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT);
+        // A hit must be quotable, and a wall is not.
+        if let Some(text) = text.filter(|_| capture.provenance.obstruction.is_none()) {
+            let text = String::from_utf8_lossy(&text.content);
+            self.index(run, &id, None, &search::capture_entry(&capture.provenance.title, &text))?;
+        }
+        let bytes: i64 = capture.files.iter().map(|file| file.content.len() as i64).sum();
+        let sql = "UPDATE runs SET captures = captures + 1, capture_bytes = capture_bytes + ?, \
+            personal = personal OR ? WHERE id = ?";
+        self.execute(
+            sql,
+            params![bytes, capture.provenance.source == Provenance::PERSONAL, run.id.as_str()],
+        )?;
+        Ok(id)
+    }
+
+    pub fn capture(&self, id: &CaptureId) -> Result<Option<CaptureRow>> {
+        self.one("SELECT id, run, provenance FROM captures WHERE id = ?", [id.as_str()], capture)
+    }
+
+    /// In the order taken.
+    pub fn captures(&self, run: &RunId) -> Result<Vec<CaptureRow>> {
+        self.all(
+            "SELECT id, run, provenance FROM captures WHERE run = ? ORDER BY position",
+            [run.as_str()],
+            capture,
+        )
+    }
+
+    /// A workspace's captures of `url` within a period, latest first.
+    pub fn recent_captures(
+        &self,
+        workspace: &Workspace,
+        url: &str,
+        [from, to]: &[String; 2],
+    ) -> Result<Vec<CaptureRow>> {
+        let sql = "SELECT captures.id, run, provenance FROM captures CROSS JOIN runs ON run = runs.id \
+            WHERE workspace = ? AND ? IN (provenance ->> 'url', provenance ->> '$.obtained.requested_url') \
+            AND provenance ->> 'captured_at' BETWEEN ? AND ? \
+            ORDER BY provenance ->> 'captured_at' DESC, captures.rowid DESC";
+        self.all(sql, [workspace.as_str(), url, from, to], capture)
+    }
+
+    pub fn first_capture(&self, run: &RunId) -> Result<Option<CaptureRow>> {
+        let sql =
+            "SELECT id, run, provenance FROM captures WHERE run = ? ORDER BY position LIMIT 1";
+        self.one(sql, [run.as_str()], capture)
+    }
+
+    pub fn artifacts(&self, capture: &CaptureId) -> Result<Vec<Artifact>> {
+        let sql = "SELECT description FROM artifacts WHERE capture = ? ORDER BY rowid";
+        self.all(sql, [capture.as_str()], |row| json(row, "description"))
+    }
+
+    pub fn files(&self, capture: &CaptureId) -> Result<Vec<File>> {
+        let sql = "SELECT description, content FROM artifacts WHERE capture = ? ORDER BY rowid";
+        self.all(sql, [capture.as_str()], file)
+    }
+
+    pub fn file(&self, capture: &CaptureId, name: &str) -> Result<Option<File>> {
+        let sql = "SELECT description, content FROM artifacts WHERE capture = ? AND name = ?";
+        self.one(sql, [capture.as_str(), name], file)
+    }
+
+    /// The text's marks, and the hidden text.
+    pub fn annotations(&self, capture: &CaptureId) -> Result<(Vec<Mark>, String)> {
+        let sql = "SELECT marks, hidden FROM annotations WHERE capture = ?";
+        Ok(self
+            .one(sql, [capture.as_str()], |row| Ok((json(row, "marks")?, row.get("hidden")?)))?
+            .unwrap_or_default())
+    }
+
+    pub fn set_leaf(&self, capture: &CaptureId, leaf: &Leaf) -> Result<()> {
+        let sql = "UPDATE captures SET salt = ?, record = ?, contents = ? WHERE id = ?";
+        self.execute(sql, params![Json(leaf.salt), leaf.record, leaf.contents, capture.as_str()])
+            .map(drop)
+    }
+
+    /// The leaves of a sealed run, in order.
+    pub fn leaves(&self, run: &RunId) -> Result<Vec<Leaf>> {
+        let sql = "SELECT salt, record, contents FROM captures WHERE run = ? ORDER BY position";
+        self.all(sql, [run.as_str()], |row| {
+            Ok(Leaf {
+                salt: json(row, "salt")?,
+                record: row.get("record")?,
+                contents: row.get("contents")?,
+            })
+        })
+    }
+}
+
+fn capture(row: &Row) -> rusqlite::Result<CaptureRow> {
+    Ok(CaptureRow {
+        id: parsed(row, "id")?,
+        run: parsed(row, "run")?,
+        provenance: json(row, "provenance")?,
+    })
+}
+
+fn file(row: &Row) -> rusqlite::Result<File> {
+    Ok(File { artifact: json(row, "description")?, content: row.get("content")? })
+}

@@ -1,0 +1,101 @@
+//! Runs and their seals.
+
+use rusqlite::{Row, params};
+use waybill_shared::id::RunId;
+use waybill_shared::record::Seal;
+use waybill_shared::session::Workspace;
+use waybill_system::{clock, random};
+
+use super::column::{Json, json, parsed};
+use super::{Result, Tx};
+
+pub struct Run {
+    pub id: RunId,
+    pub workspace: Workspace,
+    pub created_at: String,
+    pub captures: u32,
+    pub claims: u32,
+    pub capture_bytes: i64,
+    pub claim_bytes: i64,
+    /// Whether any capture came from the personal browser.
+    pub personal: bool,
+    pub sealed: Option<Sealed>,
+}
+
+/// A seal, with the exact text that was signed.
+pub struct Sealed {
+    pub seal: Seal,
+    pub json: String,
+    pub signature: String,
+}
+
+impl Tx<'_> {
+    pub fn new_run(&self, workspace: &Workspace) -> Result<Run> {
+        let id = RunId::from_random(random::bytes());
+        let sql = "INSERT INTO runs (id, workspace, created_at) VALUES (?, ?, ?) RETURNING *";
+        let run = self.one(sql, params![id.as_str(), workspace.as_str(), clock::rfc3339()], run)?;
+        Ok(run.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+
+    pub fn run(&self, id: &RunId) -> Result<Option<Run>> {
+        self.one("SELECT * FROM runs WHERE id = ?", [id.as_str()], run)
+    }
+
+    /// Newest first.
+    pub fn runs(&self, skip: u32, limit: u32) -> Result<Vec<Run>> {
+        self.all("SELECT * FROM runs ORDER BY rowid DESC LIMIT ? OFFSET ?", [limit, skip], run)
+    }
+
+    /// Those to which nothing has been added after `time`.
+    pub fn runs_idle_since(&self, time: &str) -> Result<Vec<RunId>> {
+        let sql = "SELECT id FROM runs WHERE created_at <= ?1 \
+            AND NOT EXISTS (SELECT 1 FROM captures WHERE run = runs.id AND provenance ->> 'captured_at' > ?1) \
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE run = runs.id AND record ->> 'claimed_at' > ?1)";
+        self.all(sql, [time], |row| parsed(row, "id"))
+    }
+
+    /// The bytes of captures and claims in the workspaces whose names match a GLOB pattern.
+    pub fn stored_bytes(&self, workspaces: &str) -> Result<i64> {
+        let sql =
+            "SELECT coalesce(sum(capture_bytes + claim_bytes), 0) FROM runs WHERE workspace GLOB ?";
+        Ok(self.one(sql, [workspaces], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    pub fn has_personal_run(&self) -> Result<bool> {
+        Ok(self.one("SELECT 1 FROM runs WHERE personal LIMIT 1", [], |_| Ok(()))?.is_some())
+    }
+
+    pub fn set_seal(&self, sealed: &Sealed) -> Result<()> {
+        let sql = "UPDATE runs SET seal = ?, seal_signature = ? WHERE id = ?";
+        self.execute(sql, params![sealed.json, sealed.signature, sealed.seal.run.as_str()])
+            .map(drop)
+    }
+
+    /// Deletes runs with their captures and claims.
+    pub fn delete_runs(&self, ids: &[RunId]) -> Result<()> {
+        self.unindex_runs(ids)?;
+        let sql = "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))";
+        self.execute(sql, [Json(ids)]).map(drop)
+    }
+}
+
+fn run(row: &Row) -> rusqlite::Result<Run> {
+    let sealed = |signature| {
+        Ok::<_, rusqlite::Error>(Sealed {
+            seal: json(row, "seal")?,
+            json: row.get("seal")?,
+            signature,
+        })
+    };
+    Ok(Run {
+        id: parsed(row, "id")?,
+        workspace: Workspace::stored(row.get("workspace")?),
+        created_at: row.get("created_at")?,
+        captures: row.get("captures")?,
+        claims: row.get("claims")?,
+        capture_bytes: row.get("capture_bytes")?,
+        claim_bytes: row.get("claim_bytes")?,
+        personal: row.get("personal")?,
+        sealed: row.get::<_, Option<String>>("seal_signature")?.map(sealed).transpose()?,
+    })
+}

@@ -1,0 +1,53 @@
+//! The transparency log's entries, and authorities' timestamps.
+
+use rusqlite::{Row, params};
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::RunId;
+use waybill_verifier::time::log::Entry;
+
+use super::column::{Json, json, parsed};
+use super::{Result, Tx};
+
+impl Tx<'_> {
+    pub fn add_log_entry(&self, entry: &Entry) -> Result<()> {
+        let Entry { root, seal, inclusion, checkpoint, signature } = entry;
+        let sql = "INSERT INTO seals (root, seal, inclusion, checkpoint, signature) \
+            VALUES (?, ?, ?, ?, ?)";
+        let (root, seal) = (root.to_string(), seal.to_string());
+        self.execute(sql, params![root, seal, Json(inclusion), checkpoint, signature]).map(drop)
+    }
+
+    pub fn last_log_entry(&self) -> Result<Option<Entry>> {
+        self.one("SELECT * FROM seals ORDER BY seq DESC LIMIT 1", [], entry)
+    }
+
+    /// By the hash of a `seal.json`.
+    pub fn log_entry(&self, seal: Sha256) -> Result<Option<Entry>> {
+        self.one("SELECT * FROM seals WHERE seal = ?", [seal.to_string()], entry)
+    }
+
+    /// Oldest first.
+    pub fn log_entries(&self) -> Result<Vec<Entry>> {
+        self.all("SELECT * FROM seals ORDER BY seq", [], entry)
+    }
+
+    /// A run keeps its first timestamp, which is the earliest.
+    pub fn add_timestamp(&self, run: &RunId, reply: &[u8]) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO timestamps VALUES (?, ?)";
+        self.execute(sql, params![run.as_str(), reply]).map(drop)
+    }
+
+    pub fn timestamp(&self, run: &RunId) -> Result<Option<Vec<u8>>> {
+        self.one("SELECT reply FROM timestamps WHERE run = ?", [run.as_str()], |row| row.get(0))
+    }
+}
+
+fn entry(row: &Row) -> rusqlite::Result<Entry> {
+    Ok(Entry {
+        root: parsed(row, "root")?,
+        seal: parsed(row, "seal")?,
+        inclusion: json(row, "inclusion")?,
+        checkpoint: row.get("checkpoint")?,
+        signature: row.get("signature")?,
+    })
+}

@@ -1,0 +1,174 @@
+//! The search index: words, and vectors.
+
+use rusqlite::{Row, params};
+use waybill_shared::id::{CaptureId, ClaimId, RunId};
+use waybill_shared::record::{ClaimRecord, TEXT_ARTIFACT};
+use waybill_shared::session::Workspace;
+
+use super::column::{Json, optional, parsed};
+use super::{Result, Run, Tx};
+use crate::passages::passages;
+use crate::terms;
+
+/// Erasing an entry word by word costs about as much as writing this many afresh.
+const COST_OF_ERASING: i64 = 100;
+/// So few are always erased, since that is quick whatever the size of the index.
+const FEW: i64 = 10;
+
+pub struct Entry {
+    pub title: String,
+    /// One passage a line.
+    pub body: String,
+    /// For a capture: where each passage is in its text.
+    pub ranges: Vec<(usize, usize)>,
+}
+
+pub struct Match {
+    pub entry: i64,
+    pub workspace: Workspace,
+    pub capture: CaptureId,
+    pub claim: Option<ClaimId>,
+}
+
+impl Match {
+    /// These stand around each match in a marked body.
+    pub const START: char = '\u{1}';
+    pub const END: char = '\u{2}';
+}
+
+impl Tx<'_> {
+    pub(super) fn index(
+        &self,
+        run: &Run,
+        capture: &CaptureId,
+        claim: Option<&ClaimId>,
+        entry: &Entry,
+    ) -> Result<()> {
+        if entry.body.is_empty() {
+            return Ok(());
+        }
+        let sql = "INSERT INTO entries (workspace, run, capture, claim) VALUES (?, ?, ?, ?)";
+        let (workspace, claim) = (run.workspace.as_str(), claim.map(ClaimId::as_str));
+        self.execute(sql, params![workspace, run.id.as_str(), capture.as_str(), claim])?;
+        let id = self.connection.last_insert_rowid();
+        let sql = "INSERT INTO words (rowid, title, body, ranges) VALUES (?, ?, ?, ?)";
+        self.execute(sql, params![id, entry.title, entry.body, Json(&entry.ranges)]).map(drop)
+    }
+
+    pub(super) fn unindex_claim(&self, claim: &ClaimId) -> Result<()> {
+        self.execute("DELETE FROM entries WHERE claim = ?", [claim.as_str()]).map(drop)
+    }
+
+    /// Leaves none of the runs' words in the index's pages.
+    pub(super) fn unindex_runs(&self, runs: &[RunId]) -> Result<()> {
+        let theirs = "FROM entries WHERE run IN (SELECT value FROM json_each(?))";
+        let sql = format!("SELECT count(*), (SELECT count(*) FROM entries) {theirs}");
+        let (own, all): (i64, i64) =
+            self.one(&sql, [Json(runs)], |row| row.try_into())?.unwrap_or_default();
+        let are_many = own > FEW && own * COST_OF_ERASING > all;
+        let erase_each = "INSERT INTO words (words, rank) VALUES ('secure-delete', ?)";
+        if are_many {
+            self.execute(erase_each, [0])?;
+        }
+        self.execute(&format!("DELETE {theirs}"), [Json(runs)])?;
+        if are_many {
+            self.execute("INSERT INTO words (words) VALUES ('optimize')", [])?;
+            self.execute(erase_each, [1])?;
+        }
+        Ok(())
+    }
+
+    /// Best first, and of equals the newest.
+    pub fn matches(
+        &self,
+        expression: &str,
+        workspace: Option<&Workspace>,
+        skip: u32,
+        limit: u32,
+    ) -> Result<Vec<Match>> {
+        // The plus keeps SQLite from asking FTS5 about each of the workspace's entries in turn.
+        let sql = "SELECT * FROM (\
+                SELECT rowid AS id, bm25(words, 3.0, 1.0) AS score FROM words WHERE words MATCH ?1 \
+                AND (?2 IS NULL OR +rowid IN (SELECT id FROM entries WHERE workspace = ?2)) \
+                ORDER BY score, rowid DESC LIMIT ?3 OFFSET ?4\
+            ) CROSS JOIN entries USING (id) ORDER BY score, id DESC";
+        self.all(sql, params![expression, workspace.map(Workspace::as_str), limit, skip], entry)
+    }
+
+    pub fn entry(&self, id: i64) -> Result<Option<Match>> {
+        self.one("SELECT * FROM entries WHERE id = ?", [id], entry)
+    }
+
+    /// Whether it is a claim's, its title, and its body.
+    pub fn entry_text(&self, id: i64) -> Result<Option<(bool, String, String)>> {
+        let sql = "SELECT claim IS NOT NULL, title, body FROM entries JOIN words ON words.rowid = id WHERE id = ?";
+        self.one(sql, [id], |row| row.try_into())
+    }
+
+    /// The entries without vectors from this model, newest first.
+    pub fn unembedded(&self, model: &str, workspace: Option<&Workspace>) -> Result<Vec<i64>> {
+        let sql = "SELECT id FROM entries WHERE (?2 IS NULL OR workspace = ?2) \
+            AND id NOT IN (SELECT entry FROM vectors WHERE model = ?1) ORDER BY id DESC";
+        self.all(sql, params![model, workspace.map(Workspace::as_str)], |row| row.get(0))
+    }
+
+    /// Does nothing unless the entry still has this body: a deleted entry's id is used again.
+    pub fn set_vectors(&self, entry: i64, body: &str, model: &str, vectors: &[u8]) -> Result<()> {
+        let sql = "REPLACE INTO vectors SELECT rowid, ?, ? FROM words WHERE rowid = ? AND body = ?";
+        self.execute(sql, params![model, vectors, entry, body]).map(drop)
+    }
+
+    pub fn each_vectors(
+        &self,
+        model: &str,
+        workspace: Option<&Workspace>,
+        mut visit: impl FnMut(i64, &[u8]),
+    ) -> Result<()> {
+        let sql = "SELECT entry, passages FROM vectors JOIN entries ON id = entry \
+            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2)";
+        let visit = |row: &Row| {
+            visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
+            Ok(())
+        };
+        self.all(sql, params![model, workspace.map(Workspace::as_str)], visit).map(drop)
+    }
+
+    pub fn marked_body(&self, expression: &str, entry: i64) -> Result<String> {
+        let sql = "SELECT highlight(words, 1, char(1), char(2)) FROM words WHERE words MATCH ? AND rowid = ?";
+        Ok(self.one(sql, params![expression, entry], |row| row.get(0))?.unwrap_or_default())
+    }
+
+    /// The capture's own words for a line of its entry.
+    pub fn passage(&self, found: &Match, line: usize) -> Result<Option<String>> {
+        let sql = "SELECT substr(content, (span ->> 0) + 1, (span ->> 1) - (span ->> 0)) \
+            FROM artifacts, (SELECT ranges -> ? AS span FROM words WHERE rowid = ?) \
+            WHERE capture = ? AND name = ?";
+        let values = params![line as i64, found.entry, found.capture.as_str(), TEXT_ARTIFACT];
+        let bytes: Option<Option<Vec<u8>>> = self.one(sql, values, |row| row.get(0))?;
+        Ok(bytes.flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+}
+
+fn entry(row: &Row) -> rusqlite::Result<Match> {
+    Ok(Match {
+        entry: row.get("id")?,
+        workspace: Workspace::stored(row.get("workspace")?),
+        capture: parsed(row, "capture")?,
+        claim: optional(row, "claim")?,
+    })
+}
+
+/// The entry for a capture's visible text.
+pub fn capture_entry(title: &str, text: &str) -> Entry {
+    let passages = passages(text);
+    let lines: Vec<_> = passages.iter().map(|range| terms::indexed(&text[range.clone()])).collect();
+    let ranges = passages.into_iter().map(|range| (range.start, range.end)).collect();
+    Entry { title: terms::indexed(title), body: lines.join("\n"), ranges }
+}
+
+/// A claim's statement is its title, and each part of each quote a line.
+pub fn claim_entry(claim: &ClaimRecord) -> Entry {
+    let parts = claim.evidence.iter().flat_map(|quote| &quote.passages);
+    let lines: Vec<_> = parts.map(|part| terms::indexed(&part.text)).collect();
+    Entry { title: terms::indexed(&claim.statement), body: lines.join("\n"), ranges: Vec::new() }
+}

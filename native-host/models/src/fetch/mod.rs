@@ -1,0 +1,60 @@
+//! Fetches the runtime and the models into the cache. What is there and whole is not fetched again.
+
+mod download;
+mod library;
+
+use std::fs::{self, File};
+
+use waybill_shared::refusal::Refusal;
+use waybill_system::home;
+
+use self::download::{Wanted, download};
+use super::pins::FILES;
+use super::{Cache, Device, Provider, Settings, Source};
+
+/// How far a fetch has come.
+pub enum Progress<'a> {
+    Note(String),
+    Bytes { name: &'a str, done: u64, total: u64 },
+}
+
+type Watcher<'a> = &'a mut dyn FnMut(Progress);
+
+pub fn fetch(settings: &Settings, cuda: bool, watcher: Watcher) -> Result<(), Refusal> {
+    let cache = Cache::find()?;
+    let lock = || {
+        fs::create_dir_all(cache.path())?;
+        let lock = File::create(cache.path().join("fetch.lock"))?;
+        lock.lock().map(|()| lock)
+    };
+    // Two fetches would write the same partial files.
+    let _lock = lock().map_err(|error| home::failed("write to", cache.path(), &error))?;
+
+    let cuda = cuda || settings.device == Device::Cuda;
+    library::ensure(&cache, if cuda { Provider::Cuda } else { Provider::Cpu }, watcher)?;
+    model(&cache, &settings.embedder, watcher)?;
+    model(&cache, &settings.cross_encoder, watcher)?;
+    if let Some(Err(refusal)) =
+        settings.multilingual().map(|source| model(&cache, &source, watcher))
+    {
+        let note = "Without it, pages in other languages are ranked by the English models.";
+        watcher(Progress::Note(format!("{}. {note}", refusal.message)));
+    }
+    Ok(())
+}
+
+fn model(cache: &Cache, source: &Source, watcher: Watcher) -> Result<(), Refusal> {
+    let Source::Hub(pin) = source else { return cache.installed(source).map(drop) };
+    let hub = endpoint("HF_ENDPOINT", "https://huggingface.co");
+    for (file, (size, sha256)) in FILES.into_iter().zip(pin.files) {
+        let url = format!("{hub}/{}/resolve/{}/{file}", pin.repository, pin.revision);
+        let wanted = Wanted { name: &format!("{}/{file}", pin.name()), url: &url, size, sha256 };
+        download(&wanted, &cache.folder(source).join(file), watcher)?;
+    }
+    Ok(())
+}
+
+fn endpoint(variable: &str, usual: &str) -> String {
+    let chosen = std::env::var(variable).ok().filter(|url| !url.is_empty());
+    chosen.as_deref().unwrap_or(usual).trim_end_matches('/').to_owned()
+}

@@ -1,0 +1,135 @@
+//! Finds the control that an instruction means, and says how sure that is.
+//!
+//! A whole name needs no model. Anything else is ranked on this machine, or by the remote service
+//! that `config.toml` names.
+
+mod contender;
+mod contradiction;
+mod instruction;
+mod local;
+mod remote;
+mod twins;
+mod words;
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use waybill_shared::catalogue::ranking::Action;
+use waybill_shared::element::Listing;
+use waybill_shared::refusal::Refusal;
+
+use self::contender::Contender;
+pub use self::contradiction::is_contradicted;
+use self::instruction::Instruction;
+pub use self::instruction::without_typed;
+use self::remote::Remote;
+use crate::Models;
+
+const CANDIDATES: usize = 5;
+
+/// The `[ranker]` section of `config.toml`.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub threshold: Threshold,
+    pub remote: Option<Remote>,
+}
+
+/// The confidence from which a candidate is acted on.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Threshold(f64);
+
+pub struct Query<'a> {
+    pub instruction: &'a str,
+    pub action: Action,
+    /// What will be typed or chosen, if that is known.
+    pub value: Option<&'a str>,
+}
+
+pub struct Ranking {
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    pub method: Method,
+    pub took: Duration,
+}
+
+pub struct Candidate {
+    /// Its place in the listing.
+    pub element: usize,
+    pub confidence: f64,
+    /// The option that the instruction asks for.
+    pub option: Option<String>,
+    /// It shares its name with others, and the instruction does not say which is meant.
+    is_tied: bool,
+}
+
+/// The last thing that had a say in a ranking.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    Name,
+    Embedding,
+    CrossEncoder,
+    Remote,
+}
+
+pub fn rank(
+    models: &Models,
+    (model, settings): (&crate::Settings, &Settings),
+    query: &Query,
+    listing: &Listing,
+) -> Result<Ranking, Refusal> {
+    let started = Instant::now();
+    let fitting = contender::fitting(query, listing);
+    let instruction = Instruction::read(query, &fitting);
+    let contenders = contender::gather(query, &instruction, listing, fitting);
+    let (mut scored, method) = match contender::exact(query, &instruction, &contenders) {
+        Some(exact) => (vec![(exact, 1.0)], Method::Name),
+        None if contenders.is_empty() => (Vec::new(), Method::Name),
+        None => match &settings.remote {
+            Some(remote) => {
+                let likeliest = local::order(models, model, &instruction, &contenders);
+                (remote.rank(&instruction.text, likeliest)?, Method::Remote)
+            }
+            None => local::rank(models, model, &instruction, &contenders)?,
+        },
+    };
+    scored.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let candidates = scored.into_iter().flat_map(share).take(CANDIDATES).collect();
+    Ok(Ranking { candidates, method, took: started.elapsed() })
+}
+
+/// Twins that nothing tells apart share their name's confidence.
+fn share((contender, confidence): (&Contender, f32)) -> impl Iterator<Item = Candidate> {
+    let twins = contender.elements.len();
+    let confidence = (f64::from(confidence) / twins as f64 * 1000.0).round() / 1000.0;
+    contender.elements.iter().map(move |&element| Candidate {
+        element,
+        confidence,
+        option: contender.option.clone(),
+        is_tied: twins > 1,
+    })
+}
+
+impl Ranking {
+    /// Whether to act on the first candidate. No threshold is low enough to guess between twins.
+    pub fn is_sure(&self, threshold: Threshold) -> bool {
+        self.candidates.first().is_some_and(|best| best.confidence >= threshold.0 && !best.is_tied)
+    }
+}
+
+impl Default for Threshold {
+    fn default() -> Self {
+        Self(0.7)
+    }
+}
+
+impl TryFrom<f64> for Threshold {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        let is_valid = number > 0.0 && number <= 1.0;
+        is_valid.then_some(Self(number)).ok_or("a threshold is above 0, and at most 1")
+    }
+}

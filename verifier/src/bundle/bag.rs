@@ -1,0 +1,204 @@
+//! Checks a bag's files against its manifests, reading each file once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, ErrorKind};
+
+use serde::de::DeserializeOwned;
+use waybill_shared::digest::Sha256;
+use waybill_shared::json_shape::Shape;
+
+use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
+use super::listing::MAX_ENTRIES;
+use super::source::{Source, hash};
+use super::verdict::{Cause, Problem, shown};
+use crate::signature::{Namespace, Signer};
+
+/// The largest file that is held in memory: a manifest, a record or a capture's text.
+const MAX_HELD_BYTES: u64 = 64 << 20;
+/// Parsed, a JSON file takes memory by its values, which can be as short as one digit.
+const MAX_VALUES: usize = 4_000_000;
+
+pub(super) struct Bag {
+    source: Source,
+    /// Each file asked for so far, with its digest and length if it could be read.
+    digests: HashMap<String, Option<(Sha256, u64)>>,
+    /// Those that were hashed before anything asked for them.
+    ahead: HashMap<String, (Sha256, u64)>,
+    pub problems: Vec<Problem>,
+}
+
+impl Bag {
+    pub fn new(source: Source) -> Self {
+        Self { source, digests: HashMap::new(), ahead: HashMap::new(), problems: Vec::new() }
+    }
+
+    /// Hashes these files side by side, for [`Bag::digest`] to find.
+    pub fn hash_ahead(&mut self, wanted: impl Fn(&str) -> bool) {
+        self.ahead = self.source.hash_all(wanted);
+    }
+
+    pub fn report(&mut self, cause: Cause, message: impl AsRef<str>) {
+        self.problems.push(cause.because(message));
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.source.size(name).is_some()
+    }
+
+    /// A file's bytes. Every `None` of this type has been reported as a problem.
+    pub fn bytes(&mut self, name: &str) -> Option<Vec<u8>> {
+        if self.source.size(name).is_some_and(|size| size > MAX_HELD_BYTES) {
+            if self.digests.insert(name.to_owned(), None) != Some(None) {
+                let limit = "passes the size limit of 64 MiB for a manifest, record or text";
+                self.report(Cause::TooLarge, format!("{} {limit}", shown(name)));
+            }
+            return None;
+        }
+        let mut bytes = Vec::new();
+        let read = self.source.read(name, |file| file.read_to_end(&mut bytes));
+        let digest = read.map(|read| read.map(|length| (Sha256::of(&bytes), length as u64)));
+        self.note(name, digest)?;
+        let is_json = name.ends_with(".json") || name.ends_with(".jsonl");
+        if is_json && bytes.len() > MAX_VALUES && Shape::of(&bytes).values > MAX_VALUES {
+            let limit = format!("passes the limit of {MAX_VALUES} values for a record");
+            self.report(Cause::TooLarge, format!("{} {limit}", shown(name)));
+            return None;
+        }
+        Some(bytes)
+    }
+
+    /// A JSON file's record, and the bytes that it was read from.
+    pub fn record<T: DeserializeOwned>(&mut self, name: &str) -> Option<(T, Vec<u8>)> {
+        let bytes = self.bytes(name)?;
+        Some((self.parse(name, &bytes)?, bytes))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&mut self, name: &str, bytes: &[u8]) -> Option<T> {
+        let malformed = |error: serde_json::Error| {
+            format!("{} is malformed: {}", shown(name), shown(&error.to_string()))
+        };
+        serde_json::from_slice(bytes)
+            .map_err(|error| self.report(Cause::Malformed, malformed(error)))
+            .ok()
+    }
+
+    /// A file's digest and length, without holding it in memory.
+    pub fn digest(&mut self, name: &str) -> Option<(Sha256, u64)> {
+        if let Some(known) = self.digests.get(name) {
+            return *known;
+        }
+        let ahead = self.ahead.remove(name).map(Ok);
+        let digest = ahead.or_else(|| self.source.read(name, |file| hash(file)));
+        self.note(name, digest)
+    }
+
+    /// Who signed `message`, by the signature in the file `name`.
+    pub fn signer(
+        &mut self,
+        namespace: Namespace,
+        message: &[u8],
+        name: &str,
+        cause: Cause,
+    ) -> Option<Signer> {
+        let checked = crate::signature::check(namespace, message, &self.bytes(name)?);
+        checked.map_err(|error| self.report(cause, format!("the signature {name} {error}"))).ok()
+    }
+
+    /// Payload files that nothing has asked for so far.
+    pub fn unused_payload(&self) -> Vec<String> {
+        let unused = |name: &&str| name.starts_with(PAYLOAD) && !self.digests.contains_key(*name);
+        self.source.names().filter(unused).map(str::to_owned).collect()
+    }
+
+    /// Checks the signature, and every file against the manifests. Returns the signer, and the
+    /// digests that the signature vouches for.
+    pub fn check(&mut self) -> (Option<Signer>, BTreeMap<String, Sha256>) {
+        let Some(tag_manifest) = self.bytes(TAG_MANIFEST) else { return Default::default() };
+        let signer =
+            self.signer(Namespace::Bundle, &tag_manifest, SIGNATURE, Cause::SignatureInvalid);
+        let mut listed = self.listing(TAG_MANIFEST, &tag_manifest);
+        for name in [DECLARATION, INFO, MANIFEST, REPORT]
+            .into_iter()
+            .filter(|name| !listed.contains_key(*name))
+        {
+            self.report(Cause::Malformed, format!("{TAG_MANIFEST} does not list {name}"));
+        }
+        let manifest = self.bytes(MANIFEST);
+        listed.extend(manifest.iter().flat_map(|manifest| self.listing(MANIFEST, manifest)));
+        for (name, expected) in &listed {
+            if self.digest(name).is_some_and(|(found, _)| found != *expected) {
+                self.report(
+                    Cause::FileChanged,
+                    format!("{} was changed: it does not match its signed hash", shown(name)),
+                );
+            }
+        }
+        // Without the manifest, every payload file would seem extra.
+        let is_extra = |name: &&str| {
+            !listed.contains_key(*name)
+                && ![TAG_MANIFEST, SIGNATURE].contains(name)
+                && (manifest.is_some() || !name.starts_with(PAYLOAD))
+        };
+        let extra = self
+            .source
+            .names()
+            .filter(is_extra)
+            .chain(self.source.outside.iter().map(String::as_str));
+        let extra = extra.map(|name| {
+            Cause::FileExtra
+                .because(format!("{} is an extra file, which no signature covers", shown(name)))
+        });
+        self.problems.extend(extra);
+        (signer, listed)
+    }
+
+    fn listing(&mut self, manifest: &str, bytes: &[u8]) -> BTreeMap<String, Sha256> {
+        let mut listed = BTreeMap::new();
+        for (number, line) in (1..).zip(String::from_utf8_lossy(bytes).lines()) {
+            if number > MAX_ENTRIES {
+                self.report(Cause::TooLarge, format!("{manifest} lists over {MAX_ENTRIES} files"));
+                break;
+            }
+            let entry = line
+                .split_once([' ', '\t'])
+                .and_then(|(digest, name)| Some((name.trim_start(), digest.parse().ok()?)));
+            let entry =
+                entry.filter(|(name, _)| name.starts_with(PAYLOAD) == (manifest == MANIFEST));
+            if entry.is_none_or(|(name, digest)| listed.insert(name.to_owned(), digest).is_some()) {
+                self.report(
+                    Cause::Malformed,
+                    format!("line {number} of {manifest} is malformed, or repeats a name"),
+                );
+                break;
+            }
+        }
+        listed
+    }
+
+    /// Remembers how reading a file went, and reports a failure the first time.
+    fn note(
+        &mut self,
+        name: &str,
+        read: Option<io::Result<(Sha256, u64)>>,
+    ) -> Option<(Sha256, u64)> {
+        let digest = read.as_ref().and_then(|read| read.as_ref().ok().copied());
+        if self.digests.insert(name.to_owned(), digest) == Some(None) {
+            return digest;
+        }
+        let file = shown(name);
+        match read {
+            Some(Ok(_)) => {}
+            None if name == SIGNATURE => {
+                self.report(Cause::SignatureMissing, format!("the signature {file} is missing"))
+            }
+            None => self.report(Cause::FileMissing, format!("{file} is missing")),
+            Some(Err(error)) if error.kind() == ErrorKind::FileTooLarge => {
+                self.report(Cause::TooLarge, format!("{file} is larger than its stated size"));
+            }
+            Some(Err(error)) => {
+                self.report(Cause::FileChanged, format!("{file} was changed or damaged: {error}"))
+            }
+        }
+        digest
+    }
+}

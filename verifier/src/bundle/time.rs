@@ -1,0 +1,129 @@
+//! A bag's `time/` folder. Its files are tag files, which a verifier that does not know them checks
+//! against the tag manifest and otherwise passes over.
+
+use maud::{Markup, html};
+use serde::Serialize;
+use waybill_shared::digest::Sha256;
+use waybill_shared::record::{Seal, pretty};
+
+use super::bag::Bag;
+use super::layout::SEAL;
+use super::verdict::{Cause, Verdict};
+use crate::signature::Signer;
+use crate::time::log::Entry;
+use crate::time::{Roots, Token, readable};
+
+const CHECKPOINT: &str = "time/checkpoint.json";
+const CHECKPOINT_SIGNATURE: &str = "time/checkpoint.json.sig";
+const INCLUSION: &str = "time/inclusion.json";
+const TIMESTAMP: &str = "time/seal.tsr";
+
+#[derive(Serialize)]
+pub struct Logged {
+    pub index: u64,
+    pub size: u64,
+}
+
+#[derive(Serialize)]
+pub struct Stamped {
+    pub time: String,
+    /// Without a root certificate, only the token's own word is known.
+    pub checked: bool,
+}
+
+/// What the ledger has on when a run was sealed.
+pub struct Times {
+    pub entry: Option<Entry>,
+    pub timestamp: Option<Vec<u8>>,
+}
+
+impl Times {
+    pub fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        let logged = self.entry.iter().flat_map(|entry| {
+            [
+                (CHECKPOINT, entry.checkpoint.clone().into_bytes()),
+                (CHECKPOINT_SIGNATURE, entry.signature.clone().into_bytes()),
+                (INCLUSION, pretty(&entry.inclusion).into_bytes()),
+            ]
+        });
+        logged.chain(self.timestamp.clone().map(|reply| (TIMESTAMP, reply))).collect()
+    }
+
+    /// The report's section.
+    pub fn render(&self, seal: &Seal) -> Markup {
+        let token = self.timestamp.as_deref().and_then(|reply| Token::parse(reply).ok());
+        html! {
+            h2 #time { "When it was sealed" }
+            dl {
+                dt { "Signer's clock" } dd { (readable(&seal.sealed_at)) }
+                @if let Some(entry) = &self.entry {
+                    dt { "Signer's log" }
+                    dd { "Entry " (entry.inclusion.index + 1) ", under a " a href=(CHECKPOINT) { "signed checkpoint" }
+                        ". That fixes its order among the signer's seals, not its time." }
+                }
+                dt { "Timestamp" }
+                dd {
+                    @if let Some(token) = token {
+                        "An authority's " a href=(TIMESTAMP) { "token" } " says that the seal existed by "
+                        (readable(&token.time.to_string())) ". To check it, add "
+                        code { "--tsa-root ROOT.pem" } " to the command below, with that authority's root certificate."
+                    } @else {
+                        "None. Every time in this bundle is the signer's own word."
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Checks what the bag has. `roots` also make a timestamp required.
+pub(super) fn check(
+    bag: &mut Bag,
+    sealer: Option<&Signer>,
+    roots: Option<&Roots>,
+    verdict: &mut Verdict,
+) {
+    let Some((root, seal)) = verdict.root.and_then(|root| Some((root, bag.bytes(SEAL)?))) else {
+        return;
+    };
+    let is_logged = [CHECKPOINT, CHECKPOINT_SIGNATURE, INCLUSION].iter().any(|name| bag.has(name));
+    // A seal that fails by itself has been reported.
+    if let Some(sealer) = sealer.filter(|_| is_logged)
+        && let Some(entry) = entry(bag, root, Sha256::of(&seal))
+    {
+        match entry.proof().filter(|(_, signer)| signer == sealer) {
+            Some((checkpoint, _)) => {
+                verdict.log = Some(Logged { index: entry.inclusion.index, size: checkpoint.size })
+            }
+            None => bag.report(
+                Cause::LogInvalid,
+                format!("{CHECKPOINT} is not the sealer's checkpoint of a log with this seal"),
+            ),
+        }
+    }
+    if !bag.has(TIMESTAMP) {
+        if roots.is_some() {
+            bag.report(Cause::TimestampUntrusted, "the bundle has no timestamp to check");
+        }
+        return;
+    }
+    let Some(reply) = bag.bytes(TIMESTAMP) else { return };
+    let token = Token::parse(&reply)
+        .and_then(|token| if token.is_for(&seal) { Ok(token) } else { Err("is for another seal") });
+    let token = match token {
+        Ok(token) => token,
+        Err(why) => return bag.report(Cause::TimestampInvalid, format!("{TIMESTAMP} {why}")),
+    };
+    let checked = roots.map(|roots| token.check(roots));
+    if let Some(Err(why)) = &checked {
+        bag.report(Cause::TimestampUntrusted, format!("the timestamp {why}"));
+    }
+    verdict.timestamp =
+        Some(Stamped { time: token.time.to_string(), checked: checked == Some(Ok(())) });
+}
+
+fn entry(bag: &mut Bag, root: Sha256, seal: Sha256) -> Option<Entry> {
+    let mut text = |name| Some(String::from_utf8_lossy(&bag.bytes(name)?).into_owned());
+    let (checkpoint, signature) = (text(CHECKPOINT)?, text(CHECKPOINT_SIGNATURE)?);
+    Some(Entry { root, seal, inclusion: bag.record(INCLUSION)?.0, checkpoint, signature })
+}

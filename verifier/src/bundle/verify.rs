@@ -1,0 +1,266 @@
+//! Verifies a bundle offline. It fails closed, and goes on after a problem to name the others.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::CaptureId;
+use waybill_shared::merkle::{self, Tree};
+use waybill_shared::record::{
+    BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence,
+    Excerpts, FORMAT, Seal, Sentence, SentenceTree, TEXT_ARTIFACT,
+};
+
+use super::bag::Bag;
+use super::layout::{
+    CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
+};
+use super::source::Source;
+use super::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict, shown};
+use crate::lens::Recheck;
+use crate::signature::{Namespace, Signer};
+use crate::time::Roots;
+use crate::trust::Trust;
+
+pub fn verify(path: &Path, trust: &Trust) -> Verdict {
+    verify_with(path, trust, None)
+}
+
+/// With `roots`, the bundle must have a timestamp from an authority under one of them.
+pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict {
+    let mut verdict = Verdict::default();
+    let mut source = match Source::open(path) {
+        Ok(source) => source,
+        Err(problem) => return verdict.conclude(vec![problem]),
+    };
+    verdict.ignored = std::mem::take(&mut source.ignored);
+    let mut bag = Bag::new(source);
+    verdict.format = format(&mut bag);
+    if let Some(format) = verdict.format.filter(|format| *format > FORMAT) {
+        let message = format!(
+            "the bundle has format {format}, which is newer than this Waybill reads; upgrade Waybill"
+        );
+        return verdict.conclude(vec![Cause::NewerFormat.because(message)]);
+    }
+
+    // Most of a bundle is artifacts that are only hashed.
+    let is_read = |name: &str| {
+        [RECORD, CONTENTS, SENTENCES, TEXT_ARTIFACT].iter().any(|it| name.ends_with(it))
+    };
+    bag.hash_ahead(|name| name.starts_with(CAPTURES) && !is_read(name));
+    let sealer = check_run(&mut bag, &mut verdict);
+    let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
+    super::time::check(&mut bag, sealer.as_ref(), roots, &mut verdict);
+    let (signer, listed) = bag.check();
+    for name in unsealed.iter().filter(|name| listed.contains_key(*name)) {
+        bag.report(
+            Cause::FileExtra,
+            format!("{} is an extra file, which the seal does not cover", shown(name)),
+        );
+    }
+    if let Some(signer) = signer {
+        verdict.signer.trusted = trust.includes(&signer);
+        verdict.signer.sealed_by =
+            sealer.filter(|sealer| *sealer != signer).map(|sealer| sealer.fingerprint());
+        if !verdict.signer.trusted {
+            bag.report(
+                Cause::UntrustedSigner,
+                format!("the signer {} is not a trusted key", signer.fingerprint()),
+            );
+        }
+        verdict.signer.fingerprint = Some(signer.fingerprint());
+    }
+    verdict.conclude(bag.problems)
+}
+
+/// The higher of the two places that state the format. Nothing else is assumed of a newer one.
+fn format(bag: &mut Bag) -> Option<u32> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+
+    let info = bag.bytes(INFO).map(|info| String::from_utf8_lossy(&info).into_owned());
+    let field =
+        |line: &str| line.strip_prefix(FORMAT_FIELD)?.strip_prefix(':')?.trim().parse::<u32>().ok();
+    let declared = info.as_ref().and_then(|info| info.lines().find_map(field));
+    let sealed = bag
+        .bytes(SEAL)
+        .and_then(|seal| serde_json::from_slice(&seal).ok())
+        .map(|seal: Versioned| seal.format);
+    if info.is_some()
+        && (declared.unwrap_or(0) == 0 || sealed.is_some_and(|sealed| Some(sealed) != declared))
+    {
+        bag.report(Cause::Malformed, format!("{INFO} does not give the seal's {FORMAT_FIELD}"));
+    }
+    declared.max(sealed)
+}
+
+/// Checks the records against the seal, and returns the key that sealed them.
+fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
+    let (seal, seal_bytes): (Seal, _) = bag.record(SEAL)?;
+    let sealer = bag.signer(Namespace::Seal, &seal_bytes, SEAL_SIGNATURE, Cause::SealInvalid);
+    if Seal::root_of(seal.format, &seal.captures, &seal.claims) != seal.root {
+        bag.report(Cause::SealInvalid, "the seal's root is not that of its two trees");
+    }
+    verdict.root = Some(seal.root);
+    let (index, _): (BundleIndex, _) = bag.record(INDEX)?;
+    verdict.disclosure = Some(index.disclosure);
+
+    let positions: HashSet<_> = index.captures.iter().map(|entry| entry.index).collect();
+    let withheld = seal.captures.size.saturating_sub(positions.len() as u64);
+    verdict.captures = CaptureCounts { total: seal.captures.size, withheld };
+    if index.disclosure == Disclosure::Full && withheld > 0 {
+        bag.report(
+            Cause::CaptureChanged,
+            format!("the bundle says that it is full, but lacks {withheld} of the sealed captures"),
+        );
+    }
+
+    let claims = read_claims(bag, &seal, &index);
+    let mut quotes: HashMap<&CaptureId, Vec<(usize, &Evidence)>> = HashMap::new();
+    for (position, claim) in claims.iter().enumerate() {
+        claim.evidence.iter().for_each(|evidence| {
+            quotes.entry(&evidence.capture).or_default().push((position, evidence))
+        });
+    }
+    let mut found = vec![0; claims.len()];
+    let mut lenses = Recheck::new(&claims);
+    let (mut folders, mut ids) = (HashSet::new(), HashSet::new());
+    for entry in &index.captures {
+        if !folders.insert(&entry.folder) {
+            bag.report(Cause::Malformed, format!("{INDEX} lists a folder twice"));
+            break;
+        }
+        let Some((id, excerpts)) = check_capture(bag, &seal, index.disclosure, entry, &mut lenses)
+        else {
+            continue;
+        };
+        for (position, evidence) in quotes.remove(&id).unwrap_or_default() {
+            let is_there = !evidence.passages.is_empty()
+                && evidence.passages.iter().all(|passage| excerpts.locate(passage).is_some());
+            found[position] += usize::from(is_there);
+        }
+        if !ids.insert(id) {
+            bag.report(Cause::Malformed, "two captures have one id");
+        }
+    }
+    super::derivations::check(bag, &index);
+    verdict.claims = count_claims(bag, &claims, &found);
+    if bag.problems.is_empty() {
+        for problem in lenses.problems(seal.plan.as_ref()) {
+            bag.report(Cause::LensUnmet, problem);
+        }
+    }
+    sealer
+}
+
+fn read_claims(bag: &mut Bag, seal: &Seal, index: &BundleIndex) -> Vec<ClaimRecord> {
+    let Some(bytes) = bag.bytes(CLAIMS) else { return Vec::new() };
+    let lines = || {
+        bytes
+            .split_inclusive(|byte| *byte == b'\n')
+            .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+    };
+    let tree: Tree =
+        lines().zip(&index.claim_salts).map(|(line, salt)| merkle::leaf(salt, &[line])).collect();
+    if tree.head() != seal.claims || lines().count() != index.claim_salts.len() {
+        bag.report(
+            Cause::ClaimChanged,
+            "a claim was changed, added or removed after the run was sealed",
+        );
+    }
+    lines().map_while(|line| bag.parse(CLAIMS, line)).collect()
+}
+
+/// `found` says how many of each claim's quotes were found in their captures.
+fn count_claims(bag: &mut Bag, claims: &[ClaimRecord], found: &[usize]) -> ClaimCounts {
+    let mut counts = ClaimCounts::default();
+    for (claim, &found) in claims.iter().zip(found) {
+        let grounded = found > 0 && found == claim.evidence.len();
+        if !grounded {
+            bag.report(
+                Cause::PassageNotFound,
+                format!("claim {} quotes a passage that is not in its capture", claim.id),
+            );
+        }
+        if claim.withdrawn_at.is_some() {
+            counts.withdrawn += 1;
+        } else {
+            counts.total += 1;
+            if claim.lens.is_some() {
+                *counts.lensed.get_or_insert(0) += 1;
+            }
+            counts.grounded += usize::from(grounded);
+            counts.warned += usize::from(!claim.warnings.is_empty());
+        }
+    }
+    counts
+}
+
+/// Checks one capture against the seal, and returns what the bundle shows of its text.
+fn check_capture(
+    bag: &mut Bag,
+    seal: &Seal,
+    disclosure: Disclosure,
+    entry: &CaptureEntry,
+    lenses: &mut Recheck,
+) -> Option<(CaptureId, Excerpts)> {
+    let folder = format!("{CAPTURES}{}/", entry.folder);
+    let (record, bytes): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
+    if !seal.captures.includes(entry.index, merkle::leaf(&entry.salt, &[&bytes]), &entry.path) {
+        changed(bag, &folder, RECORD);
+    }
+    let excerpts = match disclosure {
+        Disclosure::Full => {
+            let text = check_contents(bag, &folder, &record)?;
+            lenses.add_capture(&record, Some(&text));
+            Excerpts::whole(text)
+        }
+        Disclosure::Cited => {
+            let (sentences, _): (Vec<Sentence>, _) = bag.record(&format!("{folder}{SENTENCES}"))?;
+            let in_order =
+                sentences.is_sorted_by(|a, b| a.start.saturating_add(a.text.len()) <= b.start);
+            if !in_order || !sentences.iter().all(|sentence| sentence.is_in(&record.sentences)) {
+                changed(bag, &folder, SENTENCES);
+            }
+            lenses.add_capture(&record, None);
+            Excerpts::of(&sentences)
+        }
+    };
+    Some((record.id, excerpts))
+}
+
+/// Checks a whole capture's files, and returns its text.
+fn check_contents(bag: &mut Bag, folder: &str, record: &CaptureRecord) -> Option<String> {
+    let (contents, bytes): (Contents, _) = bag.record(&format!("{folder}{CONTENTS}"))?;
+    if Sha256::of(bytes) != record.contents {
+        changed(bag, folder, CONTENTS);
+    }
+    let has_text = contents.artifacts.iter().any(|artifact| artifact.name == TEXT_ARTIFACT);
+    let text =
+        if has_text { bag.bytes(&format!("{folder}{TEXT_ARTIFACT}")) } else { Some(Vec::new()) };
+    let mut as_listed = true;
+    for artifact in &contents.artifacts {
+        if bag
+            .digest(&format!("{folder}{}", artifact.name))
+            .is_some_and(|found| found != (artifact.sha256, artifact.bytes))
+        {
+            changed(bag, folder, &artifact.name);
+            as_listed = false;
+        }
+    }
+    let text = String::from_utf8(text?).map_err(|_| changed(bag, folder, TEXT_ARTIFACT)).ok()?;
+    let tree = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths);
+    if as_listed && tree.is_none_or(|tree| tree.head() != record.sentences) {
+        changed(bag, folder, TEXT_ARTIFACT);
+    }
+    Some(text)
+}
+
+fn changed(bag: &mut Bag, folder: &str, file: &str) {
+    bag.report(
+        Cause::CaptureChanged,
+        format!("{} is not what was sealed", shown(&format!("{folder}{file}"))),
+    );
+}

@@ -1,0 +1,253 @@
+//! A capture's HTML as Markdown. Hidden text is a comment there, so none of it comes along.
+
+use waybill_shared::text::printable;
+
+use super::cap::TEXT_BYTES;
+use super::markup::{Tag, Token, unescape, visit_shown};
+
+const BLOCKS: &str = "address article aside blockquote body caption dd details dialog div dl dt fieldset \
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe legend li main menu nav ol p pre \
+    section summary table td th tr ul";
+/// Of lists, quotations and spans. What is nested deeper is written flat.
+const MAX_DEPTH: usize = 12;
+
+pub fn of(html: &str) -> String {
+    let mut writer = Writer::default();
+    visit_shown(html, &mut |token| match token {
+        _ if writer.out.len() + writer.line.len() + writer.cell_bytes > 2 * TEXT_BYTES => {}
+        Token::Open(tag) => writer.open(tag),
+        Token::Close(name) => writer.close(name),
+        Token::Text(text) => writer.text(&unescape(text)),
+        Token::Other => {}
+    });
+    writer.end_table();
+    writer.end_block();
+    printable(&writer.out)
+}
+
+#[derive(Default)]
+struct Writer {
+    out: String,
+    line: String,
+    /// A space waits for the next word, so that it falls outside the spans that end before it.
+    space: bool,
+    /// What begins and ends each open span, and how many of them this line has begun.
+    spans: Vec<(&'static str, String)>,
+    begun: usize,
+    /// For each open quotation and list item: what its next line starts with.
+    margins: Vec<String>,
+    /// For each open list: its last number, if it has numbers.
+    lists: Vec<Option<u32>>,
+    heading: usize,
+    preformatted: usize,
+    /// How many tables are open. Only the outermost is written as one.
+    tables: usize,
+    rows: Vec<Vec<String>>,
+    cell_bytes: usize,
+}
+
+impl Writer {
+    fn open(&mut self, tag: &Tag) {
+        self.part(tag.name);
+        match tag.name {
+            "table" => self.tables += 1,
+            "tr" if self.tables == 1 => self.rows.push(Vec::new()),
+            "pre" => self.preformatted += 1,
+            "br" if self.is_code() => self.line.push('\n'),
+            "br" | "button" | "input" | "option" | "textarea" => self.space = true,
+            "blockquote" => self.margins.push("> ".to_owned()),
+            "ul" | "menu" | "ol" => self.lists.push((tag.name == "ol").then(|| {
+                tag.get("start")
+                    .and_then(|start| start.parse().ok())
+                    .unwrap_or(1u32)
+                    .saturating_sub(1)
+            })),
+            "li" => self.margins.push(match self.lists.last_mut() {
+                Some(Some(number)) => {
+                    *number = number.saturating_add(1);
+                    format!("{number}. ")
+                }
+                _ => "- ".to_owned(),
+            }),
+            "a" => self.spans.push(match tag.get("href") {
+                Some(href) => ("[", format!("]({})", destination(&href))),
+                None => ("", String::new()),
+            }),
+            name => {
+                self.spans.extend(span(name).map(|(start, end)| (start, end.to_owned())));
+                self.heading = heading_level(name).unwrap_or(self.heading);
+            }
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if ["td", "th"].contains(&name) && self.tables == 1 {
+            let cell = self.take_line();
+            self.cell_bytes += cell.len() + 3;
+            self.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+        }
+        self.part(name);
+        match name {
+            "table" => {
+                self.tables = self.tables.saturating_sub(1);
+                if self.tables == 0 {
+                    self.end_table();
+                }
+            }
+            "pre" => self.preformatted = self.preformatted.saturating_sub(1),
+            "blockquote" | "li" => drop(self.margins.pop()),
+            "ul" | "menu" | "ol" => drop(self.lists.pop()),
+            "button" | "option" => self.space = true,
+            _ if heading_level(name).is_some() => self.heading = 0,
+            _ if name == "a" || span(name).is_some() => {
+                self.end_spans(self.spans.len().saturating_sub(1));
+                self.spans.pop();
+            }
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        if self.is_code() {
+            return self.line.push_str(text);
+        }
+        for c in text.chars() {
+            if c.is_ascii_whitespace() {
+                self.space = true;
+                continue;
+            }
+            if std::mem::take(&mut self.space) && !self.line.is_empty() {
+                self.line.push(' ');
+            }
+            let depth = self.spans.len().min(MAX_DEPTH);
+            self.line.extend(self.spans[self.begun..depth].iter().map(|(start, _)| *start));
+            self.begun = depth;
+            if "\\`*_[]<|~".contains(c) || (self.line.is_empty() && "#>-+".contains(c)) {
+                self.line.push('\\');
+            }
+            self.line.push(c);
+        }
+    }
+
+    fn is_code(&self) -> bool {
+        self.preformatted > 0 && self.tables == 0
+    }
+
+    /// Parts what comes before a block's edge from what follows.
+    fn part(&mut self, tag: &str) {
+        if !BLOCKS.split(' ').any(|block| block == tag) {
+        } else if self.tables > 0 && !self.rows.is_empty() {
+            self.space = true;
+        } else {
+            self.end_block();
+        }
+    }
+
+    fn end_spans(&mut self, keep: usize) {
+        while self.begun > keep {
+            self.begun -= 1;
+            self.line.push_str(&self.spans[self.begun].1);
+        }
+    }
+
+    fn take_line(&mut self) -> String {
+        self.end_spans(0);
+        std::mem::take(&mut self.line)
+    }
+
+    fn end_block(&mut self) {
+        let line = self.take_line();
+        if line.trim().is_empty() {
+        } else if self.is_code() {
+            let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest.max(2) + 1);
+            self.write(&format!("{fence}\n{}\n{fence}", line.trim_matches('\n')));
+        } else {
+            self.write(format!("{} {line}", "#".repeat(self.heading)).trim_start());
+        }
+    }
+
+    fn end_table(&mut self) {
+        let mut rows = std::mem::take(&mut self.rows);
+        self.cell_bytes = 0;
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+        let Some(width) = rows.iter().map(Vec::len).max() else { return };
+        rows[0].resize(width, String::new());
+        rows.insert(1, vec!["---".to_owned(); width]);
+        let lines: Vec<_> = rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect();
+        self.write(&lines.join("\n"));
+    }
+
+    fn write(&mut self, block: &str) {
+        if !self.out.is_empty() {
+            self.out.push('\n');
+        }
+        for line in block.lines() {
+            // Margins can make short lines a hundred times as long.
+            if self.out.len() > 2 * TEXT_BYTES {
+                return;
+            }
+            for margin in self.margins.iter_mut().take(MAX_DEPTH) {
+                self.out.push_str(margin);
+                // An item's marker stands on its first line only.
+                if margin != "> " {
+                    *margin = " ".repeat(margin.len());
+                }
+            }
+            self.out.extend([line, "\n"]);
+        }
+    }
+}
+
+pub fn heading_level(tag: &str) -> Option<usize> {
+    match tag.as_bytes() {
+        [b'h', digit @ b'1'..=b'6'] => Some(usize::from(digit - b'0')),
+        _ => None,
+    }
+}
+
+fn span(tag: &str) -> Option<(&'static str, &'static str)> {
+    Some(match tag {
+        "b" | "strong" => ("**", "**"),
+        "i" | "em" => ("*", "*"),
+        "s" | "del" | "strike" => ("~~", "~~"),
+        // Markdown has neither, and 10⁶ must not read as 106.
+        "sup" => ("<sup>", "</sup>"),
+        "sub" => ("<sub>", "</sub>"),
+        _ => return None,
+    })
+}
+
+fn destination(href: &str) -> String {
+    let spelled = |c: char| match c {
+        ' ' | '(' | ')' | '<' | '>' | '|' | '\\' | '\n' | '\t' => format!("%{:02X}", c as u8),
+        _ => c.to_string(),
+    };
+    href.trim().chars().take(2000).map(spelled).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Bundles name this method, so a change here is a new method.
+    #[test]
+    fn markdown_1_stays_as_it_is() {
+        let html = "<title>T</title><style>p>b{}</style><h2>Tea <em>prices </em></h2>\
+            <p>10<sup>6</sup> <a href=\"/a (b)\">cups</a><!--hidden--> &lt;b&gt; *no*</p>\
+            <ol start=\"3\"><li>One<ul><li>Two</li></ul></li></ol><blockquote><p>Said</p></blockquote>\
+            <table><tr><th>A</th></tr><tr><td><p>1</p><p>|</p></td><td><del>2</del></td></tr></table>\
+            <pre><b>a</b>\n ```</pre><iframe srcdoc=\"&lt;p&gt;In&lt;!--hidden--&gt;&lt;/p&gt;\"></iframe>";
+        let expected = "## Tea *prices*\n\n10<sup>6</sup> [cups](/a%20%28b%29) \\<b> \\*no\\*\n\n3. One\n\n   - Two\n\n\
+            > Said\n\n| A |  |\n| --- | --- |\n| 1 \\| | ~~2~~ |\n\n````\na\n ```\n````\n\nIn\n";
+        assert_eq!(of(html), expected);
+    }
+
+    proptest::proptest! {
+        /// `verify` runs it on a stranger's file.
+        #[test]
+        fn no_markup_panics(html in "(</?(a|b|li|ol|td|tr|table|pre|h1|iframe)( href=\"é)?\"?>?|<!-?-?|é| |\"|<){0,40}") {
+            of(&html);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The rules that a lens holds a claim to.
+
+pub mod independence;
+mod recheck;
+pub mod rule;
+
+pub use self::recheck::Recheck;
+pub use self::rule::describe;
+
+pub const MAX_SOURCES: usize = 10;

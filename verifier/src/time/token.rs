@@ -1,0 +1,177 @@
+//! RFC 3161: the query, and reading and checking the reply.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, SignatureVerificationAlgorithm, TrustAnchor, UnixTime};
+use sha2::{Digest, Sha384, Sha512};
+use waybill_shared::digest::Sha256;
+use webpki::{ALL_VERIFICATION_ALGS, EndEntityCert, KeyUsage, anchor_from_trusted_cert, ring};
+
+use super::der::{BOOLEAN, INTEGER, NULL, OCTETS, OID, SEQUENCE, SET, TAGGED, TIME, Value, short};
+
+const SHA256: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x01";
+const SHA384: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x02";
+const SHA512: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x03";
+const SIGNED_DATA: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
+const CONTENT_TYPE: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x03";
+const MESSAGE_DIGEST: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x04";
+const TST_INFO: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x10\x01\x04";
+const EXTENDED_KEY_USAGE: &[u8] = b"\x55\x1d\x25";
+const TIME_STAMPING: &[u8] = b"\x2b\x06\x01\x05\x05\x07\x03\x08";
+const MAX_CERTIFICATES: usize = 16;
+
+type Algorithms = Vec<&'static dyn SignatureVerificationAlgorithm>;
+
+/// A `TimeStampReq` that asks for the authority's certificate too.
+pub fn query(digest: Sha256, nonce: &[u8; 16]) -> Vec<u8> {
+    let algorithm = short(SEQUENCE, &[&short(OID, &[SHA256]), &short(NULL, &[])]);
+    let imprint = short(SEQUENCE, &[&algorithm, &short(OCTETS, &[&digest.0])]);
+    let (version, wants_certificate) = (short(INTEGER, &[&[1]]), short(BOOLEAN, &[&[0xff]]));
+    short(SEQUENCE, &[&version, &imprint, &short(INTEGER, &[nonce]), &wants_certificate])
+}
+
+/// The certificates that a reader trusts to vouch for authorities.
+pub struct Roots(Vec<TrustAnchor<'static>>);
+
+impl Roots {
+    /// From PEM or DER. None if there is no certificate.
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        let certificates =
+            CertificateDer::pem_slice_iter(bytes).flatten().chain([bytes.to_vec().into()]);
+        let anchor = |certificate| Some(anchor_from_trusted_cert(&certificate).ok()?.to_owned());
+        Some(Self(certificates.filter_map(anchor).collect())).filter(|roots| !roots.0.is_empty())
+    }
+}
+
+/// A granted `TimeStampResp`, not yet checked.
+pub struct Token<'a> {
+    pub time: Timestamp,
+    /// The `TSTInfo`, which is what the authority signed.
+    info: Value<'a>,
+    signed_data: Value<'a>,
+}
+
+impl<'a> Token<'a> {
+    pub fn parse(reply: &'a [u8]) -> Result<Self, &'static str> {
+        const MALFORMED: &str = "is not an RFC 3161 timestamp";
+        let response = Value::first(reply).filter(|value| value.whole == reply).ok_or(MALFORMED)?;
+        let status = response.at(0, SEQUENCE).and_then(|status| status.at(0, INTEGER));
+        if !matches!(status.ok_or(MALFORMED)?.content, [0 | 1]) {
+            return Err("is a refusal");
+        }
+        let read = || {
+            let token =
+                response.at(1, SEQUENCE).filter(|token| token.oid() == Some(SIGNED_DATA))?;
+            let signed_data = token.at(1, TAGGED)?.at(0, SEQUENCE)?;
+            let content = signed_data.at(2, SEQUENCE).filter(|it| it.oid() == Some(TST_INFO))?;
+            let octets = content.at(1, TAGGED)?.at(0, OCTETS)?.content;
+            let info = Value::first(octets).filter(|info| info.whole == octets)?;
+            let seconds = info.at(4, TIME)?.content.strip_suffix(b"Z")?.get(..14)?;
+            let time = Offset::UTC.to_timestamp(DateTime::strptime("%Y%m%d%H%M%S", seconds).ok()?);
+            Some(Self { time: time.ok()?, info, signed_data })
+        };
+        read().ok_or(MALFORMED)
+    }
+
+    pub fn is_for(&self, message: &[u8]) -> bool {
+        let imprint = || {
+            let imprint = self.info.at(2, SEQUENCE)?;
+            Some((imprint.at(0, SEQUENCE)?.oid()?, imprint.at(1, OCTETS)?.content))
+        };
+        imprint() == Some((SHA256, &Sha256::of(message).0))
+    }
+
+    pub fn has_nonce(&self, nonce: &[u8]) -> bool {
+        self.info.children().skip(5).any(|field| field.tag == INTEGER && field.content == nonce)
+    }
+
+    /// Checks the signature, and that its certificate was then a timestamping one under `roots`.
+    pub fn check(&self, roots: &Roots) -> Result<(), String> {
+        let (algorithms, signed, signature) = self
+            .signature()
+            .ok_or("is damaged, or is signed with a hash other than SHA-256, SHA-384 or SHA-512")?;
+        let listed = self.signed_data.find(TAGGED).into_iter().flat_map(Value::children);
+        let listed: Vec<_> = listed.take(MAX_CERTIFICATES).collect();
+        let chain: Vec<CertificateDer> = listed.iter().map(|value| value.whole.into()).collect();
+        let has_signed = |certificate: &EndEntityCert| {
+            let fits =
+                |algorithm: &&_| certificate.verify_signature(*algorithm, &signed, signature);
+            algorithms.iter().any(|algorithm| fits(algorithm).is_ok())
+        };
+        let mut candidates = listed.iter().zip(&chain).filter(|(value, _)| has_key_usage(**value));
+        let signer = candidates
+            .find_map(|(_, certificate)| {
+                EndEntityCert::try_from(certificate).ok().filter(has_signed)
+            })
+            .ok_or(
+                "has no signature of a timestamping certificate that Waybill can confirm; \
+                    for ECDSA with SHA-512 use `openssl ts -verify`",
+            )?;
+        let seconds = self.time.as_second().try_into().unwrap_or(0);
+        let then = UnixTime::since_unix_epoch(Duration::from_secs(seconds));
+        // Only the signer's own certificate has to state its purpose.
+        let usage = KeyUsage::required_if_present(TIME_STAMPING);
+        let path = signer.verify_for_usage(
+            ALL_VERIFICATION_ALGS,
+            &roots.0,
+            &chain,
+            then,
+            usage,
+            None,
+            None,
+        );
+        path.map(drop)
+            .map_err(|error| format!("is not from an authority under that root ({error})"))
+    }
+
+    /// The ways in which it may be signed, the bytes signed, and the signature. None unless those
+    /// bytes vouch for the `TSTInfo`.
+    fn signature(&self) -> Option<(Algorithms, Vec<u8>, &'a [u8])> {
+        let signer = self.signed_data.children().last()?.at(0, SEQUENCE)?;
+        let (digest, algorithms): (_, Algorithms) = match signer.at(2, SEQUENCE)?.oid()? {
+            SHA256 => (
+                Sha256::of(self.info.whole).0.to_vec(),
+                vec![
+                    ring::RSA_PKCS1_2048_8192_SHA256,
+                    ring::RSA_PSS_2048_8192_SHA256_LEGACY_KEY,
+                    ring::ECDSA_P256_SHA256,
+                    ring::ECDSA_P384_SHA256,
+                ],
+            ),
+            SHA384 => (
+                Sha384::digest(self.info.whole).to_vec(),
+                vec![
+                    ring::RSA_PKCS1_2048_8192_SHA384,
+                    ring::RSA_PSS_2048_8192_SHA384_LEGACY_KEY,
+                    ring::ECDSA_P256_SHA384,
+                    ring::ECDSA_P384_SHA384,
+                ],
+            ),
+            SHA512 => (
+                Sha512::digest(self.info.whole).to_vec(),
+                vec![ring::RSA_PKCS1_2048_8192_SHA512, ring::RSA_PSS_2048_8192_SHA512_LEGACY_KEY],
+            ),
+            _ => return None,
+        };
+        let attributes = signer.at(3, TAGGED)?;
+        let attribute = |oid, tag| {
+            let attribute = attributes.children().find(|attribute| attribute.oid() == Some(oid))?;
+            Some(attribute.at(1, SET)?.at(0, tag)?.content)
+        };
+        let vouches = attribute(CONTENT_TYPE, OID)? == TST_INFO
+            && attribute(MESSAGE_DIGEST, OCTETS)? == digest;
+        // RFC 5652 §5.4: the attributes are signed as a SET, not under the tag that they are sent with.
+        let signed = [&[SET], &attributes.whole[1..]].concat();
+        vouches.then_some((algorithms, signed, signer.at(5, OCTETS)?.content))
+    }
+}
+
+fn has_key_usage(certificate: Value) -> bool {
+    let extensions = || certificate.at(0, SEQUENCE)?.find(TAGGED + 3)?.at(0, SEQUENCE);
+    let mut extensions = extensions().into_iter().flat_map(Value::children);
+    extensions.any(|extension| extension.oid() == Some(EXTENDED_KEY_USAGE))
+}

@@ -1,0 +1,69 @@
+//! Waybill's proof verifier, as WASM for a site's server or page. It only translates.
+
+use js_sys::{Date, Function, JSON, Promise, TypeError};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use waybill_shared::credential::{Verdict, Verifier};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export type Verdict =
+  | { ok: false; problems: { code: string; message: string }[] }
+  | {
+      ok: true;
+      problems: [];
+      claims: Record<string, unknown>;
+      credential: {
+        format: "merkle" | "sd-jwt";
+        issuer: string;
+        type: string;
+        issued_at: number | null;
+        not_before: number | null;
+        expires_at: number | null;
+      };
+      audience: string;
+      nonce: string;
+      approved_at: number;
+      expires_at: number;
+    };
+"#;
+
+/// Checks a proof against the request that it should answer and the issuer's JWK or JWK Set.
+///
+/// `spend` is called only for a proof that is otherwise sound. It must record the nonce in one
+/// atomic step, and return true only the first time. A bad proof gives a verdict; a bad request or
+/// key, or a failure in `spend`, rejects the promise.
+#[wasm_bindgen(js_name = verifyProof, unchecked_return_type = "Verdict")]
+pub async fn verify_proof(
+    #[wasm_bindgen(unchecked_param_type = "unknown")] proof: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string | object")] request: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string | object")] issuer: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(nonce: string) => boolean | Promise<boolean>")]
+    spend: JsValue,
+) -> Result<JsValue, JsValue> {
+    let spend: Function = spend.dyn_into().map_err(|_| wrong("spend", "not a function"))?;
+    let issuers = text(&issuer).parse().map_err(|error| wrong("issuer", error))?;
+    let verifier =
+        Verifier::new(&text(&request), issuers).map_err(|error| wrong("request", error))?;
+
+    let mut verdict = verifier.verify(&text(&proof), (Date::now() / 1000.0) as i64);
+    if let Some(accepted) = verdict.accepted() {
+        let answer = spend.call1(&JsValue::NULL, &accepted.nonce.as_str().into())?;
+        // A truthy answer is not enough: `Set.add` and most database calls give one every time.
+        match JsFuture::from(Promise::resolve(&answer)).await?.as_bool() {
+            Some(true) => {}
+            Some(false) => verdict = Verdict::replayed(),
+            None => return Err(wrong("spend", "it must return true or false")),
+        }
+    }
+    JSON::parse(&serde_json::json!(verdict).to_string())
+}
+
+/// A string as it is, and anything else as JSON.
+fn text(value: &JsValue) -> String {
+    value.as_string().or_else(|| JSON::stringify(value).ok()?.as_string()).unwrap_or_default()
+}
+
+fn wrong(argument: &str, why: impl std::fmt::Display) -> JsValue {
+    TypeError::new(&format!("{argument}: {why}")).into()
+}
