@@ -1,8 +1,6 @@
 //! What the build script compiled, which this binary carries.
 
 use waybill_browser::extension::Extension;
-use waybill_shared::digest::Sha256;
-use waybill_shared::wire::VERSION;
 
 pub const EXTENSION: Extension = Extension(EXTENSION_FILES);
 static EXTENSION_FILES: &[(&str, &[u8])] =
@@ -14,6 +12,8 @@ pub static VERIFIER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/veri
 mod tests {
     use base64::prelude::*;
     use waybill_browser::extension::ID;
+    use waybill_shared::digest::Sha256;
+    use waybill_shared::wire::VERSION;
 
     use super::*;
 

@@ -15,7 +15,6 @@ use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_system::home::Home;
 use waybill_system::keys::SigningKey;
 use waybill_system::presence::Presence;
-use waybill_verifier::time;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;

@@ -10,7 +10,6 @@ use waybill_engine::{audit, queue};
 use waybill_ledger::{Batch, Job, JobState, Ledger, Tx};
 use waybill_shared::id::JobId;
 use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
-use waybill_shared::page::list;
 use waybill_shared::parts::Part;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Surface, Workspace};
@@ -23,7 +22,6 @@ use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
 use super::{Exit, worker};
 use crate::url_list;
-use crate::url_list::List;
 
 /// A batch's allow-list goes with each of its commands, and the browser takes 5,000 rules in all.
 const SITES_PER_BATCH: usize = 1000;

@@ -6,9 +6,7 @@ use serde_json::json;
 use waybill_ledger::Ledger;
 use waybill_shared::refusal::Refusal;
 use waybill_system::home::Home;
-use waybill_verifier::time::log;
 use waybill_verifier::time::log::Checkpoint;
-use waybill_verifier::trust::Trust;
 
 use super::Exit;
 use super::input_file::Wanted;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, Stream};
 use serde_json::Value;
-use waybill_browser::{Browser, Link, Questions, extension, unavailable};
+use waybill_browser::{Browser, Link, Questions,  unavailable};
 use waybill_engine::dispatch::{Caller, Dispatcher, Spot};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::SessionId;

@@ -14,7 +14,6 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use waybill_browser::extension;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
 use waybill_system::home::Home;
