@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use waybill_browser::{extension, frames, relay, unavailable};
 use waybill_engine::config::Config;
-use waybill_engine::dispatch::Caller;
+use waybill_engine::{Caller, Control};
 use waybill_ledger::Ledger;
 use waybill_models::report;
 use waybill_shared::net::AllowList;
@@ -225,6 +225,6 @@ fn relayed(home: &Home, profile: String) -> Result<String, Refusal> {
         "profile {profile} is connected, and answers calls; its popup says whether WebMCP is on"
     );
     Client::new(home.clone(), caller, Some(profile))
-        .call("waybill_status", &Value::Null)
+        .call("waybill_status", &Value::Null, &Control::default())
         .map(|_| fine)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::id::RequestId;
@@ -12,7 +13,7 @@ use crate::text::printable;
 pub type Answer = Result<serde_json::Value, Refusal>;
 
 /// Why a call was refused. Programs match on these, so none is ever renamed or removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     InvalidInput,
@@ -60,7 +61,7 @@ impl fmt::Display for Code {
 }
 
 /// A refused call: the cause, and what would work instead.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Refusal {
     pub code: Code,
@@ -72,13 +73,23 @@ pub struct Refusal {
     /// Strings that came from a page. They never go into `message` or `hint`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub untrusted: BTreeMap<String, String>,
+    /// A site did not answer, or has lost the page, as against turning Waybill away.
+    #[serde(skip)]
+    pub is_outage: bool,
 }
 
 impl Refusal {
     /// Messages repeat the caller's input, so they are cut to keep the result small.
     pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
         let message = shorten(message.as_ref(), 2000);
-        Self { code, message, hint: hint.into(), request: None, untrusted: BTreeMap::new() }
+        Self {
+            code,
+            message,
+            hint: hint.into(),
+            request: None,
+            untrusted: BTreeMap::new(),
+            is_outage: false,
+        }
     }
 
     /// For a call that its caller gave up.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::act::Submission;
@@ -39,13 +40,16 @@ impl Ask {
     pub fn origin_to_open(&self) -> Option<&Origin> {
         match self {
             Self::Origin { origin, .. } => Some(origin),
-            _ => None,
+            Self::Proof { .. } | Self::Bundle { .. } | Self::Submission(_) => None,
         }
     }
 
     /// Whether its grant is spent by `waybill_export`.
     pub fn is_export(&self) -> bool {
-        matches!(self, Self::Proof { .. } | Self::Bundle { .. })
+        match self {
+            Self::Proof { .. } | Self::Bundle { .. } => true,
+            Self::Origin { .. } | Self::Submission(_) => false,
+        }
     }
 
     /// What is left of it once the person has made `choice`. That can only take away.
@@ -56,7 +60,13 @@ impl Ask {
                 proof.claims.retain(|claim| !unticked.contains(claim))
             }
             (Self::Bundle { bundle, .. }, Choice::CitedOnly) => bundle.disclose = Disclosure::Cited,
-            _ => {}
+            (
+                Self::Origin { .. }
+                | Self::Proof { .. }
+                | Self::Bundle { .. }
+                | Self::Submission(_),
+                _,
+            ) => {}
         }
         self
     }
@@ -93,7 +103,7 @@ pub enum Choice {
     CitedOnly,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     Pending,

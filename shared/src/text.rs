@@ -1,9 +1,8 @@
 //! A capture's text: what a person could see, one block a line, cells apart by tabs.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-/// How many typed lines a page is searched for.
-const MAX_ECHOES: usize = 2000;
+use serde::{Deserialize, Serialize};
 
 /// The quotable text of a capture, with what the gate must know about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,26 +31,12 @@ impl PageText {
         self
     }
 
-    /// Marks as editable each place where the page repeats something that an agent typed.
-    pub fn mark_echoes(&mut self, typed: &[String]) {
-        if typed.is_empty() {
-            return;
-        }
-        let lower = self.text.to_ascii_lowercase();
+    /// Marks these ranges as editable, beside those that are.
+    pub fn mark_editable(&mut self, ranges: Vec<Range<usize>>) {
+        let kind = MarkKind::Editable;
         let (mut spans, others): (Vec<_>, _) =
-            self.marks.iter().partition(|mark| mark.kind == MarkKind::Editable);
-        for line in typed.iter().flat_map(|value| value.lines()).take(MAX_ECHOES) {
-            let words: Vec<_> = line.split_whitespace().collect();
-            let phrase = words.join(" ").to_ascii_lowercase();
-            // A lone word was on the page before the agent searched for it.
-            if phrase.len() >= if words.len() > 1 { 8 } else { 24 } {
-                spans.extend(lower.match_indices(&phrase).map(|(start, _)| Mark {
-                    kind: MarkKind::Editable,
-                    start,
-                    end: start + phrase.len(),
-                }));
-            }
-        }
+            self.marks.iter().partition(|mark| mark.kind == kind);
+        spans.extend(ranges.into_iter().map(|Range { start, end }| Mark { kind, start, end }));
         Mark::sort(&mut spans);
         spans.dedup_by(|later, earlier| {
             let overlaps = later.start < earlier.end;
@@ -76,7 +61,7 @@ impl Mark {
         marks.sort_by_key(|mark| mark.start);
     }
 
-    pub fn touches(&self, range: &std::ops::Range<usize>) -> bool {
+    pub fn touches(&self, range: &Range<usize>) -> bool {
         self.start < range.end && range.start < self.end
     }
 }

@@ -92,6 +92,7 @@ fn launch(options: &Options) -> Result<Running, Refusal> {
     };
     let scratch = Scratch::create().map_err(unprepared)?;
     let proxy = Proxy::start(options.rules.clone()).map_err(unprepared)?;
+    tracing::info!(program = %program.display(), options.headed, "launching a browser");
     match start(&program, options, &scratch, &proxy) {
         Ok((process, link)) => Ok(Running { link, _process: process, proxy, _scratch: scratch }),
         Err(error) => Err(Process::failure(&program, &scratch, &error)),

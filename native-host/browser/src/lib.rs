@@ -20,7 +20,7 @@ pub use process::Process;
 use waybill_shared::net::AllowList;
 use waybill_shared::refusal::{Code, Refusal};
 
-/// The browser that a dispatcher owns.
+/// The browser that an engine owns.
 pub enum Browser {
     Isolated(Box<Isolated>),
     /// The person's own, which started this process.

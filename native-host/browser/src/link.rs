@@ -5,27 +5,28 @@ use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Question, ToBrowser, ToHost};
-use waybill_system::sync::lock;
+use waybill_system::sync::{GLANCE, lock};
 
 use super::{frames, unavailable};
 
 /// Longer than all of the extension's own limits on one command together.
 const COMMAND_LIMIT: Duration = Duration::from_secs(120);
 
-/// What the extension asks, each with the id for its answer. It ends when the extension goes.
-pub type Questions = Receiver<(u64, Question)>;
+/// What the extension asks, each with the id for its answer. None takes that question back. It ends
+/// when the extension goes.
+pub type Questions = Receiver<(u64, Option<Question>)>;
 
 type Waiting = HashMap<u64, Sender<Result<Outcome, Failure>>>;
 
 pub struct Link {
     pub hello: Hello,
     writer: Mutex<Box<dyn Write + Send>>,
-    /// None once the extension has gone.
-    waiting: Mutex<Option<Waiting>>,
+    /// Once the extension has gone: why.
+    waiting: Mutex<Result<Waiting, String>>,
     next_id: AtomicU64,
 }
 
@@ -41,50 +42,81 @@ impl Link {
         let link = Arc::new(Self {
             hello,
             writer: Mutex::new(Box::new(writer)),
-            waiting: Mutex::new(Some(HashMap::new())),
+            waiting: Mutex::new(Ok(HashMap::new())),
             next_id: AtomicU64::new(0),
         });
         let (listening, (asked, questions)) = (Arc::clone(&link), mpsc::channel());
         std::thread::spawn(move || {
-            loop {
+            let cause = loop {
                 // Whoever waited for a message may have gone.
                 match frames::read(&mut reader) {
                     Ok(ToHost::Done { id, outcome }) => {
                         listening.stop_waiting(id).map(|caller| caller.send(outcome));
                     }
-                    Ok(ToHost::Ask { id, question }) => drop(asked.send((id, question))),
-                    Ok(ToHost::Cancel { .. }) => {}
-                    Ok(ToHost::Hello(_)) | Err(_) => break,
+                    Ok(ToHost::Ask { id, question }) => drop(asked.send((id, Some(question)))),
+                    Ok(ToHost::Cancel { id }) => drop(asked.send((id, None))),
+                    Ok(ToHost::Hello(_)) => break "its extension started anew".to_owned(),
+                    Err(error) => break cause_of(&error),
                 }
-            }
-            lock(&listening.waiting).take();
+            };
+            tracing::warn!(cause, "the link to the browser broke");
+            *lock(&listening.waiting) = Err(cause);
         });
         Ok((link, questions))
     }
 
     pub fn is_open(&self) -> bool {
-        lock(&self.waiting).is_some()
+        lock(&self.waiting).is_ok()
     }
 
     /// Has the extension carry out `command`.
     pub fn ask(&self, command: Command) -> Result<Outcome, Failure> {
-        let gone =
-            || unavailable("the browser has gone", "Try again; tabs that were open are lost.");
+        self.ask_until(command, || false)
+    }
+
+    /// Once `is_halted`, the extension is told to give the command up. Its answer says how far it got.
+    pub fn ask_until(
+        &self,
+        command: Command,
+        is_halted: impl Fn() -> bool,
+    ) -> Result<Outcome, Failure> {
+        let gone = |cause: &str| {
+            let hint = "Try again; tabs that were open are lost.";
+            unavailable(format!("the browser has gone: {cause}"), hint)
+        };
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, receiver) = mpsc::channel();
-        lock(&self.waiting).as_mut().ok_or_else(gone)?.insert(id, sender);
-        self.send(&ToBrowser::Command { id, command }).map_err(|_| gone())?;
-        receiver.recv_timeout(COMMAND_LIMIT).unwrap_or_else(|error| {
-            self.stop_waiting(id);
-            Err(Failure::Refused(match error {
-                RecvTimeoutError::Disconnected => gone(),
-                RecvTimeoutError::Timeout => Refusal::new(
-                    Code::Timeout,
-                    "the browser did not answer",
-                    "Close this tab, and try again.",
-                ),
-            }))
-        })
+        lock(&self.waiting).as_mut().map_err(|cause| gone(cause))?.insert(id, sender);
+        self.send(&ToBrowser::Command { id, command }).map_err(|error| gone(&cause_of(&error)))?;
+        let (started, mut is_cancelled) = (Instant::now(), false);
+        while started.elapsed() < COMMAND_LIMIT {
+            match receiver.recv_timeout(GLANCE) {
+                Ok(outcome) => {
+                    let milliseconds = started.elapsed().as_millis();
+                    tracing::debug!(
+                        id,
+                        milliseconds,
+                        is_cancelled,
+                        is_done = outcome.is_ok(),
+                        "command"
+                    );
+                    return outcome;
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(
+                        gone(lock(&self.waiting).as_ref().err().map_or("", |cause| cause)).into()
+                    );
+                }
+                Err(RecvTimeoutError::Timeout) if !is_cancelled && is_halted() => {
+                    is_cancelled = self.send(&ToBrowser::Cancel { id }).is_ok();
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        self.stop_waiting(id);
+        let _ = self.send(&ToBrowser::Cancel { id });
+        let hint = "Close this tab, and try again.";
+        Err(Refusal::new(Code::Timeout, "the browser did not answer", hint).into())
     }
 
     /// Like [`Link::ask`], without waiting for what comes of it.
@@ -96,10 +128,21 @@ impl Link {
     }
 
     fn stop_waiting(&self, id: u64) -> Option<Sender<Result<Outcome, Failure>>> {
-        lock(&self.waiting).as_mut()?.remove(&id)
+        lock(&self.waiting).as_mut().ok()?.remove(&id)
     }
 
     pub fn send(&self, message: &ToBrowser) -> io::Result<()> {
         frames::write(&mut *lock(&self.writer), message)
+    }
+}
+
+/// A parser's message can quote the page, so only its place is kept.
+fn cause_of(error: &io::Error) -> String {
+    match error.get_ref().and_then(|inner| inner.downcast_ref::<serde_json::Error>()) {
+        Some(json) => format!("it sent a message that is wrong at byte {}", json.column()),
+        None if error.kind() == io::ErrorKind::UnexpectedEof => {
+            "it closed the connection".to_owned()
+        }
+        None => error.to_string(),
     }
 }

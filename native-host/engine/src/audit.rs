@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
-use waybill_ledger::{Ledger, Tx};
 use waybill_models::ranker;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::person::LogLine;
@@ -70,31 +69,6 @@ pub fn ended<T>(mut line: LogLine, outcome: &Result<T, Refusal>) -> LogLine {
             ..line
         },
     }
-}
-
-/// Does something for the person, and logs it in the same commit.
-pub fn act<T>(
-    ledger: &Ledger,
-    line: LogLine,
-    work: impl FnOnce(&Tx) -> Result<T, Refusal>,
-) -> Result<T, Refusal> {
-    ledger.write(|tx| {
-        let outcome = tx.attempt(|| work(tx))?;
-        tx.log(&ended(line, &outcome), None)?;
-        Ok(outcome)
-    })?
-}
-
-/// Does something for the person that takes more than one commit, and logs it before and after.
-pub fn announce<T>(
-    ledger: &Ledger,
-    line: LogLine,
-    work: impl FnOnce() -> Result<T, Refusal>,
-) -> Result<T, Refusal> {
-    let seq = ledger.write(|tx| Ok(tx.log(&line, None)?))?;
-    let outcome = work();
-    ledger.write(|tx| Ok(tx.log(&ended(line, &outcome), Some(seq))?))?;
-    outcome
 }
 
 fn masked(value: &Value, room: &mut usize) -> Value {

@@ -1,13 +1,28 @@
 //! What agents and the person can do, whichever transport they come by.
 
 pub mod audit;
+mod call;
 pub mod config;
 pub mod consent;
-pub mod dispatch;
+mod control;
+mod engine;
 pub mod evidence;
 mod http;
+pub mod jobs;
 pub mod lens;
 pub mod links;
+mod memory;
+mod paging;
+mod person;
 pub mod queue;
 pub mod search;
+mod session;
+#[cfg(test)]
+mod tests;
+mod tools;
 pub mod wallet;
+
+pub use control::{Control, Event};
+pub use engine::Engine;
+pub use person::Person;
+pub use session::{Caller, Spot};

@@ -27,7 +27,12 @@ pub struct Leaf {
 }
 
 impl Tx<'_> {
-    pub fn add_capture(&self, run: &Run, capture: &NewCapture) -> Result<CaptureId> {
+    pub fn add_capture(
+        &self,
+        run: &Run,
+        capture: &NewCapture,
+        is_private: bool,
+    ) -> Result<CaptureId> {
         let id = CaptureId::from_random(random::bytes());
         let sql = "INSERT INTO captures (id, run, position, provenance) VALUES (?, ?, ?, ?)";
         self.execute(
@@ -49,10 +54,7 @@ impl Tx<'_> {
         let bytes: i64 = capture.files.iter().map(|file| file.content.len() as i64).sum();
         let sql = "UPDATE runs SET captures = captures + 1, capture_bytes = capture_bytes + ?, \
             personal = personal OR ? WHERE id = ?";
-        self.execute(
-            sql,
-            params![bytes, capture.provenance.source == Provenance::PERSONAL, run.id.as_str()],
-        )?;
+        self.execute(sql, params![bytes, is_private, run.id.as_str()])?;
         Ok(id)
     }
 
@@ -77,7 +79,7 @@ impl Tx<'_> {
         [from, to]: &[String; 2],
     ) -> Result<Vec<CaptureRow>> {
         let sql = "SELECT captures.id, run, provenance FROM captures CROSS JOIN runs ON run = runs.id \
-            WHERE workspace = ? AND ? IN (provenance ->> 'url', provenance ->> '$.obtained.requested_url') \
+            WHERE workspace = ? AND hidden_by IS NULL AND ? IN (provenance ->> 'url', provenance ->> '$.obtained.requested_url') \
             AND provenance ->> 'captured_at' BETWEEN ? AND ? \
             ORDER BY provenance ->> 'captured_at' DESC, captures.rowid DESC";
         self.all(sql, [workspace.as_str(), url, from, to], capture)
@@ -112,10 +114,18 @@ impl Tx<'_> {
             .unwrap_or_default())
     }
 
+    /// A capture keeps its first leaf, so two processes that seal one run sign the same.
     pub fn set_leaf(&self, capture: &CaptureId, leaf: &Leaf) -> Result<()> {
-        let sql = "UPDATE captures SET salt = ?, record = ?, contents = ? WHERE id = ?";
+        let sql =
+            "UPDATE captures SET salt = ?, record = ?, contents = ? WHERE id = ? AND salt IS NULL";
         self.execute(sql, params![Json(leaf.salt), leaf.record, leaf.contents, capture.as_str()])
             .map(drop)
+    }
+
+    /// The salt and the record of a capture's leaf.
+    pub fn leaf_record(&self, capture: &CaptureId) -> Result<Option<(Salt, String)>> {
+        let sql = "SELECT salt, record FROM captures WHERE id = ?";
+        self.one(sql, [capture.as_str()], |row| Ok((json(row, "salt")?, row.get("record")?)))
     }
 
     /// The leaves of a sealed run, in order.

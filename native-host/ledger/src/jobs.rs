@@ -2,6 +2,7 @@
 
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
+use waybill_shared::catalogue::bulk::JobState;
 use waybill_shared::id::{CaptureId, JobId, RunId, SessionId};
 use waybill_shared::net::{AllowList, Origin, WebUrl, redact};
 use waybill_shared::parts::Part;
@@ -26,15 +27,6 @@ pub struct Batch {
     /// Whether whoever added them could have used the personal browser.
     pub personal: bool,
     pub parts: Option<Vec<Part>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum JobState {
-    Pending,
-    Running,
-    Done,
-    Dead,
 }
 
 pub struct Job {
@@ -81,7 +73,7 @@ impl Tx<'_> {
     pub fn add_job(&self, batch: i64, url: &WebUrl) -> Result<JobId> {
         let (id, origin) = (JobId::from_random(random::bytes()), url.origin().to_string());
         let sql = "INSERT INTO jobs (id, batch, url, origin, added_at, due_at) VALUES (?1, ?2, ?3, ?4, ?5, ?5)";
-        self.execute(
+        self.announce(
             sql,
             params![id.as_str(), batch, url.as_str(), origin, clock::milliseconds()],
         )?;
@@ -162,7 +154,7 @@ impl Tx<'_> {
         let url = url.parse::<WebUrl>().map_or_else(|_| job.url.origin().to_string(), String::from);
         let capture = job.capture.as_ref().map(|(_, capture)| capture.as_str());
         let Job { state, attempts, due_at, worker, lease, cause, id, .. } = job;
-        self.execute(
+        self.announce(
             sql,
             params![
                 url,
@@ -229,7 +221,7 @@ impl Tx<'_> {
         let sql = format!(
             "UPDATE jobs INDEXED BY jobs_by_batch SET state = 'dead', worker = NULL, lease = NULL, cause = ?1, due_at = ?2 WHERE {filter}"
         );
-        self.execute(&sql, params![Json(cause), clock::milliseconds(), key]).map(drop)
+        self.announce(&sql, params![Json(cause), clock::milliseconds(), key]).map(drop)
     }
 }
 

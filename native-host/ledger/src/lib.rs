@@ -9,7 +9,9 @@ mod jobs;
 mod log;
 mod migrations;
 pub mod passages;
+mod phrases;
 mod plans;
+mod purge;
 mod requests;
 mod runs;
 mod seals;
@@ -21,12 +23,12 @@ mod tabs;
 pub mod terms;
 
 use std::cell::Cell;
-use std::path::Path;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub use captures::{CaptureRow, Leaf};
-pub use jobs::{Batch, Job, JobState};
+pub use jobs::{Batch, Job};
 pub use requests::RequestRow;
 pub use runs::{Run, Sealed};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
@@ -36,12 +38,19 @@ pub use tabs::TabRow;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
 use waybill_system::home::Home;
-use waybill_system::sync::lock;
+use waybill_system::sync::{Bell, Ear, lock};
 
 use self::head::{Head, HeadFile};
 
 /// How long to wait for another process's transaction.
 const BUSY_LIMIT: Duration = Duration::from_secs(60);
+/// How often to try for it.
+const BUSY_PAUSE: Duration = Duration::from_millis(1);
+/// How many idle connections are kept for readers.
+const READERS: usize = 4;
+
+/// Rung by each commit of this process that changes a request, a job or a session's standing.
+static NEWS: Bell = Bell::new();
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -51,6 +60,8 @@ pub enum Error {
     Newer(u32),
     #[error("the ledger file holds another program's database")]
     Foreign,
+    #[error("another program has kept the ledger busy for a minute")]
+    Busy,
 }
 
 impl From<Error> for Refusal {
@@ -59,6 +70,7 @@ impl From<Error> for Refusal {
             Error::Sqlite(_) => {
                 "Check that the disk has room, and that the ledger in WAYBILL_HOME is writable and whole."
             }
+            Error::Busy => "Close that program.",
             Error::Newer(_) => "Upgrade Waybill. The ledger was left untouched.",
             Error::Foreign => "Move that file away, or set WAYBILL_HOME to another folder.",
         };
@@ -68,8 +80,15 @@ impl From<Error> for Refusal {
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-pub struct Ledger {
-    connection: Mutex<Connection>,
+/// One writer, and a connection for each reader. Its clones share them.
+#[derive(Clone)]
+pub struct Ledger(Arc<Connections>);
+
+struct Connections {
+    path: PathBuf,
+    // These close first, so that the writer is left to tidy up the write-ahead log.
+    readers: Mutex<Vec<Connection>>,
+    writer: Mutex<Connection>,
     head: Mutex<HeadFile>,
 }
 
@@ -82,12 +101,12 @@ impl Ledger {
         if !path.exists() {
             home::private_file(&path).map_err(|error| home::failed("create", &path, &error))?;
         }
-        let connection = connect(&path).map_err(|error| Refusal {
+        let writer = connect_writer(&path).map_err(|error| Refusal {
             message: format!("{error} ({})", path.display()),
             ..error.into()
         })?;
-        let ledger =
-            Self { connection: Mutex::new(connection), head: Mutex::new(HeadFile::open(home)?) };
+        let (writer, head) = (Mutex::new(writer), Mutex::new(HeadFile::open(home)?));
+        let ledger = Self(Arc::new(Connections { path, readers: Mutex::default(), writer, head }));
         // The first row must find a head before it.
         ledger.update_head(|_| {})?;
         Ok(ledger)
@@ -95,33 +114,57 @@ impl Ledger {
 
     /// Runs `work` in a transaction that is on disk when this returns, or not made at all.
     pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
-        let (value, has_logged) = self
-            .transact(TransactionBehavior::Immediate, |tx| Ok((work(tx)?, tx.has_logged.get())))?;
-        if has_logged {
-            // The work is done and must be answered for. The next head will cover these rows.
-            let _ = self.update_head(|_| {});
-        }
-        Ok(value)
+        self.commit("FULL", work)
     }
 
-    /// Runs `work` on one consistent view.
+    /// Like [`Ledger::write`], but it is sure to be on disk only after the next of those.
+    pub fn jot<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        self.commit("NORMAL", work)
+    }
+
+    /// Runs `work` on one consistent view. It waits for no writer, and none waits for it.
     pub fn read<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
-        self.transact(TransactionBehavior::Deferred, work)
+        self.view(|tx| {
+            migrations::version(tx.connection)?;
+            work(tx)
+        })
+    }
+
+    /// For waiting on a request, a job or a session. Another process's changes ring no bell, so
+    /// each wait needs a limit.
+    pub fn news(&self) -> Ear<'static> {
+        NEWS.listen()
+    }
+
+    /// Between the commits of long work: lets whoever waits for the lock take it.
+    pub fn give_way(&self) {
+        std::thread::sleep(3 * BUSY_PAUSE);
     }
 
     /// Empties the write-ahead log, which may still hold pages of deleted rows.
     pub fn scrub(&self) -> Result<()> {
-        Ok(lock(&self.connection).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+        // SQLite would keep writers out for as long as it waited for a reader.
+        let (connection, started) = (connect(&self.0.path)?, Instant::now());
+        connection.busy_timeout(Duration::ZERO)?;
+        let is_busy = |mode: &str| {
+            connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| row.get(0))
+        };
+        while is_busy("PASSIVE")? || is_busy("TRUNCATE")? {
+            if started.elapsed() > BUSY_LIMIT {
+                return Err(Error::Busy);
+            }
+            self.give_way();
+        }
+        Ok(())
     }
 
     /// How many rows the audit log has, or what is wrong with it.
     pub fn check_log(&self) -> Result<Result<i64, String>, Refusal> {
-        let connection = lock(&self.connection);
-        let transaction = connection.unchecked_transaction().map_err(Error::from)?;
-        let tx = Tx::new(&transaction);
-        let head = lock(&self.head).update(&tx, |_| {})?;
-        let end = tx.follow_chain(&head.start)?;
-        Ok(end.and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err)))
+        self.view(|tx| {
+            let head = lock(&self.0.head).update(tx, |_| {})?;
+            let end = tx.follow_chain(&head.start)?;
+            Ok(end.and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err)))
+        })
     }
 
     /// Deletes the log's rows up to `time`, and returns how many. The chain then starts after them.
@@ -142,30 +185,68 @@ impl Ledger {
     }
 
     fn update_head(&self, change: impl FnOnce(&mut Head)) -> Result<(), Refusal> {
-        let connection = lock(&self.connection);
-        let transaction = connection.unchecked_transaction().map_err(Error::from)?;
-        lock(&self.head).update(&Tx::new(&transaction), change).map(drop)
+        self.view(|tx| lock(&self.0.head).update(tx, change).map(drop))
     }
 
-    fn transact<T>(
+    /// The view is taken when `work` first reads.
+    fn view<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let idle = lock(&self.0.readers).pop();
+        let mut reader = idle.map_or_else(|| connect_reader(&self.0.path), Ok)?;
+        let outcome = work(&Tx::new(&*reader.transaction().map_err(Error::from)?));
+        let mut idle = lock(&self.0.readers);
+        if idle.len() < READERS {
+            idle.push(reader);
+        }
+        outcome
+    }
+
+    fn commit<T>(
         &self,
-        behavior: TransactionBehavior,
+        synchronous: &str,
         work: impl FnOnce(&Tx) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let mut connection = lock(&self.connection);
-        let transaction = connection.transaction_with_behavior(behavior).map_err(Error::from)?;
+        let mut writer = lock(&self.0.writer);
+        writer.pragma_update(None, "synchronous", synchronous).map_err(Error::from)?;
+        let transaction = writer
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(Error::from)?;
         // A newer Waybill may have migrated the file since this process opened it.
         migrations::version(&transaction)?;
-        let value = work(&Tx::new(&transaction))?;
+        let tx = Tx::new(&transaction);
+        let (value, has_logged, has_news) = (work(&tx)?, tx.has_logged.get(), tx.has_news.get());
         transaction.commit().map_err(Error::from)?;
+        drop(writer);
+        if has_news {
+            NEWS.ring();
+        }
+        if has_logged {
+            // The work is done and must be answered for. The next head will cover these rows.
+            let _ = self.update_head(|_| {});
+        }
         Ok(value)
     }
 }
 
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
-    connection.busy_timeout(BUSY_LIMIT)?;
+    // SQLite's own handler backs off to 100 ms, and so misses the gaps in another's long work.
+    connection.busy_handler(Some(|tries: i32| {
+        std::thread::sleep(BUSY_PAUSE);
+        BUSY_PAUSE * tries.unsigned_abs() < BUSY_LIMIT
+    }))?;
     connection.set_prepared_statement_cache_capacity(128);
+    connection.execute_batch("PRAGMA fullfsync = ON")?;
+    Ok(connection)
+}
+
+fn connect_reader(path: &Path) -> Result<Connection> {
+    let connection = connect(path)?;
+    connection.execute_batch("PRAGMA query_only = ON")?;
+    Ok(connection)
+}
+
+fn connect_writer(path: &Path) -> Result<Connection> {
+    let mut connection = connect(path)?;
     migrations::version(&connection)?;
     // SQLite does not wait when two processes switch a new file to WAL at once.
     let started = Instant::now();
@@ -178,7 +259,7 @@ fn connect(path: &Path) -> Result<Connection> {
         std::thread::sleep(Duration::from_millis(5));
     }
     connection.execute_batch(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
     )?;
     migrations::apply(&mut connection)?;
     Ok(connection)
@@ -188,11 +269,12 @@ fn connect(path: &Path) -> Result<Connection> {
 pub struct Tx<'a> {
     connection: &'a Connection,
     has_logged: Cell<bool>,
+    has_news: Cell<bool>,
 }
 
 impl<'a> Tx<'a> {
     fn new(connection: &'a Connection) -> Self {
-        Self { connection, has_logged: Cell::new(false) }
+        Self { connection, has_logged: Cell::new(false), has_news: Cell::new(false) }
     }
 
     /// Runs `work`, and undoes only its own changes if it refuses.
@@ -215,6 +297,13 @@ impl<'a> Tx<'a> {
 
     fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
         Ok(self.connection.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    /// Like [`Tx::execute`], for a change that somebody may be waiting for.
+    fn announce(&self, sql: &str, parameters: impl Params) -> Result<usize> {
+        let changed = self.execute(sql, parameters)?;
+        self.has_news.update(|has_news| has_news || changed > 0);
+        Ok(changed)
     }
 
     fn one<T>(

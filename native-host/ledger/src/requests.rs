@@ -25,7 +25,7 @@ impl Tx<'_> {
         let sql = "INSERT INTO requests (id, session, terms, ask, state, asked_at, expires_at) \
             VALUES (?, ?, ?, ?, 'pending', ?, ?)";
         let (terms, expires_at) = (Json(&session.terms), now + i64::from(seconds));
-        self.execute(
+        self.announce(
             sql,
             params![id.as_str(), session.id.as_str(), terms, Json(ask), now, expires_at],
         )?;
@@ -44,14 +44,14 @@ impl Tx<'_> {
 
     pub fn decide(&self, id: &RequestId, state: State, expires_at: i64) -> Result<()> {
         let sql = "UPDATE requests SET state = ?, decided_at = ?, expires_at = ? WHERE id = ?";
-        self.execute(sql, params![state.to_string(), clock::seconds(), expires_at, id.as_str()])
+        self.announce(sql, params![state.to_string(), clock::seconds(), expires_at, id.as_str()])
             .map(drop)
     }
 
     /// Makes a grant for one use of `ask`, which replaces what was asked.
     pub fn grant(&self, id: &RequestId, ask: &Ask, shown: Sha256, seconds: i64) -> Result<()> {
         let sql = "UPDATE requests SET state = 'granted', ask = ?1, shown = ?2, decided_at = ?3, expires_at = ?3 + ?4 WHERE id = ?5";
-        self.execute(
+        self.announce(
             sql,
             params![Json(ask), shown.to_string(), clock::seconds(), seconds, id.as_str()],
         )
@@ -61,7 +61,7 @@ impl Tx<'_> {
     /// Whether there was a grant, which is now spent.
     pub fn spend_grant(&self, id: &RequestId) -> Result<bool> {
         let sql = "UPDATE requests SET state = 'used', used_at = ?1 WHERE id = ?2 AND state = 'granted' AND expires_at > ?1";
-        Ok(self.execute(sql, params![clock::seconds(), id.as_str()])? == 1)
+        Ok(self.announce(sql, params![clock::seconds(), id.as_str()])? == 1)
     }
 
     pub fn is_nonce_used(&self, audience: &Origin, nonce: &str) -> Result<bool> {
@@ -71,20 +71,20 @@ impl Tx<'_> {
     }
 
     pub fn use_nonce(&self, audience: &Origin, nonce: &str) -> Result<()> {
-        self.execute("INSERT INTO nonces VALUES (?)", [nonce_hash(audience, nonce)]).map(drop)
+        self.announce("INSERT INTO nonces VALUES (?)", [nonce_hash(audience, nonce)]).map(drop)
     }
 
     /// Written down, so that no change of the clock can revive them.
     pub(super) fn lapse_requests(&self, session: &SessionId) -> Result<()> {
         let sql = "UPDATE requests SET state = 'expired' WHERE session = ? AND state IN ('pending', 'granted')";
-        self.execute(sql, [session.as_str()]).map(drop)
+        self.announce(sql, [session.as_str()]).map(drop)
     }
 
     /// Deletes the requests of sessions that have ended, if they were made before `time`.
     pub fn prune_requests(&self, time: i64) -> Result<()> {
         let sql =
             "DELETE FROM requests WHERE asked_at < ? AND session NOT IN (SELECT id FROM sessions)";
-        self.execute(sql, [time]).map(drop)
+        self.announce(sql, [time]).map(drop)
     }
 }
 

@@ -6,7 +6,7 @@ use waybill_shared::record::Seal;
 use waybill_shared::session::Workspace;
 use waybill_system::{clock, random};
 
-use super::column::{Json, json, parsed};
+use super::column::{json, parsed};
 use super::{Result, Tx};
 
 pub struct Run {
@@ -17,7 +17,7 @@ pub struct Run {
     pub claims: u32,
     pub capture_bytes: i64,
     pub claim_bytes: i64,
-    /// Whether any capture came from the personal browser.
+    /// Whether any capture is private to the person.
     pub personal: bool,
     pub sealed: Option<Sealed>,
 }
@@ -38,17 +38,18 @@ impl Tx<'_> {
     }
 
     pub fn run(&self, id: &RunId) -> Result<Option<Run>> {
-        self.one("SELECT * FROM runs WHERE id = ?", [id.as_str()], run)
+        self.one("SELECT * FROM runs WHERE id = ? AND hidden_by IS NULL", [id.as_str()], run)
     }
 
     /// Newest first.
     pub fn runs(&self, skip: u32, limit: u32) -> Result<Vec<Run>> {
-        self.all("SELECT * FROM runs ORDER BY rowid DESC LIMIT ? OFFSET ?", [limit, skip], run)
+        let sql = "SELECT * FROM runs WHERE hidden_by IS NULL ORDER BY rowid DESC LIMIT ? OFFSET ?";
+        self.all(sql, [limit, skip], run)
     }
 
     /// Those to which nothing has been added after `time`.
     pub fn runs_idle_since(&self, time: &str) -> Result<Vec<RunId>> {
-        let sql = "SELECT id FROM runs WHERE created_at <= ?1 \
+        let sql = "SELECT id FROM runs WHERE created_at <= ?1 AND hidden_by IS NULL \
             AND NOT EXISTS (SELECT 1 FROM captures WHERE run = runs.id AND provenance ->> 'captured_at' > ?1) \
             AND NOT EXISTS (SELECT 1 FROM claims WHERE run = runs.id AND record ->> 'claimed_at' > ?1)";
         self.all(sql, [time], |row| parsed(row, "id"))
@@ -71,11 +72,26 @@ impl Tx<'_> {
             .map(drop)
     }
 
-    /// Deletes runs with their captures and claims.
-    pub fn delete_runs(&self, ids: &[RunId]) -> Result<()> {
-        self.unindex_runs(ids)?;
-        let sql = "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))";
-        self.execute(sql, [Json(ids)]).map(drop)
+    /// Hides a run for as long as `holder` works on it, or with none, shows it. Returns it as it is.
+    pub fn hide_run(&self, id: &RunId, holder: Option<&str>) -> Result<Run> {
+        let sql = "UPDATE runs SET hidden_by = ? WHERE id = ? RETURNING *";
+        Ok(self
+            .one(sql, params![holder, id.as_str()], run)?
+            .ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+
+    /// The holders that have runs hidden.
+    pub fn hiders(&self) -> Result<Vec<String>> {
+        self.all("SELECT DISTINCT hidden_by FROM runs WHERE hidden_by IS NOT NULL", [], |row| {
+            row.get(0)
+        })
+    }
+
+    /// It changes whenever a capture or a claim is added to the run, or a claim is withdrawn.
+    pub fn run_revision(&self, id: &RunId) -> Result<Option<i64>> {
+        let sql = "SELECT captures + (SELECT coalesce(sum(octet_length(record)), 0) FROM claims WHERE run = ?1) \
+            FROM runs WHERE id = ?1 AND hidden_by IS NULL AND seal IS NULL";
+        self.one(sql, [id.as_str()], |row| row.get(0))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The search index: words, and vectors.
 
 use rusqlite::{Row, params};
-use waybill_shared::id::{CaptureId, ClaimId, RunId};
+use waybill_shared::id::{CaptureId, ClaimId};
 use waybill_shared::record::{ClaimRecord, TEXT_ARTIFACT};
 use waybill_shared::session::Workspace;
 
@@ -10,10 +10,7 @@ use super::{Result, Run, Tx};
 use crate::passages::passages;
 use crate::terms;
 
-/// Erasing an entry word by word costs about as much as writing this many afresh.
-const COST_OF_ERASING: i64 = 100;
-/// So few are always erased, since that is quick whatever the size of the index.
-const FEW: i64 = 10;
+const HIDDEN_RUNS: &str = "SELECT id FROM runs WHERE hidden_by IS NOT NULL";
 
 pub struct Entry {
     pub title: String,
@@ -59,25 +56,6 @@ impl Tx<'_> {
         self.execute("DELETE FROM entries WHERE claim = ?", [claim.as_str()]).map(drop)
     }
 
-    /// Leaves none of the runs' words in the index's pages.
-    pub(super) fn unindex_runs(&self, runs: &[RunId]) -> Result<()> {
-        let theirs = "FROM entries WHERE run IN (SELECT value FROM json_each(?))";
-        let sql = format!("SELECT count(*), (SELECT count(*) FROM entries) {theirs}");
-        let (own, all): (i64, i64) =
-            self.one(&sql, [Json(runs)], |row| row.try_into())?.unwrap_or_default();
-        let are_many = own > FEW && own * COST_OF_ERASING > all;
-        let erase_each = "INSERT INTO words (words, rank) VALUES ('secure-delete', ?)";
-        if are_many {
-            self.execute(erase_each, [0])?;
-        }
-        self.execute(&format!("DELETE {theirs}"), [Json(runs)])?;
-        if are_many {
-            self.execute("INSERT INTO words (words) VALUES ('optimize')", [])?;
-            self.execute(erase_each, [1])?;
-        }
-        Ok(())
-    }
-
     /// Best first, and of equals the newest.
     pub fn matches(
         &self,
@@ -87,12 +65,15 @@ impl Tx<'_> {
         limit: u32,
     ) -> Result<Vec<Match>> {
         // The plus keeps SQLite from asking FTS5 about each of the workspace's entries in turn.
-        let sql = "SELECT * FROM (\
+        let sql = format!(
+            "SELECT * FROM (\
                 SELECT rowid AS id, bm25(words, 3.0, 1.0) AS score FROM words WHERE words MATCH ?1 \
                 AND (?2 IS NULL OR +rowid IN (SELECT id FROM entries WHERE workspace = ?2)) \
+                AND +rowid NOT IN (SELECT id FROM entries WHERE run IN ({HIDDEN_RUNS})) \
                 ORDER BY score, rowid DESC LIMIT ?3 OFFSET ?4\
-            ) CROSS JOIN entries USING (id) ORDER BY score, id DESC";
-        self.all(sql, params![expression, workspace.map(Workspace::as_str), limit, skip], entry)
+            ) CROSS JOIN entries USING (id) ORDER BY score, id DESC"
+        );
+        self.all(&sql, params![expression, workspace.map(Workspace::as_str), limit, skip], entry)
     }
 
     pub fn entry(&self, id: i64) -> Result<Option<Match>> {
@@ -124,13 +105,15 @@ impl Tx<'_> {
         workspace: Option<&Workspace>,
         mut visit: impl FnMut(i64, &[u8]),
     ) -> Result<()> {
-        let sql = "SELECT entry, passages FROM vectors JOIN entries ON id = entry \
-            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2)";
+        let sql = format!(
+            "SELECT entry, passages FROM vectors JOIN entries ON id = entry \
+            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2) AND run NOT IN ({HIDDEN_RUNS})"
+        );
         let visit = |row: &Row| {
             visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
             Ok(())
         };
-        self.all(sql, params![model, workspace.map(Workspace::as_str)], visit).map(drop)
+        self.all(&sql, params![model, workspace.map(Workspace::as_str)], visit).map(drop)
     }
 
     pub fn marked_body(&self, expression: &str, entry: i64) -> Result<String> {

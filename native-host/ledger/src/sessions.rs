@@ -65,14 +65,14 @@ impl Tx<'_> {
 
     pub fn renew_session(&self, id: &SessionId, budget: Budget) -> Result<()> {
         let sql = "UPDATE sessions SET stopped = 0, calls_left = ?, navigations_left = ?, expires_at = ? WHERE id = ?";
-        self.execute(sql, params![budget.calls, budget.navigations, end_of(budget), id.as_str()])
+        self.announce(sql, params![budget.calls, budget.navigations, end_of(budget), id.as_str()])
             .map(drop)
     }
 
     /// Takes away all that the person gave it.
     pub fn stop_session(&self, id: &SessionId) -> Result<()> {
         self.stop_jobs(id)?;
-        self.execute("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
+        self.announce("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
         self.execute("DELETE FROM session_origins WHERE session = ?", [id.as_str()])?;
         self.detach_all(id)?;
         self.lapse_requests(id)

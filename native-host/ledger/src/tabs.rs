@@ -5,7 +5,7 @@ use waybill_shared::id::{SessionId, TabId};
 use waybill_shared::tab::{BrowserTab, PageInfo};
 use waybill_system::random;
 
-use super::column::parsed;
+use super::column::{Json, json, parsed};
 use super::{Result, Tx};
 
 pub struct TabRow {
@@ -18,6 +18,8 @@ pub struct TabRow {
     /// As last seen.
     pub url: String,
     pub title: String,
+    /// The sites that were typed into since its session last opened a page in it.
+    pub typed_on: Vec<String>,
 }
 
 impl Tx<'_> {
@@ -39,6 +41,7 @@ impl Tx<'_> {
             shared,
             url: String::new(),
             title: String::new(),
+            typed_on: Vec::new(),
         })
     }
 
@@ -55,6 +58,7 @@ impl Tx<'_> {
                     shared: row.get("shared")?,
                     url: row.get("url")?,
                     title: row.get("title")?,
+                    typed_on: json(row, "typed_on")?,
                 })
             },
         )
@@ -63,6 +67,11 @@ impl Tx<'_> {
     pub fn used_tab(&self, id: &TabId, page: &PageInfo) -> Result<()> {
         let sql = "UPDATE tabs SET url = ?, title = ?, turn = 1 + (SELECT max(turn) FROM tabs) WHERE id = ?";
         self.execute(sql, params![page.url, page.title, id.as_str()]).map(drop)
+    }
+
+    pub fn set_typed_on(&self, id: &TabId, sites: &[String]) -> Result<()> {
+        self.execute("UPDATE tabs SET typed_on = ? WHERE id = ?", params![Json(sites), id.as_str()])
+            .map(drop)
     }
 
     /// Takes a tab from whichever session has it.

@@ -1,18 +1,15 @@
 //! `waybill allow`.
 
-use serde_json::json;
-use waybill_engine::audit;
+use waybill_engine::Person;
 use waybill_engine::config::Config;
 use waybill_engine::consent::sites;
-use waybill_ledger::Ledger;
 use waybill_shared::net::Pattern;
 use waybill_shared::person::Site;
-use waybill_shared::session::{Access, Surface};
+use waybill_shared::session::Access;
 use waybill_system::home::Home;
 
-use super::Exit;
-use super::mcp::access;
 use super::terminal::{note, say, say_json};
+use super::{Exit, named};
 
 /// Let agents use a site in your own browser; with no site, list those allowed
 #[derive(clap::Args)]
@@ -21,7 +18,7 @@ pub struct Args {
     #[arg(value_name = "ORIGIN")]
     pattern: Option<Pattern>,
     /// What agents may do there; only the popup gives `submit` [default: as before, or read]
-    #[arg(long, value_name = "LEVEL", requires = "pattern", value_parser = access(&["read", "act"]))]
+    #[arg(long, value_name = "LEVEL", requires = "pattern", value_parser = named::<Access>(&["read", "act"]))]
     access: Option<Access>,
     /// It may be the audience of a proof from your wallet
     #[arg(long, requires = "pattern")]
@@ -39,8 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Exit {
     let home = Home::find()?;
-    let (config, ledger) = (Config::load(&home)?, Ledger::open(&home)?);
-    let standing = ledger.read(|tx| sites::standing(tx, &config))?;
+    let (config, person) = (Config::load(&home)?, Person::open(home)?);
+    let standing = person.ledger.read(|tx| sites::standing(tx, &config))?;
     match args.pattern {
         None if standing.is_empty() => {
             note("No site is allowed yet. Try: waybill allow https://example.com")
@@ -49,8 +46,7 @@ pub fn run(args: Args) -> Exit {
             .iter()
             .for_each(|site| if args.json { say_json(site) } else { say(described(site)) }),
         Some(pattern) if args.remove => {
-            let line = audit::line(Surface::Cli, "disallow", &json!({ "pattern": pattern }));
-            audit::act(&ledger, line, |tx| sites::disallow(tx, &config, &pattern))?;
+            person.disallow(&pattern)?;
             say(format_args!("Removed {pattern}"));
         }
         Some(pattern) => {
@@ -60,11 +56,7 @@ pub fn run(args: Args) -> Exit {
                 .unwrap_or_else(|| sites::readable(pattern));
             site.access = args.access.unwrap_or(site.access);
             site.wallet = (site.wallet || args.wallet) && !args.no_wallet;
-            let arguments =
-                json!({ "pattern": site.pattern, "access": site.access, "wallet": site.wallet });
-            audit::act(&ledger, audit::line(Surface::Cli, "allow", &arguments), |tx| {
-                sites::allow(tx, &site)
-            })?;
+            person.allow(&site)?;
             say(format_args!("Allowed {}", described(&site)));
         }
     }

@@ -1,16 +1,15 @@
 //! `waybill approve`. An isolated browser has no popup in view.
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::time::Duration;
 
-use serde_json::json;
-use waybill_engine::audit;
+use waybill_engine::Person;
 use waybill_engine::consent::{requests, sessions};
-use waybill_ledger::{Ledger, Tx};
+use waybill_ledger::Tx;
 use waybill_shared::act::Submission;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
-use waybill_shared::session::Surface;
 use waybill_system::home::Home;
 
 use super::Exit;
@@ -33,25 +32,17 @@ pub fn run(args: &Args) -> Exit {
             hint,
         ));
     }
-    let home = Home::find()?;
-    let ledger = Ledger::open(&home)?;
+    let person = Person::open(Home::find()?)?;
     let mut has_looked = false;
     loop {
         let is_first = !std::mem::replace(&mut has_looked, true);
-        match ledger.read(|tx| next(tx, &home))? {
+        match person.ledger.read(|tx| next(tx, &person.home))? {
             Some(request) => {
                 let Some(is_approved) = confirm(&request, is_first) else { return Ok(1) };
-                let line = audit::line(
-                    Surface::Cli,
-                    if is_approved { "approve" } else { "deny" },
-                    &json!({ "request": request.id }),
-                );
-                let answered = audit::act(&ledger, line, |tx| match is_approved {
-                    true => {
-                        requests::approve(tx, &home, &request.id, request.digest, &Choice::AsAsked)
-                    }
-                    false => requests::deny(tx, &request.id),
-                });
+                let answered = match is_approved {
+                    true => person.approve(&request.id, request.digest, &Choice::AsAsked),
+                    false => person.deny(&request.id),
+                };
                 match answered {
                     Ok(()) => say(if is_approved { "Approved." } else { "Denied." }),
                     Err(refusal) if refusal.code == Code::NotGranted => {

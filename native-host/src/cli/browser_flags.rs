@@ -28,7 +28,7 @@ impl BrowserFlags {
     }
 
     /// The browser and its allow-list, which also names `more`.
-    pub fn isolated(self, more: impl IntoIterator<Item = Pattern>) -> (Browser, AllowList) {
+    pub fn isolated(&self, more: impl IntoIterator<Item = Pattern>) -> (Browser, AllowList) {
         let mut allow = self.allowed();
         allow.0.extend(more);
         (Browser::Isolated(Box::new(Isolated::new(self.options(allow.clone())))), allow)

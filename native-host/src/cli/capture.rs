@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
 use waybill_engine::config::Config;
-use waybill_engine::dispatch::{Caller, Dispatcher};
+use waybill_engine::{Caller, Control, Engine, Person};
 use waybill_ledger::Tx;
+use waybill_shared::catalogue::capture::Capture;
+use waybill_shared::catalogue::evidence::{Claim, Quote};
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::net::{Pattern, WebUrl, redact};
 use waybill_shared::record::{Disclosure, Warning};
@@ -55,92 +55,72 @@ pub struct Args {
     browser: BrowserFlags,
 }
 
-#[derive(Deserialize)]
-struct Captured {
-    run: RunId,
-    capture: CaptureId,
-}
-
-pub fn run(args: Args) -> Exit {
+pub fn run(args: &Args) -> Exit {
     // What can fail without a browser fails before one is started.
     draft(&args.output)?;
     let home = Home::find()?;
     let (browser, allow) =
         args.browser.isolated(args.urls.iter().map(|url| Pattern::Origin(url.origin().clone())));
-    let dispatcher = Dispatcher::new(home, browser)?;
-    SigningKey::load(&dispatcher.home)?;
+    let engine = Engine::new(home, browser)?;
+    SigningKey::load(&engine.home)?;
     let caller = Caller::new(Terms {
         surface: Surface::Cli,
-        workspace: args.workspace,
+        workspace: args.workspace.clone(),
         access: Access::Read,
         allow,
     });
-    let configured = Config::load(&dispatcher.home)?.time.tsa.filter(|_| args.tsa.is_none());
-    if let Some(tsa) =
-        configured.as_ref().filter(|tsa| dispatcher.is_cut_off(&caller.terms.allow, tsa))
+    let configured = Config::load(&engine.home)?.time.tsa.filter(|_| args.tsa.is_none());
+    if let Some(tsa) = configured.as_ref().filter(|tsa| engine.is_cut_off(&caller.terms.allow, tsa))
     {
         return Err(waybill_engine::evidence::timestamp::unnamed(tsa));
     }
-    let _presence = Presence::hold(&dispatcher.home, &caller.holder)?;
+    let _presence = Presence::hold(&engine.home, &caller.holder)?;
 
-    let run = gather(
-        &dispatcher,
-        &caller,
-        &args.urls,
-        &args.quotes,
-        &args.parts,
-        &args.source,
-        &args.plan,
-    );
-    dispatcher.end(&caller);
-    save(
-        &dispatcher.home,
-        &dispatcher.ledger,
-        &run?,
-        args.strict,
-        Some(Disclosure::Full),
-        args.tsa.or(configured).as_ref(),
-        &args.output,
-    )
+    let person =
+        Person { home: engine.home.clone(), ledger: engine.ledger.clone(), surface: Surface::Cli };
+    let run = args
+        .plan
+        .start(&person, &args.workspace)
+        .and_then(|run| gather(&engine, &caller, args, run));
+    engine.end(&caller);
+    save(&person, &run?, args.strict, Some(Disclosure::Full), args.tsa.clone(), &args.output)
 }
 
 fn gather(
-    dispatcher: &Dispatcher,
+    engine: &Engine,
     caller: &Caller,
-    urls: &[WebUrl],
-    quotes: &[String],
-    parts: &PartFlags,
-    source: &SourceFlags,
-    plan: &PlanFlags,
+    args: &Args,
+    mut run: Option<RunId>,
 ) -> Result<RunId, Refusal> {
-    let run = plan.start(dispatcher, &caller.terms.workspace)?;
+    let (Args { urls, quotes, parts, source, plan, .. }, control) = (args, Control::default());
     let mut captures = Vec::new();
     for url in urls {
-        let mut input = parts.added_to(json!({ "url": url }));
-        source.add_to(&mut input);
-        run.iter().for_each(|run| input["run"] = json!(run));
-        let result = dispatcher.call(caller, "waybill_capture", &input)?;
+        let input = source.added_to(Capture { url: Some(url.clone()), run, ..parts.input() });
+        let captured = engine.run(caller, input, &control)?;
         note(format_args!("Captured {}", redact(url.as_str())));
-        source.note_way(&result);
-        note_warnings(&result);
-        captures.extend(Captured::deserialize(&result));
-        for derived in result["derived"].as_array().into_iter().flatten() {
-            let ids = json!({ "run": result["run"], "capture": derived["capture"] });
-            captures.extend(Captured::deserialize(ids));
-        }
+        captured.source.iter().for_each(|way| source.note_way(way));
+        note_warnings(&captured.excerpt.warnings.unwrap_or_default());
+        captures.push(captured.capture);
+        captures.extend(
+            captured.source.into_iter().flat_map(|way| way.derived).map(|derived| derived.capture),
+        );
+        run = Some(captured.run);
     }
     for (statement, quotes) in plan.claims(quotes) {
         let shown = shorten(statement.trim(), 100);
         let mut cited = Vec::new();
         for quote in quotes {
-            cited.push((best_source(dispatcher, &captures, quote, &cited)?, quote.as_str()));
+            cited.extend(
+                best_source(engine, &captures, quote, &cited)?.map(|best| (best, quote.as_str())),
+            );
         }
-        let evidence: Value = cited
-            .iter()
-            .map(|(capture, quote)| json!({ "capture": capture, "quote": quote }))
-            .collect();
-        let claim = json!({ "statement": statement, "evidence": evidence, "type": plan.kind });
-        let claimed = dispatcher.call(caller, "waybill_claim", &claim);
+        let evidence =
+            cited.into_iter().map(|(capture, quote)| Quote::of(capture, quote)).collect();
+        let claimed = engine.run(
+            caller,
+            Claim { statement: statement.clone(), evidence, kind: plan.kind.clone() },
+            &control,
+        );
         let result = claimed.map_err(|refusal| Refusal {
             message: format!(
                 "\"{shown}\": {}",
@@ -153,28 +133,25 @@ fn gather(
             ..refusal
         })?;
         note(format_args!("Found \"{shown}\""));
-        note_warnings(&result);
+        note_warnings(&result.warnings);
     }
-    captures
-        .pop()
-        .map(|captured| captured.run)
-        .ok_or_else(|| Refusal::new(Code::InvalidInput, "no URL was given", "Name a page."))
+    run.ok_or_else(|| Refusal::new(Code::InvalidInput, "no URL was given", "Name a page."))
 }
 
 /// The capture in which `quote` stands most cleanly; failing that, the one that explains best.
 /// The same words given twice for one claim are looked for in two pages.
 fn best_source(
-    dispatcher: &Dispatcher,
-    captures: &[Captured],
+    engine: &Engine,
+    captures: &[CaptureId],
     quote: &str,
-    cited: &[(Option<CaptureId>, &str)],
+    cited: &[(CaptureId, &str)],
 ) -> Result<Option<CaptureId>, Refusal> {
     let rank = |tx: &Tx, capture: &CaptureId| {
         let provenance = tx.capture(capture)?.map(|row| row.provenance).unwrap_or_default();
-        let Ok(index) = dispatcher.texts.get(tx, capture) else { return Ok((4, false, false, 0)) };
+        let Ok(index) = engine.texts.get(tx, capture) else { return Ok((4, false, false, 0)) };
         let page = provenance.derived.as_ref().map_or(capture, |derived| &derived.capture);
-        let is_cited = cited.contains(&(Some(page.clone()), quote))
-            || cited.contains(&(Some(capture.clone()), quote));
+        let is_cited =
+            cited.contains(&(page.clone(), quote)) || cited.contains(&(capture.clone(), quote));
         Ok(match index.find(quote) {
             Ok(_) if provenance.obstruction.is_some() => (1, false, false, 0),
             Ok(found) => (0, is_cited, provenance.derived.is_some(), found.cautions.len()),
@@ -185,14 +162,14 @@ fn best_source(
         })
     };
     let mut ranked = Vec::new();
-    for (position, Captured { capture, .. }) in captures.iter().enumerate() {
-        ranked.push((dispatcher.ledger.read(|tx| rank(tx, capture))?, position, capture));
+    for (position, capture) in captures.iter().enumerate() {
+        ranked.push((engine.ledger.read(|tx| rank(tx, capture))?, position, capture));
     }
     Ok(ranked.into_iter().min().map(|(.., capture)| capture.clone()))
 }
 
-fn note_warnings(result: &Value) {
-    for warning in Vec::<Warning>::deserialize(&result["warnings"]).unwrap_or_default() {
+fn note_warnings(warnings: &[Warning]) {
+    for warning in warnings {
         note(format_args!("  warning: {} [{}]", warning.message, warning.code));
     }
 }

@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use clap::builder::PossibleValuesParser;
-use serde_json::{Value, json};
-use waybill_engine::audit;
-use waybill_engine::dispatch::Dispatcher;
+use serde_json::json;
+use waybill_engine::Person;
 use waybill_engine::evidence::plan;
 use waybill_engine::lens::Lens;
+use waybill_shared::catalogue::capture::{Capture, Source, Via};
 use waybill_shared::id::RunId;
 use waybill_shared::refusal::Refusal;
-use waybill_shared::session::{Surface, Workspace};
+use waybill_shared::session::Workspace;
 
+use super::named;
 use super::terminal::note;
 
 #[derive(clap::Args)]
 pub struct SourceFlags {
     /// How to get each page: `fetch` uses no browser, `auto` tries that first, `api` adds the credential from config.toml
-    #[arg(long, value_name = "WAY", value_parser = PossibleValuesParser::new(["browser", "fetch", "auto", "api"]))]
-    via: Option<String>,
+    #[arg(long, value_name = "WAY", value_parser = named::<Via>(&["browser", "fetch", "auto", "api"]))]
+    via: Option<Via>,
     /// Take this workspace's own capture of a page, if it is at most an hour old
     #[arg(long)]
     reuse: bool,
@@ -48,19 +48,19 @@ pub struct PlanFlags {
 
 impl SourceFlags {
     /// Adds what was given to the input of `waybill_capture`.
-    pub fn add_to(&self, input: &mut Value) {
-        self.via.iter().for_each(|via| input["via"] = json!(via));
-        for (name, is_given) in [("reuse", self.reuse), ("wayback", self.wayback)] {
-            if is_given {
-                input[name] = json!(true);
-            }
+    pub fn added_to(&self, input: Capture) -> Capture {
+        Capture {
+            via: self.via,
+            reuse: self.reuse.then_some(true),
+            wayback: self.wayback.then_some(true),
+            ..input
         }
     }
 
-    pub fn note_way(&self, result: &Value) {
-        if let Some(age) = result["reused"]["age_seconds"].as_i64() {
-            note(format_args!("  reused a capture that is {age} s old"));
-        } else if let Some(source) = result["source"].as_str().filter(|_| self.via.is_some()) {
+    pub fn note_way(&self, Source { source, reused, .. }: &Source) {
+        if let Some(reused) = reused {
+            note(format_args!("  reused a capture that is {} s old", reused.age_seconds));
+        } else if self.via.is_some() {
             note(format_args!("  source: {source}"));
         }
     }
@@ -76,25 +76,21 @@ impl PlanFlags {
     }
 
     /// Starts a run, if there is a plan. Only the person can name a lens by its file.
-    pub fn start(
-        &self,
-        dispatcher: &Dispatcher,
-        workspace: &Workspace,
-    ) -> Result<Option<RunId>, Refusal> {
+    pub fn start(&self, person: &Person, workspace: &Workspace) -> Result<Option<RunId>, Refusal> {
         let Self { intent, criteria, lens, .. } = self;
         if intent.is_none() && criteria.is_empty() && lens.is_none() {
             return Ok(None);
         }
-        let line = audit::line(Surface::Cli, "plan", &json!({ "intent": intent, "lens": lens }));
+        let arguments = json!({ "intent": intent, "lens": lens });
         let load = |lens: &String| {
             if lens.contains(['.', '/', '\\']) {
                 Lens::read(Path::new(lens))
             } else {
-                Lens::named(&dispatcher.home, lens)
+                Lens::named(&person.home, lens)
             }
         };
         let lens = lens.as_ref().map(load).transpose()?;
-        audit::act(&dispatcher.ledger, line, |tx| {
+        person.act("plan", &arguments, |tx| {
             plan::start(tx, workspace, intent.clone(), criteria.clone(), lens.as_ref()).map(Some)
         })
     }

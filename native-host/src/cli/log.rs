@@ -2,10 +2,9 @@
 
 use serde_json::json;
 use waybill_engine::config::Config;
-use waybill_engine::{audit, evidence};
+use waybill_engine::{Person, evidence};
 use waybill_ledger::Ledger;
 use waybill_shared::person::LogLine;
-use waybill_shared::session::Surface;
 use waybill_shared::wording::count;
 use waybill_system::clock;
 use waybill_system::home::Home;
@@ -63,7 +62,8 @@ pub fn run(args: &Args) -> Exit {
 
 pub fn prune(args: &PruneArgs) -> Exit {
     let home = Home::find()?;
-    let (retention, ledger) = (Config::load(&home)?.retention, Ledger::open(&home)?);
+    let (retention, person) = (Config::load(&home)?.retention, Person::open(home)?);
+    let Person { home, ledger, .. } = &person;
     let days_ago = |days: u32| clock::at(clock::seconds() - i64::from(days) * 86_400);
     let (runs_until, log_until) = (days_ago(retention.capture_days), days_ago(retention.log_days));
     let runs = ledger.read(|tx| Ok(tx.runs_idle_since(&runs_until)?))?;
@@ -85,11 +85,11 @@ pub fn prune(args: &PruneArgs) -> Exit {
     }
     let arguments =
         json!({ "runs_until": runs_until, "log_until": log_until, "accepted_damage": damage });
-    let rows = audit::announce(&ledger, audit::line(Surface::Cli, "prune", &arguments), || {
-        // Other processes wait for each transaction.
-        runs.chunks(500).try_for_each(|runs| evidence::delete(&home, &ledger, runs))?;
+    let rows = person.announce("prune", &arguments, || {
+        evidence::delete(home, ledger, &runs)?;
         ledger.write(|tx| {
             tx.prune_jobs(clock::milliseconds() - i64::from(retention.capture_days) * 86_400_000)?;
+            tx.prune_phrases(clock::seconds() - i64::from(retention.capture_days) * 86_400)?;
             Ok(tx.prune_requests(clock::seconds() - i64::from(retention.log_days) * 86_400)?)
         })?;
         ledger.prune_log(&log_until)

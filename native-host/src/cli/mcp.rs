@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waybill_engine::config::Config;
 use waybill_engine::consent::attachments::Attached;
-use waybill_engine::dispatch::{Caller, Dispatcher};
+use waybill_engine::{Caller, Engine};
 use waybill_shared::net::WebUrl;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_system::home::Home;
 use waybill_system::presence::Presence;
 
-use super::Exit;
 use super::browser_flags::BrowserFlags;
+use super::{Exit, named};
 use crate::mcp;
 use crate::personal::Client;
 
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "isolated")]
     profile: Option<String>,
     /// What the agent may do on a page; in your own browser, at most what you allowed for the site
-    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = access(&["read", "act", "submit"]))]
+    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = named::<Access>(&["read", "act", "submit"]))]
     access: Access,
     /// Who owns the runs; an agent reads only its own workspace
     #[arg(long, value_name = "NAME", default_value = "default")]
@@ -57,19 +56,20 @@ pub fn run(args: Args) -> Exit {
     let _presence = Presence::hold(&home, &caller.holder)?;
     let _attached = Attached::from_files(&home, &caller.session, &args.attach)?;
     let served = if args.isolated {
-        let mut dispatcher = Dispatcher::new(home, args.browser.isolated([]).0)?;
-        dispatcher.tsa = args.tsa;
-        let dispatcher = Arc::new(dispatcher);
-        let (serving, calling) = (Arc::clone(&dispatcher), caller.clone());
-        let served = mcp::serve(move |tool, input| serving.call(&calling, tool, input));
-        dispatcher.end(&caller);
+        let mut engine = Engine::new(home, args.browser.isolated([]).0)?;
+        engine.tsa = args.tsa;
+        let engine = Arc::new(engine);
+        let (serving, calling) = (Arc::clone(&engine), caller.clone());
+        let served =
+            mcp::serve(move |tool, input, control| serving.call(&calling, tool, input, control));
+        engine.end(&caller);
         served
     } else {
         let client = Arc::new(Client::new(home, caller, args.profile));
         let greeter = Arc::clone(&client);
         // With no browser running, the first call says so.
         std::thread::spawn(move || greeter.greet());
-        mcp::serve(move |tool, input| client.call(tool, input))
+        mcp::serve(move |tool, input, control| client.call(tool, input, control))
     };
     let hint = "This command is for an MCP client to start; see the README.";
     served
@@ -88,8 +88,4 @@ impl Args {
             None => Ok(()),
         }
     }
-}
-
-pub fn access(levels: &'static [&'static str]) -> impl TypedValueParser<Value = Access> {
-    PossibleValuesParser::new(levels).try_map(|name| serde_json::from_value(name.into()))
 }

@@ -7,6 +7,7 @@ mod capture;
 mod capture_flags;
 mod completions;
 mod demo;
+mod diagnostics;
 mod doctor;
 mod examples;
 mod input_file;
@@ -34,7 +35,9 @@ mod worker;
 use std::path::Path;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde::de::DeserializeOwned;
 use waybill_browser::{relay, scratch};
 use waybill_capture::obtain::document;
 use waybill_shared::refusal::{Code, Refusal};
@@ -91,6 +94,7 @@ type Exit = Result<u8, Refusal>;
 /// Runs the `waybill` command with this process's arguments.
 pub fn main() -> ExitCode {
     waybill_models::keep_telemetry_off();
+    diagnostics::start();
     ExitCode::from(started_by_machine().unwrap_or_else(run).unwrap_or_else(|refusal| {
         note(format_args!("waybill: {} [{}]", refusal.message, refusal.code));
         refusal.untrusted.iter().for_each(|(key, text)| note(format_args!("  {key}: {text}")));
@@ -103,6 +107,14 @@ pub fn main() -> ExitCode {
     }))
 }
 
+/// Takes one of `names`, as the value that has that name in JSON.
+fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
 /// Every command and flag, with its help.
 fn command() -> clap::Command {
     examples::attach(Cli::command())
@@ -111,7 +123,7 @@ fn command() -> clap::Command {
 fn run() -> Exit {
     let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     match cli.command {
-        Command::Capture(args) => capture::run(*args),
+        Command::Capture(args) => capture::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),

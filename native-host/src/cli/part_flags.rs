@@ -1,8 +1,11 @@
 //! The flags of `waybill capture` that ask for optional parts.
 
-use serde_json::{Value, json};
+use waybill_shared::catalogue::capture::{Capture, Ocr};
+use waybill_shared::parts::Part;
 
-const PARTS: [&str; 10] = [
+use super::named;
+
+const PARTS: &[&str] = &[
     "markdown",
     "accessibility",
     "console",
@@ -18,8 +21,8 @@ const PARTS: [&str; 10] = [
 #[derive(clap::Args)]
 pub struct PartFlags {
     /// Keep these too, beside the text, the HTML and the screenshot
-    #[arg(long = "part", value_name = "PART", value_delimiter = ',', value_parser = PARTS)]
-    parts: Vec<String>,
+    #[arg(long = "part", value_name = "PART", value_delimiter = ',', value_parser = named::<Part>(PARTS))]
+    parts: Vec<Part>,
     /// A screenshot at this size too: mobile, tablet, desktop, or like 800x600
     #[arg(long = "viewport", value_name = "SIZE", value_delimiter = ',')]
     viewports: Vec<String>,
@@ -35,21 +38,17 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
-    /// `input` is for `waybill_capture`.
-    pub fn added_to(&self, mut input: Value) -> Value {
-        let asked = self.parts.iter().map(String::as_str);
-        let parts = ["text", "html", "screenshot"].into_iter().chain(asked);
-        for (name, value) in [
-            ("parts", (!self.parts.is_empty()).then(|| parts.collect())),
-            ("viewports", (!self.viewports.is_empty()).then(|| json!(self.viewports))),
-            ("frames", self.frames.map(Value::from)),
-            ("dense", self.dense.then_some(Value::Bool(true))),
-            ("ocr", self.ocr_language.as_ref().map(|code| json!({ "language": code }))),
-        ] {
-            if let Some(value) = value {
-                input[name] = value;
-            }
+    pub fn input(&self) -> Capture {
+        Capture {
+            parts: (!self.parts.is_empty()).then(|| [Part::USUAL, &self.parts].concat()),
+            viewports: (!self.viewports.is_empty()).then(|| self.viewports.clone()),
+            frames: self.frames,
+            dense: self.dense.then_some(true),
+            ocr: self
+                .ocr_language
+                .clone()
+                .map(|code| Ocr { language: Some(code), ..Ocr::default() }),
+            ..Capture::default()
         }
-        input
     }
 }

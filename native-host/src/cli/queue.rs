@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use serde_json::json;
-use waybill_engine::{audit, queue};
-use waybill_ledger::{Batch, Job, JobState, Ledger, Tx};
+use waybill_engine::{Person, queue};
+use waybill_ledger::{Batch, Ledger, Tx};
+use waybill_shared::catalogue::bulk::JobState;
 use waybill_shared::id::JobId;
 use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
 use waybill_shared::parts::Part;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Surface, Workspace};
+use waybill_shared::session::Workspace;
 use waybill_shared::wording::count;
 use waybill_system::home::Home;
 use waybill_system::text_file::text_of;
@@ -20,6 +21,7 @@ use waybill_system::text_file::text_of;
 use super::browser_flags::BrowserFlags;
 use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
+use super::worker::described;
 use super::{Exit, worker};
 use crate::url_list;
 
@@ -83,29 +85,28 @@ pub struct AddArgs {
 }
 
 pub fn run(action: Action) -> Exit {
-    let home = Home::find()?;
-    let ledger = Ledger::open(&home)?;
+    let person = Person::open(Home::find()?)?;
     match action {
-        Action::Add(args) => add(&ledger, &args),
-        Action::Run(args) => worker::run(&home, &ledger, args),
-        Action::List { state, json } => print(&ledger, state, json),
+        Action::Add(args) => add(&person, &args),
+        Action::Run(args) => worker::run(&person.home, &person.ledger, args),
+        Action::List { state, json } => print(&person.ledger, state, json),
         Action::Rm { jobs, state } => {
-            let line =
-                audit::line(Surface::Cli, "queue_rm", &json!({ "jobs": jobs, "state": state }));
-            let removed = audit::act(&ledger, line, |tx| queue::remove(tx, jobs, state))?;
+            let arguments = json!({ "jobs": jobs, "state": state });
+            let removed =
+                person.act("queue_rm", &arguments, |tx| queue::remove(tx, jobs, state))?;
             say(format_args!("Deleted {}.", count(removed, "job")));
             Ok(0)
         }
         Action::Retry { jobs } => {
-            let line = audit::line(Surface::Cli, "queue_retry", &json!({ "jobs": jobs }));
-            let retried = audit::act(&ledger, line, |tx| queue::retry(tx, &jobs))?;
+            let retried = person
+                .act("queue_retry", &json!({ "jobs": jobs }), |tx| queue::retry(tx, &jobs))?;
             say(format_args!("Put {} back, for `waybill queue run`.", count(retried, "job")));
             Ok(0)
         }
     }
 }
 
-fn add(ledger: &Ledger, args: &AddArgs) -> Exit {
+fn add(person: &Person, args: &AddArgs) -> Exit {
     if args.browser.options(args.browser.allowed()).headed {
         let message = "--headed is for a worker";
         return Err(Refusal::new(Code::InvalidInput, message, "Give it to `waybill queue run`."));
@@ -135,10 +136,9 @@ fn add(ledger: &Ledger, args: &AddArgs) -> Exit {
         )
     };
     let arguments = json!({ "workspace": args.workspace, "urls": urls.len() });
-    let new: usize =
-        audit::act(ledger, audit::line(Surface::Cli, "queue_add", &arguments), |tx| {
-            origins.chunks(SITES_PER_BATCH).map(|sites| add_for(tx, sites)).sum()
-        })?;
+    let new: usize = person.act("queue_add", &arguments, |tx| {
+        origins.chunks(SITES_PER_BATCH).map(|sites| add_for(tx, sites)).sum()
+    })?;
     repeated += urls.len() - new;
     say(format_args!(
         "Added {}; {} repeated or queued already, {} skipped.",
@@ -192,26 +192,10 @@ fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool) -> Exit {
     })
 }
 
-pub fn described(job: &Job) -> String {
-    let outcome = match (&job.capture, &job.cause) {
-        (Some((run, capture)), _) => format!("  {run} {capture}"),
-        (_, Some(cause)) => format!("  ({} [{}])", cause.message, cause.code),
-        _ => String::new(),
-    };
-    let state = json!(job.state);
-    format!(
-        "{}  {:<7}  {}{outcome}",
-        job.id,
-        state.as_str().unwrap_or_default(),
-        queue::shown_url(job)
-    )
-}
-
 fn part(name: &str) -> serde_json::Result<Part> {
     serde_json::from_value(name.trim().into())
 }
 
 fn state() -> impl TypedValueParser<Value = JobState> {
-    let names = PossibleValuesParser::new(["pending", "running", "done", "dead"]);
-    names.try_map(|name| serde_json::from_value(name.into()))
+    super::named(&["pending", "running", "done", "dead"])
 }

@@ -2,23 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde_json::json;
-use waybill_engine::config::Config;
+use waybill_engine::Person;
 use waybill_engine::evidence::Exported;
-use waybill_engine::{audit, evidence};
-use waybill_ledger::Ledger;
 use waybill_shared::id::RunId;
 use waybill_shared::net::WebUrl;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::session::Surface;
 use waybill_system::home;
 use waybill_system::home::{Draft, Home};
 
 use super::Exit;
+use super::secrets::{disclosure, warn};
 use super::terminal::{note, say, say_json};
-use crate::personal;
 
 /// List the runs, newest first, or delete or join some
 #[derive(clap::Args)]
@@ -63,29 +58,22 @@ pub struct ExportArgs {
 }
 
 pub fn list(args: ListArgs) -> Exit {
-    let home = Home::find()?;
-    let ledger = Ledger::open(&home)?;
+    let person = Person::open(Home::find()?)?;
     match args.action {
-        None => return print(&ledger, args.json),
+        None => return print(&person, args.json),
         Some(Action::Rm { runs }) => {
             for run in runs {
-                let line = audit::line(Surface::Cli, "delete", &json!({ "run": run }));
-                audit::announce(&ledger, line, || {
-                    evidence::delete(&home, &ledger, std::slice::from_ref(&run))
-                })?;
+                person.delete(&run)?;
                 note(format_args!("Deleted {run}"));
             }
         }
-        Some(Action::Join { runs }) => {
-            let line = audit::line(Surface::Cli, "join", &json!({ "runs": runs }));
-            say(audit::act(&ledger, line, |tx| evidence::join(tx, &runs))?);
-        }
+        Some(Action::Join { runs }) => say(person.join(&runs)?),
     }
     Ok(0)
 }
 
-fn print(ledger: &Ledger, as_json: bool) -> Exit {
-    let runs = ledger.read(|tx| personal::summaries(tx, 0, u32::MAX))?;
+fn print(person: &Person, as_json: bool) -> Exit {
+    let runs = person.runs(0, u32::MAX)?;
     if runs.is_empty() {
         note("No runs yet. `waybill capture` makes one.");
     } else if !as_json {
@@ -109,33 +97,27 @@ fn print(ledger: &Ledger, as_json: bool) -> Exit {
 }
 
 pub fn export(args: &ExportArgs) -> Exit {
-    let home = Home::find()?;
-    let tsa = args.tsa.clone().or(Config::load(&home)?.time.tsa);
-    save(&home, &Ledger::open(&home)?, &args.run, false, args.disclose, tsa.as_ref(), &args.output)
+    let person = Person::open(Home::find()?)?;
+    save(&person, &args.run, false, args.disclose, args.tsa.clone(), &args.output)
 }
 
 /// Seals a run if need be, and writes its bundle to `output`.
 pub fn save(
-    home: &Home,
-    ledger: &Ledger,
+    person: &Person,
     run: &RunId,
     strict: bool,
     disclose: Option<Disclosure>,
-    tsa: Option<&WebUrl>,
+    tsa: Option<WebUrl>,
     output: &Path,
 ) -> Exit {
-    let draft = draft(output)?;
-    let line = audit::line(Surface::Cli, "save", &json!({ "run": run, "disclosure": disclose }));
     let Exported { root, disclosure, written, secrets, timestamp } =
-        audit::announce(ledger, line, || {
-            evidence::export(home, ledger, run, strict, disclose, tsa, draft)
-        })?;
+        person.save(run, strict, disclose, tsa, draft(output)?)?;
     say(format_args!(
         "Wrote {} ({disclosure}, {} bytes): {run}, root {root}",
         output.display(),
         written.bytes
     ));
-    super::secrets::warn(&secrets);
+    warn(&secrets);
     if let Some(time) = timestamp.transpose()? {
         say(format_args!("Timestamped {time}"));
     }
@@ -148,8 +130,4 @@ pub fn draft(output: &Path) -> Result<Draft, Refusal> {
         code: Code::InvalidInput,
         ..home::failed("write", output, &error)
     })
-}
-
-pub fn disclosure() -> impl TypedValueParser<Value = Disclosure> {
-    PossibleValuesParser::new(["cited", "full"]).try_map(|name| serde_json::from_value(name.into()))
 }

@@ -1,5 +1,6 @@
 //! `waybill scan-secrets`.
 
+use clap::builder::TypedValueParser;
 use waybill_engine::evidence::secrets;
 use waybill_ledger::Ledger;
 use waybill_shared::id::RunId;
@@ -8,7 +9,6 @@ use waybill_shared::record::Disclosure;
 use waybill_system::home::Home;
 
 use super::Exit;
-use super::runs::disclosure;
 use super::terminal::{note, say, say_json};
 
 /// Look for credentials in what a run's bundle would hold; exit 1 if there are any
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
-    let secrets = ledger.read(|tx| secrets::scan(tx, &args.run, args.disclose))?;
+    let secrets = secrets::scan(&ledger, &args.run, args.disclose, &|_| Ok(()))?;
     if args.json {
         say_json(&secrets);
     } else {
@@ -50,6 +50,10 @@ pub fn warn(secrets: &Secrets) {
         note("warning: this bundle may hold secrets. Look before you pass it on:");
         lines(secrets).for_each(|line| note(format_args!("  {line}")));
     }
+}
+
+pub fn disclosure() -> impl TypedValueParser<Value = Disclosure> {
+    super::named(&["cited", "full"])
 }
 
 fn lines(secrets: &Secrets) -> impl Iterator<Item = String> {

@@ -10,10 +10,9 @@ use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_system::home::Home;
 use waybill_system::random;
 
-use super::Exit;
 use super::browser_flags::BrowserFlags;
-use super::mcp::access;
 use super::terminal::note;
+use super::{Exit, named};
 use crate::serve::{Guard, Service, Settings};
 
 /// Serve the tools over HTTP, as MCP and as plain JSON, with a throw-away browser for each session
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "ORIGIN")]
     url: Option<Origin>,
     /// What an agent may do on a page
-    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = access(&["read", "act", "submit"]))]
+    #[arg(long, value_name = "LEVEL", default_value = "read", value_parser = named::<Access>(&["read", "act", "submit"]))]
     access: Access,
     /// Who owns the default session's runs
     #[arg(long, value_name = "NAME", default_value = "http")]

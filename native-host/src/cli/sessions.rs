@@ -1,12 +1,10 @@
 //! `waybill sessions`.
 
 use serde_json::json;
-use waybill_engine::audit;
-use waybill_engine::config::Config;
+use waybill_engine::Person;
 use waybill_engine::consent::sessions;
 use waybill_ledger::Ledger;
 use waybill_shared::id::SessionId;
-use waybill_shared::session::Surface;
 use waybill_system::clock;
 use waybill_system::home::Home;
 
@@ -40,20 +38,15 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Exit {
-    let home = Home::find()?;
-    let ledger = Ledger::open(&home)?;
-    let line =
-        |name, session: &SessionId| audit::line(Surface::Cli, name, &json!({ "session": session }));
+    let person = Person::open(Home::find()?)?;
     match args.action.unwrap_or(Action::List) {
-        Action::List => return list(&home, &ledger, args.json),
+        Action::List => return list(&person.home, &person.ledger, args.json),
         Action::Renew { session } => {
-            audit::act(&ledger, line("renew", &session), |tx| {
-                sessions::renew(tx, &Config::load(&home)?, &session)
-            })?;
+            person.renew(&session)?;
             say(format_args!("Renewed {session}"));
         }
         Action::Stop { session } => {
-            audit::act(&ledger, line("stop", &session), |tx| sessions::stop(tx, &session))?;
+            person.stop(&session)?;
             say(format_args!("Stopped {session}"));
         }
     }

@@ -5,8 +5,11 @@ use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use waybill_engine::queue;
 use waybill_engine::queue::lease::Manners;
-use waybill_ledger::{Job, JobState, Ledger};
+use waybill_ledger::{Job, Ledger};
+use waybill_shared::catalogue::bulk::JobState;
 use waybill_shared::id::RunId;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wording::count;
@@ -15,7 +18,6 @@ use waybill_system::sync::lock;
 
 use super::Exit;
 use super::browser_flags::BrowserFlags;
-use super::queue::described;
 use super::terminal::{note, say};
 use crate::worker;
 use crate::worker::{Progress, Settings};
@@ -117,6 +119,21 @@ impl Progress for Shown {
             self.bar.suspend(|| note(described(job)));
         }
     }
+}
+
+pub fn described(job: &Job) -> String {
+    let outcome = match (&job.capture, &job.cause) {
+        (Some((run, capture)), _) => format!("  {run} {capture}"),
+        (_, Some(cause)) => format!("  ({} [{}])", cause.message, cause.code),
+        _ => String::new(),
+    };
+    let state = json!(job.state);
+    format!(
+        "{}  {:<7}  {}{outcome}",
+        job.id,
+        state.as_str().unwrap_or_default(),
+        queue::shown_url(job)
+    )
 }
 
 fn milliseconds(seconds: &str) -> Result<i64, &'static str> {

@@ -5,17 +5,15 @@ mod server;
 
 use std::net::{Ipv4Addr, TcpListener};
 
-use serde_json::json;
-use waybill_engine::audit;
+use waybill_engine::Person;
 use waybill_engine::consent::sites;
 use waybill_engine::wallet::Wallet;
-use waybill_ledger::Ledger;
 use waybill_shared::credential::{Record, SecretKey};
 use waybill_shared::id::CredentialId;
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::Site;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Access, Surface};
+use waybill_shared::session::Access;
 use waybill_shared::wallet::{Format, Marks};
 use waybill_system::home::Home;
 use waybill_system::{clock, random};
@@ -26,7 +24,7 @@ use self::fellowship::Fellowship;
 pub struct Demo {
     pub origin: Origin,
     pub credential: CredentialId,
-    home: Home,
+    person: Person,
 }
 
 impl Demo {
@@ -35,8 +33,8 @@ impl Demo {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(broken)?;
         let origin: Origin =
             format!("http://{}", listener.local_addr().map_err(broken)?).parse().map_err(broken)?;
-        let (ledger, wallet, university) =
-            (Ledger::open(&home)?, Wallet::open(&home), SecretKey::generate(random::bytes));
+        let (wallet, person, university) =
+            (Wallet::open(&home), Person::open(home)?, SecretKey::generate(random::bytes));
         // Each demo has an issuer of its own, so that none is offered another's credential.
         let issuer = format!("https://university.example/demo-{}", origin.port());
         let record: Record =
@@ -44,17 +42,18 @@ impl Demo {
         let issued = record
             .issue(format, &university, &wallet.new_key()?, clock::seconds(), &random::salt())
             .map_err(broken)?;
-        let demo =
-            Self { credential: wallet.import(&issued, &Marks::default(), None)?.id, origin, home };
+        let demo = Self {
+            credential: wallet.import(&issued, &Marks::default(), None)?.id,
+            origin,
+            person,
+        };
 
         let site = Site {
             access: Access::Act,
             wallet: true,
             ..sites::readable(Pattern::Origin(demo.origin.clone()))
         };
-        audit::act(&ledger, audit::line(Surface::Cli, "allow", &json!(site)), |tx| {
-            sites::allow(tx, &site)
-        })?;
+        demo.person.allow(&site)?;
         server::start(listener, Fellowship::new(demo.origin.clone(), issuer, university.public()))
             .map_err(broken)?;
         Ok(demo)
@@ -63,13 +62,9 @@ impl Demo {
 
 impl Drop for Demo {
     fn drop(&mut self) {
-        let pattern = Pattern::Origin(self.origin.clone());
-        let line = audit::line(Surface::Cli, "disallow", &json!({ "pattern": pattern }));
         // The person may have removed either already.
-        let _ = Wallet::open(&self.home).remove(&self.credential);
-        let _ = Ledger::open(&self.home).map(|ledger| {
-            audit::act(&ledger, line, |tx| sites::disallow(tx, &Default::default(), &pattern))
-        });
+        let _ = Wallet::open(&self.person.home).remove(&self.credential);
+        let _ = self.person.disallow(&Pattern::Origin(self.origin.clone()));
     }
 }
 

@@ -1,21 +1,19 @@
 //! The fellowship over HTTP, on loopback.
 
-use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{CONTENT_TYPE, HOST, HeaderValue};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_TYPE, HOST};
+use axum::http::request::Parts;
+use axum::response::IntoResponse;
 use serde_json::Value;
 
 use super::fellowship::Fellowship;
 
-const MAX_BODY: usize = 1 << 20;
 const HTML: &str = "text/html; charset=utf-8";
 const LAYOUT: &str = include_str!("site/layout.html");
 
@@ -23,31 +21,17 @@ const LAYOUT: &str = include_str!("site/layout.html");
 pub(super) fn start(listener: std::net::TcpListener, fellowship: Fellowship) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let fellowship = Arc::new(fellowship);
-    std::thread::spawn(move || {
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?;
-            while let Ok((stream, _)) = listener.accept().await {
-                let fellowship = Arc::clone(&fellowship);
-                let service = service_fn(move |request| answer(Arc::clone(&fellowship), request));
-                tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
-            }
-            io::Result::Ok(())
-        })
-    });
+    let site = Router::new().fallback(answer).with_state(Arc::new(fellowship));
+    let served = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await };
+    std::thread::spawn(move || runtime.block_on(served));
     Ok(())
 }
 
 async fn answer(
-    fellowship: Arc<Fellowship>,
-    request: Request<Incoming>,
-) -> Result<Response<Full<Bytes>>, Infallible> {
-    let (head, body) = request.into_parts();
-    let body = Limited::new(body, MAX_BODY)
-        .collect()
-        .await
-        .map(|body| body.to_bytes())
-        .unwrap_or_default();
+    State(fellowship): State<Arc<Fellowship>>,
+    head: Parts,
+    body: Bytes,
+) -> impl IntoResponse {
     let input: Value = serde_json::from_slice(&body).unwrap_or_default();
     let json = |value: Value| (StatusCode::OK, "application/json", value.to_string());
     let page = |status, main| (status, HTML, LAYOUT.replace("<!-- main -->", main));
@@ -76,8 +60,5 @@ async fn answer(
         }
         _ => page(StatusCode::NOT_FOUND, "<p>There is no such page.</p>"),
     };
-    let mut response = Response::new(Full::from(body));
-    *response.status_mut() = status;
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
-    Ok(response)
+    (status, [(CONTENT_TYPE, media_type)], body)
 }

@@ -139,7 +139,7 @@ fn read(dice: &Dice, page: &Frame) {
     let mut text = compose(&seen);
     assert!(is_printable(&text.text));
     let typed = text.text.lines().nth(dice.below(20)).unwrap_or_default().to_owned();
-    text.mark_echoes(&[typed]);
+    text.mark_editable(echo::find(&text.text, &echo::Prints::of([typed]).short));
     for (at, mark) in text.marks.iter().enumerate() {
         assert!(text.text.get(mark.start..mark.end).is_some(), "{mark:?}");
         let next = text.marks[at + 1..].iter().find(|next| next.kind == mark.kind);

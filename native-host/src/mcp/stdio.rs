@@ -11,6 +11,7 @@ use rmcp::{ErrorData, RoleServer};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 use waybill_shared::json_shape::{MAX_BYTES, Shape};
 use waybill_shared::refusal::{Code, Refusal};
 
@@ -20,9 +21,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(super) struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
 
 impl Stdio {
-    pub fn listen() -> Self {
+    /// `gone` is cancelled when the input ends.
+    pub fn listen(gone: CancellationToken) -> Self {
         let (sender, receiver) = mpsc::channel(1);
         std::thread::spawn(move || {
+            let _gone = gone.drop_guard();
             while let Ok(Some((line, shape))) = read_line(&mut io::stdin().lock()) {
                 let is_heard = match shape.check().and_then(|()| parse(&line)) {
                     Ok(message) => sender.blocking_send(message).is_ok(),

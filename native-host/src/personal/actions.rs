@@ -1,112 +1,113 @@
 //! What the person does in the popup and the library. The worker has checked where it came from.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use waybill_engine::config::Config;
-use waybill_engine::consent::{attachments, requests, sessions, sites};
-use waybill_engine::dispatch::{Caller, Spot};
+use waybill_engine::consent::{sessions, sites};
+use waybill_engine::evidence::Exported;
 use waybill_engine::search::Query;
 use waybill_engine::wallet::Wallet;
-use waybill_engine::{audit, search};
+use waybill_engine::{Caller, Control, Engine, Person, Spot, search};
 use waybill_ledger::Tx;
-use waybill_shared::id::SessionId;
+use waybill_shared::catalogue::capture::{Capture, Captured};
+use waybill_shared::catalogue::evidence::{Claim, Quote};
+use waybill_shared::id::{RunId, SessionId};
 use waybill_shared::net::{AllowList, Origin, Pattern};
-use waybill_shared::person::{Action, Cited, LogLine, Site, Stats};
-use waybill_shared::record::Warning;
+use waybill_shared::person::{Action, Cited, Saved, Site, Stats};
+use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Surface, Workspace};
 use waybill_shared::tab::{BrowserTab, PageInfo};
 use waybill_shared::wallet::Marks;
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Powers, Reach, Tenure};
 use waybill_system::home;
+use waybill_system::home::Draft;
 use waybill_system::sync::lock;
 
-use super::host::Host;
-use super::library;
+use super::Host;
+
+/// How many runs or lines of the log the library gets at a time.
+const PAGE: u32 = 50;
+/// A screenful, and one to tell that there are more.
+const HITS: u32 = 11;
 
 impl Host {
     pub fn act(&self, action: Action) -> Answer {
-        let (home, ledger) = (&self.dispatcher.home, &self.dispatcher.ledger);
-        let (line, wallet) = (line_for(&action), Wallet::open(home));
-        let logged = |work: &dyn Fn(&Tx) -> Result<(), Refusal>| {
-            audit::act(ledger, line.clone(), work).map(Value::from)
-        };
-        match action {
+        let Engine { home, ledger, .. } = &self.engine;
+        let person =
+            Person { home: home.clone(), ledger: ledger.clone(), surface: action.surface() };
+        Ok(match action {
             Action::Allow { pattern, access, wallet } => {
-                let site = Site { access, wallet, ..sites::readable(pattern) };
-                logged(&|tx| sites::allow(tx, &site))
+                json!(person.allow(&Site { access, wallet, ..sites::readable(pattern) })?)
             }
-            Action::Disallow { pattern } => {
-                logged(&|tx| sites::disallow(tx, &Config::load(home).unwrap_or_default(), &pattern))
-            }
-            Action::Review { request, choice } => {
-                ledger.read(|tx| Ok(json!(requests::review(tx, home, &request, &choice)?)))
-            }
+            Action::Disallow { pattern } => json!(person.disallow(&pattern)?),
+            Action::Review { request, choice } => json!(person.review(&request, &choice)?),
             Action::Approve { request, digest, choice } => {
-                logged(&|tx| requests::approve(tx, home, &request, digest, &choice))
+                json!(person.approve(&request, digest, &choice)?)
             }
-            Action::Deny { request } => logged(&|tx| requests::deny(tx, &request)),
-            Action::Attach { session, file } => logged(&|tx| attachments::add(tx, &session, &file)),
-            Action::Detach { session, name } => logged(&|tx| Ok(tx.detach(&session, &name)?)),
-            Action::Stop { session } => logged(&|tx| sessions::stop(tx, &session)),
-            Action::Renew { session } => {
-                logged(&|tx| sessions::renew(tx, &Config::load(home)?, &session))
-            }
+            Action::Deny { request } => json!(person.deny(&request)?),
+            Action::Attach { session, file } => json!(person.attach(&session, &file)?),
+            Action::Detach { session, name } => json!(person.detach(&session, &name)?),
+            Action::Stop { session } => json!(person.stop(&session)?),
+            Action::Renew { session } => json!(person.renew(&session)?),
             Action::Share { session, tab, origin } => {
-                let page = self.describe(tab, &origin)?;
-                logged(&|tx| self.share(tx, &session, tab, &origin, &page))
+                let (page, arguments) = (
+                    self.describe(tab, &origin)?,
+                    json!({ "session": session, "tab": tab, "origin": origin }),
+                );
+                person
+                    .act("share", &arguments, |tx| self.share(tx, &session, tab, &origin, &page))?
+                    .into()
             }
-            Action::Unshare { tab } => logged(&|tx| Ok(tx.take_tab(&self.link.hello.run, tab)?)),
+            Action::Unshare { tab } => person
+                .act("unshare", &json!({ "tab": tab }), |tx| {
+                    Ok(tx.take_tab(&self.link.hello.run, tab)?)
+                })?
+                .into(),
             Action::Cite { tab, origin, quote, statement } => {
-                self.cite(Spot { origin, tab, tenure: Tenure::Shared }, quote, statement)
+                json!(self.cite(Spot { origin, tab, tenure: Tenure::Shared }, quote, statement)?)
             }
             Action::RenameProfile { name } => {
-                logged(&|tx| rename(tx, &self.link.hello, name.trim()))?;
+                person.act("rename_profile", &json!({ "name": name }), |tx| {
+                    rename(tx, &self.link.hello, name.trim())
+                })?;
                 let mut notice = lock(&self.notice);
                 notice.name = name.trim().to_owned();
                 notice
                     .post(home)
-                    .map(Value::from)
-                    .map_err(|error| home::failed("write in", home.path(), &error))
+                    .map_err(|error| home::failed("write in", home.path(), &error))?
+                    .into()
             }
             Action::DismissEvictions => {
                 lock(&self.evictions).iter_mut().for_each(|(_, dismissed)| *dismissed = true);
-                Ok(Value::Null)
+                Value::Null
             }
-            Action::Runs { skip } => {
-                ledger.read(|tx| Ok(json!(library::summaries(tx, skip, library::PAGE)?)))
-            }
-            Action::Run { run } => ledger.read(|tx| Ok(json!(library::detail(tx, &run)?))),
+            Action::Runs { skip } => json!(person.runs(skip, PAGE)?),
+            Action::Run { run } => json!(person.run(&run)?),
             Action::Search { words, skip } => {
-                let query = Query { words: &words, workspace: None, skip, limit: library::HITS };
-                Ok(json!(search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits))
+                let query = Query { words: &words, workspace: None, skip, limit: HITS };
+                json!(search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits)
             }
-            Action::Stats => ledger.read(|tx| Ok(json!(tx.stats(Stats::USUAL_DAYS)?))),
-            Action::Screenshot { capture } => {
-                ledger.read(|tx| library::screenshot(tx, &capture).map(Value::from))
+            Action::Stats => json!(ledger.read(|tx| Ok(tx.stats(Stats::USUAL_DAYS)?))?),
+            Action::Screenshot { capture } => person.screenshot(&capture)?.into(),
+            Action::Log { refused, before } => {
+                let before = before.unwrap_or(i64::MAX);
+                json!(ledger.read(|tx| Ok(tx.log_before(before, refused, PAGE)?))?)
             }
-            Action::Log { refused, before } => ledger.read(|tx| {
-                Ok(json!(tx.log_before(before.unwrap_or(i64::MAX), refused, library::PAGE)?))
-            }),
-            Action::Save { run, disclosure } => audit::announce(ledger, line, || {
-                Ok(json!(library::save(home, ledger, &run, disclosure)?))
-            }),
-            Action::Delete { run } => audit::announce(ledger, line, || {
-                waybill_engine::evidence::delete(home, ledger, &[run]).map(Value::from)
-            }),
-            Action::Wallet => Ok(json!(wallet.list()?)),
-            Action::NewHolderKey => Ok(wallet.new_key()?.to_jwk().to_string().into()),
+            Action::Save { run, disclosure } => json!(save(&person, &run, disclosure)?),
+            Action::Delete { run } => json!(person.delete(&run)?),
+            Action::Join { runs } => json!(person.join(&runs)?),
+            Action::Wallet => json!(Wallet::open(home).list()?),
+            Action::NewHolderKey => Wallet::open(home).new_key()?.to_jwk().to_string().into(),
             Action::ImportCredential { text } => {
-                logged(&|_| wallet.import(&text, &Marks::default(), None).map(drop))
+                person.import_credential(&text, &Marks::default(), None).map(|_| Value::Null)?
             }
             Action::MarkCredential { credential, marks } => {
-                logged(&|_| wallet.mark(&credential, &marks).map(drop))
+                person.mark_credential(&credential, &marks).map(|_| Value::Null)?
             }
-            Action::RemoveCredential { credential } => logged(&|_| wallet.remove(&credential)),
-            Action::Join { runs } => {
-                audit::act(ledger, line, |tx| Ok(json!(waybill_engine::evidence::join(tx, &runs)?)))
+            Action::RemoveCredential { credential } => {
+                json!(person.remove_credential(&credential)?)
             }
-        }
+        })
     }
 
     /// The page in one of the person's tabs, if it is still of the origin that they saw.
@@ -151,24 +152,47 @@ impl Host {
     }
 
     /// The person's own capture and claim pass the same gate as an agent's.
-    fn cite(&self, spot: Spot, quote: Option<String>, statement: Option<String>) -> Answer {
+    fn cite(
+        &self,
+        spot: Spot,
+        quote: Option<String>,
+        statement: Option<String>,
+    ) -> Result<Cited, Refusal> {
         let caller =
             Caller { spot: Some(spot), ..self.resident(Surface::Popup, Workspace::person()) };
-        let captured = self.dispatcher.call(&caller, "waybill_capture", &Value::Null)?;
-        let mut cited = Cited::deserialize(&captured)
-            .map_err(|_| waybill_engine::evidence::damaged("the capture"))?;
+        let Captured { run, capture, excerpt, .. } =
+            self.engine.run(&caller, Capture::default(), &Control::default())?;
+        let mut cited =
+            Cited { run, capture, claim: None, warnings: excerpt.warnings.unwrap_or_default() };
         if let Some(quote) = quote {
-            let statement =
-                statement.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| quote.clone());
-            let claim = json!({ "statement": statement, "evidence": [{ "capture": cited.capture, "quote": quote }] });
-            let claimed = self.dispatcher.call(&caller, "waybill_claim", &claim)?;
-            cited.claim = Deserialize::deserialize(&claimed["claim"]).ok();
-            cited
-                .warnings
-                .extend(Vec::<Warning>::deserialize(&claimed["warnings"]).unwrap_or_default());
+            let evidence = vec![Quote::of(cited.capture.clone(), &quote)];
+            let statement = statement.filter(|text| !text.trim().is_empty()).unwrap_or(quote);
+            let claimed = self.engine.run(
+                &caller,
+                Claim { statement, evidence, kind: None },
+                &Control::default(),
+            )?;
+            cited.claim = Some(claimed.claim);
+            cited.warnings.extend(claimed.warnings);
         }
-        Ok(json!(cited))
+        Ok(cited)
     }
+}
+
+/// Writes a run's bundle where downloads go.
+fn save(person: &Person, run: &RunId, disclosure: Disclosure) -> Result<Saved, Refusal> {
+    let usual = [dirs::download_dir(), dirs::home_dir().map(|own| own.join("Downloads"))];
+    let folder = usual
+        .into_iter()
+        .flatten()
+        .find(|folder| folder.is_dir())
+        .unwrap_or_else(|| person.home.path().join("saved"));
+    let path = folder.join(format!("waybill-{run}-{disclosure}.zip"));
+    let draft = std::fs::create_dir_all(folder).and_then(|()| Draft::new(&path));
+    let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
+    let Exported { written, secrets, .. } =
+        person.save(run, false, Some(disclosure), None, draft)?;
+    Ok(Saved { path: written.path.to_string_lossy().into_owned(), bytes: written.bytes, secrets })
 }
 
 /// A profile's name. A new one is called after its browser: `chrome`, then `chrome-2`.
@@ -193,12 +217,4 @@ fn rename(tx: &Tx, hello: &Hello, name: &str) -> Result<(), Refusal> {
         Ok(_) => "another profile has that name",
     };
     Err(Refusal::new(Code::InvalidInput, problem, "Choose another."))
-}
-
-fn line_for(action: &Action) -> LogLine {
-    let (name, arguments) = match json!(action) {
-        Value::Object(named) => named.into_iter().next().unwrap_or_default(),
-        bare => (bare.as_str().unwrap_or_default().to_owned(), json!({})),
-    };
-    audit::line(action.surface(), &name, &arguments)
 }

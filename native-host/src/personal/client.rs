@@ -1,19 +1,20 @@
 //! A session that lives in another process than the personal browser's host.
 
+use std::io::BufReader;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use interprocess::local_socket::Stream;
 use serde_json::Value;
 use waybill_browser::unavailable;
-use waybill_engine::dispatch::Caller;
 use waybill_engine::queue::lease::Lease;
+use waybill_engine::{Caller, Control};
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::wire::VERSION;
 use waybill_system::home::Home;
-use waybill_system::sync::lock;
+use waybill_system::sync::{interruptible, lock};
 
-use super::socket::{self, Envelope, Notice};
+use super::socket::{self, Envelope, Notice, Reply};
 
 /// How long a host that was there gets to come back, and how long one that was not gets to start.
 const RETURN_LIMIT: Duration = Duration::from_secs(15);
@@ -45,10 +46,10 @@ impl Client {
 
     /// Makes the session known, so that the person can share a tab with it before its first call.
     pub fn greet(&self) -> Result<(), Refusal> {
-        self.exchange(None).map(drop)
+        self.send(&self.envelope, &Control::default()).map(drop)
     }
 
-    pub fn call(&self, tool: &str, input: &Value) -> Answer {
+    pub fn call(&self, tool: &str, input: &Value, control: &Control) -> Answer {
         let mut input = input.clone();
         // The host has another working folder.
         if let Some(path) = input
@@ -61,30 +62,44 @@ impl Client {
         if input.to_string().len() > MAX_INPUT {
             return Err(Refusal::new(Code::TooLarge, "the input is over 48 MB", "Send less."));
         }
-        self.exchange(Some((tool.to_owned(), input)))
+        self.send(
+            &Envelope { call: Some((tool.to_owned(), input)), ..self.envelope.clone() },
+            control,
+        )
     }
 
     /// Has the host make an attempt at a job.
     pub fn work(&self, lease: &Lease) -> Result<(), Refusal> {
-        self.send(&Envelope { lease: Some(lease.clone()), ..self.envelope.clone() }).map(drop)
+        self.send(
+            &Envelope { lease: Some(lease.clone()), ..self.envelope.clone() },
+            &Control::default(),
+        )
+        .map(drop)
     }
 
-    fn exchange(&self, call: Option<(String, Value)>) -> Answer {
-        self.send(&Envelope { call, ..self.envelope.clone() })
-    }
-
-    fn send(&self, envelope: &Envelope) -> Answer {
+    fn send(&self, envelope: &Envelope, control: &Control) -> Answer {
         // A host that is dying may take a connection, but has not acted on a line that it did not get.
         let deliver =
-            || self.connect().map(|stream| socket::send(&stream, envelope).map(|()| stream));
+            || self.connect(control).map(|stream| socket::send(&stream, envelope).map(|()| stream));
         let stream = deliver()?.or_else(|_| deliver()?.map_err(|_| ended()))?;
-        socket::receive(&stream).map_err(|_| ended())?
+        let (mut lines, cancel) = (BufReader::new(&stream), || drop(socket::send(&stream, &())));
+        interruptible(
+            || control.is_cancelled(),
+            cancel,
+            || loop {
+                match socket::receive(&mut lines).map_err(|_| ended())? {
+                    Reply::Ok(result) => return Ok(result),
+                    Reply::Err(refusal) => return Err(refusal),
+                    Reply::Event(event) => control.tell(event),
+                }
+            },
+        )
     }
 
-    fn connect(&self) -> Result<Stream, Refusal> {
+    fn connect(&self, control: &Control) -> Result<Stream, Refusal> {
         let started = Instant::now();
         let was_there = lock(&self.bound).as_ref().is_some_and(|(_, was_there)| *was_there);
-        loop {
+        while !control.is_cancelled() {
             let notices = Notice::all(&self.home);
             let mut live: Vec<_> = notices
                 .iter()
@@ -117,6 +132,7 @@ impl Client {
             drop(bound);
             std::thread::sleep(Duration::from_millis(25));
         }
+        Err(Refusal::cancelled())
     }
 
     /// `running` names the profiles that are there.

@@ -1,6 +1,7 @@
-//! The personal browser's host: one dispatcher for the desk, the pages and every MCP client.
+//! The personal browser's host: it answers the extension, and the clients of its socket.
 
 use std::io;
+use std::io::BufReader;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
@@ -8,12 +9,10 @@ use std::time::{Duration, Instant, SystemTime};
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, Stream};
 use serde_json::Value;
-use waybill_browser::{Browser, Link, Questions,  unavailable};
-use waybill_engine::dispatch::{Caller, Dispatcher, Spot};
-use waybill_shared::digest::Sha256;
-use waybill_shared::id::SessionId;
+use waybill_browser::{Browser, Link, Questions, unavailable};
+use waybill_engine::{Caller, Control, Engine, Spot, evidence, jobs};
 use waybill_shared::net::{AllowList, Pattern};
-use waybill_shared::person::{Eviction, Overview};
+use waybill_shared::person::Overview;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_shared::wire::{CallingPage, MAX_PAGE_INPUT, Question, Tenure, ToBrowser, VERSION};
@@ -23,21 +22,12 @@ use waybill_system::presence::Presence;
 use waybill_system::sync::lock;
 
 use super::client::versions_differ;
-use super::socket::{self, Envelope, Notice};
+use super::socket::{Envelope, Notice, Reply};
+use super::{Host, socket};
 use crate::built::EXTENSION;
 
 /// How often to look for what other processes, or the clock, have changed.
 const TICK: Duration = Duration::from_millis(200);
-
-pub(super) struct Host {
-    pub dispatcher: Dispatcher,
-    pub link: Arc<Link>,
-    pub notice: Mutex<Notice>,
-    /// As last sent.
-    pub shown: Mutex<Option<Overview>>,
-    /// Each with whether the person has dismissed it.
-    pub evictions: Mutex<Vec<(Eviction, bool)>>,
-}
 
 /// Serves the browser on standard input and output, until it goes or this binary is replaced.
 pub fn run() -> Result<(), Refusal> {
@@ -58,24 +48,35 @@ pub fn run() -> Result<(), Refusal> {
     let (host, listener) = Host::start(&home, &link).map_err(failed)?;
     let serving = Arc::clone(&host);
     std::thread::spawn(move || serving.accept(&listener));
+    let (ledger, publishing) = (host.engine.ledger.clone(), Arc::downgrade(&host));
+    std::thread::spawn(move || {
+        let mut news = ledger.news();
+        while publishing.upgrade().inspect(|host| host.tidy()).is_some() {
+            news.wait(TICK);
+        }
+    });
+    let (ledger, own) = (host.engine.ledger.clone(), home.clone());
+    std::thread::spawn(move || evidence::finish_abandoned(&own, &ledger));
     host.serve(&questions);
+    lock(&host.under_way).values().for_each(Control::cancel);
     lock(&host.notice).withdraw(&home);
     Ok(())
 }
 
 impl Host {
     fn start(home: &Home, link: &Arc<Link>) -> Result<(Arc<Self>, Listener), Refusal> {
-        let dispatcher = Dispatcher::new(home.clone(), Browser::Personal(Arc::clone(link)))?;
-        let name = dispatcher.ledger.write(|tx| super::actions::profile_name(tx, &link.hello))?;
+        let engine = Engine::new(home.clone(), Browser::Personal(Arc::clone(link)))?;
+        let name = engine.ledger.write(|tx| super::actions::profile_name(tx, &link.hello))?;
         let unheard = |error| home::failed("listen in", home.path(), &error);
         let (notice, listener) =
             Notice::listen(home, &link.hello.profile, name, VERSION).map_err(unheard)?;
         notice.post(home).map_err(unheard)?;
         let host = Self {
-            dispatcher,
+            engine,
             link: Arc::clone(link),
             notice: Mutex::new(notice),
             shown: Mutex::default(),
+            under_way: Mutex::default(),
             evictions: Mutex::default(),
         };
         Ok((Arc::new(host), listener))
@@ -88,28 +89,31 @@ impl Host {
         let installed_at = modified();
         loop {
             if Instant::now() >= due {
-                reload_if_upgraded(&self.dispatcher.home, &self.link);
+                reload_if_upgraded(&self.engine.home, &self.link);
                 // Beside this thread and the socket's, each call under way holds the host.
                 if modified().is_some_and(|time| Some(time) != installed_at)
                     && Arc::strong_count(self) <= 2
                 {
                     return;
                 }
-                // Whatever stops this will stop the next call too, which says why.
-                let _ = self.sweep();
-                self.publish();
                 due = Instant::now() + TICK;
             }
             let (id, question) =
                 match questions.recv_timeout(due.saturating_duration_since(Instant::now())) {
-                    Ok(asked) => asked,
+                    Ok((id, Some(question))) => (id, question),
+                    Ok((id, None)) => {
+                        lock(&self.under_way).get(&id).inspect(|control| control.cancel());
+                        continue;
+                    }
                     Err(RecvTimeoutError::Timeout) => continue,
                     Err(RecvTimeoutError::Disconnected) => return,
                 };
-            let host = Arc::clone(self);
+            let (host, control) = (Arc::clone(self), Control::default());
+            lock(&self.under_way).insert(id, control.clone());
             // If the system has no thread to spare, the question goes unanswered.
             let _ = std::thread::Builder::new().spawn(move || {
-                let answer = host.answer(question);
+                let answer = host.answer(question, &control);
+                lock(&host.under_way).remove(&id);
                 if !answer.as_ref().is_err_and(|refusal| refusal.code == Code::RateLimited) {
                     host.publish();
                 }
@@ -118,7 +122,7 @@ impl Host {
         }
     }
 
-    fn answer(&self, question: Question) -> Answer {
+    fn answer(&self, question: Question, control: &Control) -> Answer {
         match question {
             Question::Call { page, tool, input } => {
                 let is_too_large = page.is_some() && input.len() > MAX_PAGE_INPUT;
@@ -131,42 +135,26 @@ impl Host {
                     _ if is_too_large => {
                         let message =
                             format!("a page's input may have at most {MAX_PAGE_INPUT} bytes");
-                        self.dispatcher.refuse(
+                        Err(self.engine.refuse(
                             &caller,
                             &tool,
                             Refusal::new(Code::TooLarge, message, "Send less."),
-                        )
+                        ))
                     }
-                    Ok(input) => self.dispatcher.call(&caller, &tool, &input),
-                    Err(error) => self.dispatcher.refuse(
+                    Ok(input) => self.engine.call(&caller, &tool, &input, control),
+                    Err(error) => Err(self.engine.refuse(
                         &caller,
                         &tool,
                         Refusal::new(Code::InvalidInput, error.to_string(), hint),
-                    ),
+                    )),
                 }
             }
             Question::Evicted(eviction) => self.note_eviction(eviction).map(|()| Value::Null),
             Question::Act(action) => self.act(action),
-            Question::Closed(tab) => self
-                .dispatcher
-                .ledger
-                .write(|tx| Ok(tx.take_tab(&self.link.hello.run, tab)?.into())),
+            Question::Closed(tab) => {
+                self.engine.ledger.write(|tx| Ok(tx.take_tab(&self.link.hello.run, tab)?.into()))
+            }
         }
-    }
-
-    /// A caller inside the browser. It has one session for as long as the browser runs, so that
-    /// reloading a page renews nothing.
-    pub fn resident(&self, surface: Surface, workspace: Workspace) -> Caller {
-        let digest = Sha256::of(format!("{} {workspace}", self.link.hello.run));
-        let session = SessionId::from_random(std::array::from_fn(|index| digest.0[index]));
-        // The level that the person gave each site is the only limit.
-        let terms = Terms {
-            surface,
-            workspace,
-            access: Access::Submit,
-            allow: AllowList(vec![Pattern::Public]),
-        };
-        Caller { session, terms, holder: self.link.hello.run.clone(), spot: None }
     }
 
     fn page(&self, CallingPage { origin, tab, document }: CallingPage) -> Caller {
@@ -183,25 +171,37 @@ impl Host {
                 continue;
             };
             let host = Arc::clone(&self);
-            let _ = std::thread::Builder::new().spawn(move || host.converse(&stream));
+            let _ = std::thread::Builder::new().spawn(move || host.converse(stream));
         }
     }
 
-    fn converse(&self, stream: &Stream) -> io::Result<()> {
-        socket::check_peer(stream)?;
-        let answer = self.relayed(socket::receive(stream)?);
-        if answer.as_ref().map_or_else(
-            |refusal| refusal.request.is_some(),
-            |result| result.get("request").is_some(),
-        ) {
-            self.publish();
-        }
-        socket::send(stream, &answer)
+    fn converse(&self, stream: Stream) -> io::Result<()> {
+        socket::check_peer(&stream)?;
+        let stream = Arc::new(stream);
+        let mut lines = BufReader::new(&*stream);
+        let (envelope, telling) = (socket::receive(&mut lines)?, Arc::clone(&stream));
+        let control = Control::default()
+            .heard_by(move |event| drop(socket::send(&telling, &Reply::Event(event))));
+        std::thread::scope(|scope| {
+            // The client leaves once it has its answer, which ends this too.
+            scope.spawn(|| {
+                let _ = socket::receive::<()>(&mut lines);
+                control.cancel();
+            });
+            let mut news = self.engine.ledger.news();
+            let answer = self.relayed(envelope, &control);
+            // The popup shows a request before its asker hears of it.
+            if news.wait(Duration::ZERO) {
+                self.publish();
+            }
+            socket::send(&stream, &answer.map_or_else(Reply::Err, Reply::Ok))
+        })
     }
 
     fn relayed(
         &self,
         Envelope { version, session, workspace, access, allow, call, lease }: Envelope,
+        control: &Control,
     ) -> Answer {
         if version != VERSION {
             return Err(versions_differ(VERSION, &version));
@@ -213,11 +213,11 @@ impl Host {
         let surface = if lease.is_some() { Surface::Cli } else { Surface::Mcp };
         let caller = Caller::of(session, Terms { surface, workspace, access, allow });
         if let Some(lease) = lease {
-            return self.dispatcher.work(&caller, &lease).map(Value::from);
+            return jobs::work(&self.engine, &caller, &lease, control).map(Value::from);
         }
         match call {
-            Some((tool, input)) => self.dispatcher.call(&caller, &tool, &input),
-            None => self.dispatcher.greet(&caller).map(Value::from),
+            Some((tool, input)) => self.engine.call(&caller, &tool, &input, control),
+            None => self.engine.greet(&caller).map(Value::from),
         }
     }
 }

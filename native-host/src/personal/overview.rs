@@ -14,7 +14,7 @@ use waybill_shared::wire::{Command, ToBrowser};
 use waybill_system::presence::Presence;
 use waybill_system::sync::lock;
 
-use super::host::Host;
+use super::Host;
 
 const RECENT_CALLS: u32 = 8;
 const MAX_EVICTIONS: usize = 200;
@@ -25,11 +25,9 @@ impl Host {
         // Held throughout, so that an older view never follows a newer one.
         let mut shown = lock(&self.shown);
         let overview =
-            self.dispatcher.ledger.read(|tx| self.overview(tx)).unwrap_or_else(|refusal| {
-                Overview {
-                    problem: Some(format!("{}. {}", refusal.message, refusal.hint)),
-                    ..Overview::default()
-                }
+            self.engine.ledger.read(|tx| self.overview(tx)).unwrap_or_else(|refusal| Overview {
+                problem: Some(format!("{}. {}", refusal.message, refusal.hint)),
+                ..Overview::default()
             });
         if shown.as_ref() != Some(&overview) {
             let _ = self.link.send(&ToBrowser::Overview(Box::new(overview.clone())));
@@ -37,9 +35,15 @@ impl Host {
         }
     }
 
+    pub fn tidy(&self) {
+        // Whatever stops this will stop the next call too, which says why.
+        let _ = self.sweep();
+        self.publish();
+    }
+
     /// Ends the sessions whose callers have gone, and closes their tabs and those of stopped ones.
-    pub fn sweep(&self) -> Result<(), Refusal> {
-        let (home, ledger) = (&self.dispatcher.home, &self.dispatcher.ledger);
+    fn sweep(&self) -> Result<(), Refusal> {
+        let (home, ledger) = (&self.engine.home, &self.engine.ledger);
         for session in
             ledger.read(|tx| Ok(tx.sessions()?))?.iter().filter(|session| self.owns(session))
         {
@@ -83,7 +87,7 @@ impl Host {
             "the page took this tool's name for one of its own",
             "",
         );
-        self.dispatcher
+        self.engine
             .ledger
             .write(|tx| Ok(tx.log(&audit::ended::<()>(line, &Err(refusal)), None).map(drop)?))
     }
@@ -93,7 +97,7 @@ impl Host {
     }
 
     fn overview(&self, tx: &Tx) -> Result<Overview, Refusal> {
-        let home = &self.dispatcher.home;
+        let home = &self.engine.home;
         let config = Config::load(home);
         let mut overview = Overview {
             profile: lock(&self.notice).name.clone(),

@@ -1,6 +1,7 @@
 //! The owner-only socket of a personal browser's host. It carries calls to tools and nothing else.
 //!
-//! Each connection has one line of JSON each way. A file in `hosts/` says where the socket is.
+//! A connection carries one line of JSON to the host, and [`Reply`]s back. Anything further from the
+//! client, or its leaving, cancels the call. A file in `hosts/` says where the socket is.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -11,10 +12,12 @@ use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Str
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use waybill_engine::Event;
 use waybill_engine::queue::lease::Lease;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::SessionId;
 use waybill_shared::net::AllowList;
+use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Access;
 use waybill_system::home::{Draft, Home};
 use waybill_system::{home, random};
@@ -35,6 +38,14 @@ pub(super) struct Envelope {
     /// In place of a call: the job to make one for.
     #[serde(default)]
     pub lease: Option<Lease>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply {
+    Ok(Value),
+    Err(Refusal),
+    /// More is to come.
+    Event(Event),
 }
 
 /// A running host, or one that was killed. Every version can read every other's.
@@ -131,9 +142,9 @@ pub(super) fn send(mut stream: &Stream, message: &impl Serialize) -> io::Result<
     stream.write_all(&line)
 }
 
-pub(super) fn receive<T: DeserializeOwned>(stream: &Stream) -> io::Result<T> {
+pub(super) fn receive<T: DeserializeOwned>(lines: &mut BufReader<&Stream>) -> io::Result<T> {
     let mut line = Vec::new();
-    BufReader::new(stream.take(MAX_LINE)).read_until(b'\n', &mut line)?;
+    lines.take(MAX_LINE).read_until(b'\n', &mut line)?;
     Ok(serde_json::from_slice(&line)?)
 }
 

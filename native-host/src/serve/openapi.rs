@@ -6,7 +6,7 @@ use waybill_shared::net::Origin;
 use waybill_shared::session::Surface;
 use waybill_shared::wire::VERSION;
 
-use super::routes::TOOLS;
+use super::TOOLS;
 
 pub fn document(origin: &Origin) -> Value {
     let content = |schema: Value| json!({ "application/json": { "schema": schema } });
@@ -33,6 +33,7 @@ pub fn document(origin: &Origin) -> Value {
     for tool in Tool::all(Surface::Http) {
         let mut post = in_session(operation(tool.name, tool.title, "200"));
         post["description"] = tool.description.into();
+        post["responses"]["200"]["content"] = content(tool.result_schema().into());
         post["requestBody"] = json!({ "required": true, "content": content(tool.schema().into()) });
         paths[format!("{TOOLS}{}", tool.name)] = json!({ "post": post });
     }

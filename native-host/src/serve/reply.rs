@@ -1,55 +1,53 @@
 //! Results and refusals as HTTP responses.
 
-use std::io;
-
-use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full};
-use hyper::body::Bytes;
-use hyper::header::{CONTENT_TYPE, HeaderValue, IntoHeaderName, RETRY_AFTER};
-use hyper::{Response, StatusCode};
-use serde_json::Value;
+use axum::Json;
+use axum::http::StatusCode;
+use axum::http::header::{ALLOW, RETRY_AFTER};
+use axum::response::{IntoResponse, Response};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::printable;
 
-pub type Reply = Response<BoxBody<Bytes, io::Error>>;
+pub type Reply = Result<Response, Refused>;
 
-pub fn bytes(content: impl Into<Bytes>) -> Reply {
-    Response::new(Full::new(content.into()).map_err(io::Error::other).boxed())
-}
+pub struct Refused(Refusal);
 
-pub fn json(status: StatusCode, value: &Value) -> Reply {
-    let mut reply = with(bytes(value.to_string()), CONTENT_TYPE, "application/json");
-    *reply.status_mut() = status;
-    reply
-}
-
-pub fn with(mut reply: Reply, name: impl IntoHeaderName, value: &str) -> Reply {
-    if let Ok(value) = HeaderValue::from_str(value) {
-        reply.headers_mut().insert(name, value);
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
     }
-    reply
 }
 
-pub fn refused(refusal: Refusal) -> Reply {
-    let status = match refusal.code {
-        Code::InvalidInput => StatusCode::BAD_REQUEST,
-        Code::AccessDenied | Code::OriginNotAllowed | Code::BudgetExhausted => {
-            StatusCode::FORBIDDEN
-        }
-        Code::NotFound => StatusCode::NOT_FOUND,
-        Code::SessionExpired => StatusCode::GONE,
-        Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Code::RateLimited => {
-            return with(
-                json(StatusCode::TOO_MANY_REQUESTS, &refusal.to_result()),
-                RETRY_AFTER,
-                "1",
-            );
-        }
-        code if fault(code).is_some() => StatusCode::SERVICE_UNAVAILABLE,
-        _ => StatusCode::UNPROCESSABLE_ENTITY,
-    };
-    json(status, &for_client(refusal).to_result())
+impl IntoResponse for Refused {
+    fn into_response(self) -> Response {
+        let status = match self.0.code {
+            Code::InvalidInput => StatusCode::BAD_REQUEST,
+            Code::AccessDenied | Code::OriginNotAllowed | Code::BudgetExhausted => {
+                StatusCode::FORBIDDEN
+            }
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::SessionExpired => StatusCode::GONE,
+            Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            code if fault(code).is_some() => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        let retry = (self.0.code == Code::RateLimited).then_some([(RETRY_AFTER, "1")]);
+        (status, retry, Json(for_client(self.0).to_result())).into_response()
+    }
+}
+
+pub fn wrong_method(allowed: &'static str) -> Response {
+    let message = "this route does not take that method";
+    let refusal = Refusal::new(Code::InvalidInput, message, format!("Use {allowed}."));
+    (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, allowed)], Json(refusal.to_result())).into_response()
+}
+
+/// Runs work that waits for the ledger or a browser.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let failed = |error| Refusal::new(Code::StorageFailed, format!("a call failed: {error}"), "");
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
 }
 
 /// The server's own troubles name its files and programs, so only its operator reads them.

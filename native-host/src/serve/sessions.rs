@@ -1,12 +1,12 @@
-//! The token's sessions. Each has a dispatcher, and so a browser, of its own.
+//! The token's sessions. Each has an engine, and so a browser, of its own.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use waybill_browser::{Browser, Isolated, Options};
-use waybill_engine::dispatch::{Caller, Dispatcher};
 use waybill_engine::links::{Key, Links};
+use waybill_engine::{Caller, Control, Engine};
 use waybill_ledger::{Ledger, SessionRow};
 use waybill_shared::id::SessionId;
 use waybill_shared::net::Origin;
@@ -39,7 +39,7 @@ pub(super) struct Sessions {
 pub(super) struct Session {
     pub caller: Caller,
     is_default: bool,
-    dispatcher: Dispatcher,
+    engine: Engine,
     used_at: Mutex<Instant>,
     _presence: Presence,
 }
@@ -91,7 +91,7 @@ impl Sessions {
         call: impl FnOnce(&Session) -> Answer,
     ) -> Answer {
         let session = self.find(id, origin)?;
-        session.dispatcher.links.iter().for_each(|links| lock(&links.origin).clone_from(origin));
+        session.engine.links.iter().for_each(|links| lock(&links.origin).clone_from(origin));
         call(&session).map_err(|refusal| {
             let is_over = || session.row().is_some_and(|row| !row.stopped);
             if !(session.is_default && refusal.code == Code::SessionExpired && is_over()) {
@@ -135,7 +135,7 @@ impl Sessions {
         for session in all {
             let row = ledger.read(|tx| Ok(tx.session(&session.caller.session)?));
             if matches!(row, Ok(Some(row)) if row.stopped || row.left.seconds == 0) {
-                session.dispatcher.stop_browser();
+                session.engine.stop_browser();
             }
         }
     }
@@ -153,47 +153,47 @@ impl Sessions {
         }
         let _presence = Presence::hold(home, &caller.holder)?;
         let browser = Browser::Isolated(Box::new(Isolated::new(browser.clone())));
-        let mut dispatcher = Dispatcher::new(home.clone(), browser)?;
-        dispatcher.links = Some(Links {
+        let mut engine = Engine::new(home.clone(), browser)?;
+        engine.links = Some(Links {
             key: self.key.clone(),
             origin: Mutex::new(origin.clone()),
             seconds: *link_seconds,
         });
-        dispatcher.greet(&caller)?;
+        engine.greet(&caller)?;
         let used_at = Mutex::new(Instant::now());
-        let session = Arc::new(Session { caller, is_default, dispatcher, used_at, _presence });
+        let session = Arc::new(Session { caller, is_default, engine, used_at, _presence });
         lock(&self.all).push(Arc::clone(&session));
         Ok(session)
     }
 }
 
 impl Session {
-    pub fn call(&self, tool: &str, input: &Value) -> Answer {
+    pub fn call(&self, tool: &str, input: &Value, control: &Control) -> Answer {
         *lock(&self.used_at) = Instant::now();
-        self.dispatcher.call(&self.caller, tool, input)
+        self.engine.call(&self.caller, tool, input, control)
     }
 
     /// An empty body is an empty input.
-    pub fn call_with_json(&self, tool: &str, body: &[u8]) -> Answer {
+    pub fn call_with_json(&self, tool: &str, body: &[u8], control: &Control) -> Answer {
         match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii() {
-            [] => self.call(tool, &Value::Null),
+            [] => self.call(tool, &Value::Null, control),
             body => match serde_json::from_slice(body) {
-                Ok(input) => self.call(tool, &input),
+                Ok(input) => self.call(tool, &input, control),
                 Err(error) => {
                     let message = format!("the body is not JSON: {error}");
                     let refusal =
                         Refusal::new(Code::InvalidInput, message, "Send one JSON object.");
-                    self.dispatcher.refuse(&self.caller, tool, refusal)
+                    Err(self.engine.refuse(&self.caller, tool, refusal))
                 }
             },
         }
     }
 
     fn row(&self) -> Option<SessionRow> {
-        self.dispatcher.ledger.read(|tx| Ok(tx.session(&self.caller.session)?)).ok()?
+        self.engine.ledger.read(|tx| Ok(tx.session(&self.caller.session)?)).ok()?
     }
 
     fn end(&self) {
-        self.dispatcher.end(&self.caller);
+        self.engine.end(&self.caller);
     }
 }

@@ -1,84 +1,101 @@
 //! MCP over Streamable HTTP. The protocol is `rmcp`'s, and the sessions are Waybill's.
 
-use std::io;
 use std::sync::Arc;
 
-use http_body_util::{BodyExt, Full};
-use hyper::body::Bytes;
-use hyper::http::request::Parts;
-use hyper::{Method, Request, StatusCode};
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::Method;
+use axum::http::request::Parts;
+use axum::response::IntoResponse;
+use axum::{Extension, Json};
+use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::OwnedSemaphorePermit;
-use waybill_shared::net::Origin;
+use waybill_engine::Control;
+use waybill_shared::json_shape;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Surface;
+use waybill_system::sync::lock;
 
-use super::Service;
-use super::reply::{self, Reply};
-use super::routes::{MAX_BODY, SESSION, blocking, wrong_method};
+use super::door::Admitted;
+use super::reply::{self, Reply, blocking, wrong_method};
+use super::{SESSION, Service};
 use crate::mcp::Server;
 
 const MCP_SESSION: &str = "mcp-session-id";
 
 #[derive(Deserialize)]
 struct Message {
+    id: Option<RequestId>,
     method: Option<String>,
 }
 
-impl Service {
-    pub(super) async fn mcp(
-        self: Arc<Self>,
-        mut head: Parts,
-        body: Bytes,
-        origin: Origin,
-        turn: OwnedSemaphorePermit,
-    ) -> Result<Reply, Refusal> {
-        let [chosen, given] = [SESSION, MCP_SESSION].map(|name| {
-            head.headers.remove(name).map(|id| id.to_str().unwrap_or_default().to_owned())
-        });
-        match head.method {
-            Method::POST => {}
-            Method::DELETE if given.is_some() => {
-                let ended = blocking(move || self.sessions.end(given.as_deref())).await?;
-                return Ok(reply::json(StatusCode::OK, &json!({ "ended": ended })));
-            }
-            _ => return Ok(wrong_method("POST")),
-        }
-        let message: Message = serde_json::from_slice(&body).map_err(|error| {
-            let message = format!("the body is not a JSON-RPC message: {error}");
-            Refusal::new(Code::InvalidInput, message, "Send one JSON object.")
-        })?;
-        let starts_session = chosen.is_none() && message.method.as_deref() == Some("initialize");
-        let named = chosen.or(given).filter(|_| !starts_session);
-        // A 404 tells an MCP client to start again.
-        named.as_deref().map(|id| self.sessions.named(id)).transpose()?;
+#[derive(Deserialize)]
+struct Cancellation {
+    params: rmcp::model::CancelledNotificationParam,
+}
 
-        let (service, reached) = (Arc::clone(&self), origin.clone());
-        let call = Arc::new(move |tool: &str, input: &Value| {
-            let _turn = &turn;
-            service
-                .sessions
-                .within(named.as_deref(), &reached, |it| it.call(tool, input))
-                .map_err(reply::for_client)
-        });
-        let config = StreamableHttpServerConfig::default()
-            .with_legacy_session_mode(false)
-            .with_json_response(true)
-            .with_max_request_body_bytes(MAX_BODY)
-            // The guard has checked it.
-            .disable_allowed_hosts();
-        let server = move || Ok(Server(Arc::clone(&call), Surface::Http));
-        let protocol =
-            StreamableHttpService::new(server, Arc::new(NeverSessionManager::default()), config);
-        let answered = protocol.handle(Request::from_parts(head, Full::new(body))).await;
-        let reply = answered.map(|body| body.map_err(io::Error::other).boxed());
-        if starts_session && reply.status().is_success() {
-            let session = blocking(move || self.sessions.open(&origin)).await?;
-            return Ok(reply::with(reply, MCP_SESSION, session.caller.session.as_str()));
+pub async fn mcp(
+    State(service): State<Arc<Service>>,
+    Extension(request): Extension<Admitted>,
+    mut head: Parts,
+) -> Reply {
+    let [chosen, given] = [SESSION, MCP_SESSION]
+        .map(|name| head.headers.remove(name).map(|id| id.to_str().unwrap_or_default().to_owned()));
+    match head.method {
+        Method::POST => {}
+        Method::DELETE if given.is_some() => {
+            let ended = blocking(move || service.sessions.end(given.as_deref())).await?;
+            return Ok(Json(json!({ "ended": ended })).into_response());
         }
-        Ok(reply)
+        _ => return Ok(wrong_method("POST")),
     }
+    let Message { id, method } = serde_json::from_slice(&request.body).map_err(|error| {
+        let message = format!("the body is not a JSON-RPC message: {error}");
+        Refusal::new(Code::InvalidInput, message, "Send one JSON object.")
+    })?;
+    let starts_session = chosen.is_none() && method.as_deref() == Some("initialize");
+    let named = chosen.or(given).filter(|_| !starts_session);
+    // A 404 tells an MCP client to start again.
+    named.as_deref().map(|id| service.sessions.named(id)).transpose()?;
+    // It comes in a request of its own, which rmcp does not connect with the call's.
+    if method.as_deref() == Some("notifications/cancelled")
+        && let Ok(Cancellation { params }) = serde_json::from_slice(&request.body)
+        && let Some(id) = params.request_id
+    {
+        lock(&service.calls).get(&(named.clone(), id)).inspect(|control| control.cancel());
+    }
+
+    let (serving, origin, body) =
+        (Arc::clone(&service), request.origin.clone(), request.body.clone());
+    let call = Arc::new(move |tool: &str, input: &Value, control: &Control| {
+        // The whole of it moves here, so that the call counts until it has ended.
+        let (request, key) = (&request, id.clone().map(|id| (named.clone(), id)));
+        lock(&serving.calls).extend(key.clone().map(|key| (key, control.clone())));
+        let answer = serving
+            .sessions
+            .within(named.as_deref(), &request.origin, |it| it.call(tool, input, control));
+        key.map(|key| lock(&serving.calls).remove(&key));
+        answer.map_err(reply::for_client)
+    });
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(json_shape::MAX_BYTES)
+        // The guard has checked it.
+        .disable_allowed_hosts();
+    let server = Server { call, surface: Surface::Http, gone: Default::default() };
+    let protocol = StreamableHttpService::new(
+        move || Ok(server.clone()),
+        Arc::new(NeverSessionManager::default()),
+        config,
+    );
+    let reply = protocol.handle(Request::from_parts(head, Body::from(body))).await;
+    if starts_session && reply.status().is_success() {
+        let session = blocking(move || service.sessions.open(&origin)).await?;
+        return Ok(([(MCP_SESSION, session.caller.session.as_str())], reply).into_response());
+    }
+    Ok(reply.into_response())
 }

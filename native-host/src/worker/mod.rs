@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use waybill_browser::egress::Rules;
 use waybill_browser::{Browser, Isolated, Options};
+use waybill_engine::Engine;
 use waybill_engine::config::Config;
 use waybill_engine::consent::sites;
-use waybill_engine::dispatch::Dispatcher;
 use waybill_engine::queue::lease::{Lease, Manners, Scope};
 use waybill_ledger::{Batch, Job, Ledger, Tx};
 use waybill_shared::net::AllowList;
@@ -24,7 +24,7 @@ use waybill_system::sync::lock;
 use self::post::{Post, Way};
 use crate::personal::Client;
 
-/// Other processes add and settle jobs too, so the ledger is polled.
+/// How often to look for jobs that have come due, or that other processes have added or settled.
 const POLL: Duration = Duration::from_millis(100);
 
 pub struct Settings {
@@ -52,7 +52,7 @@ struct Worker<'a> {
     settings: &'a Settings,
     name: String,
     /// One for each batch, so that no caller's jobs see another's cookies.
-    browsers: Mutex<Vec<(i64, Arc<Dispatcher>)>>,
+    browsers: Mutex<Vec<(i64, Arc<Engine>)>>,
     is_idle: AtomicBool,
     is_ending: AtomicBool,
 }
@@ -96,6 +96,7 @@ impl Worker<'_> {
         progress: &impl Progress,
         has_failed: impl Fn() -> bool,
     ) -> Result<(), Refusal> {
+        let mut news = self.ledger.news();
         while !has_failed() {
             let left = self.ledger.read(|tx| {
                 let scope = self.scope(tx)?;
@@ -109,20 +110,25 @@ impl Worker<'_> {
                 0 => break,
                 _ => {}
             }
-            thread::sleep(3 * POLL);
+            // Counting takes a while in a long queue, so only the last jobs wake it early.
+            if left as usize > self.settings.concurrency {
+                thread::sleep(3 * POLL);
+            } else {
+                news.wait(3 * POLL);
+            }
         }
         Ok(())
     }
 
     fn lane(&self, progress: &impl Progress) -> Result<(), Refusal> {
-        let mut post = None;
+        let (mut post, mut news) = (None, self.ledger.news());
         while !self.is_ending.load(Ordering::Relaxed) {
             let take = |tx: &Tx| {
                 Lease::take(tx, self.home, &self.name, &self.scope(tx)?, self.settings.manners)
             };
             let Some((lease, job)) = self.ledger.write(take)? else {
                 post.take_if(|_| self.is_idle.load(Ordering::Relaxed));
-                thread::sleep(POLL);
+                news.wait(POLL);
                 continue;
             };
             let kept = post.take().filter(|post: &Post| post.batch == job.batch);
@@ -160,20 +166,20 @@ impl Worker<'_> {
         })
     }
 
-    fn browser(&self, id: i64, batch: Batch) -> Result<Arc<Dispatcher>, Refusal> {
+    fn browser(&self, id: i64, batch: Batch) -> Result<Arc<Engine>, Refusal> {
         let mut browsers = lock(&self.browsers);
-        if let Some((_, dispatcher)) = browsers.iter().find(|(other, _)| *other == id) {
-            return Ok(Arc::clone(dispatcher));
+        if let Some((_, engine)) = browsers.iter().find(|(other, _)| *other == id) {
+            return Ok(Arc::clone(engine));
         }
         let options @ Options { rules, .. } = &self.settings.browser;
         let rules = Rules { allow: batch.allow, strict: batch.strict || rules.strict };
         let browser =
             Browser::Isolated(Box::new(Isolated::new(Options { rules, ..options.clone() })));
-        let dispatcher = Arc::new(Dispatcher::new(self.home.clone(), browser)?);
-        browsers.push((id, Arc::clone(&dispatcher)));
+        let engine = Arc::new(Engine::new(self.home.clone(), browser)?);
+        browsers.push((id, Arc::clone(&engine)));
         drop(browsers);
         self.keep_browsers(self.settings.concurrency);
-        Ok(dispatcher)
+        Ok(engine)
     }
 
     /// Destroys those that no lane is using, oldest first, until at most `most` are left.

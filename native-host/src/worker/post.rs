@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use waybill_engine::dispatch::{Caller, Dispatcher};
 use waybill_engine::queue::lease::Lease;
+use waybill_engine::{Caller, Control, Engine, jobs};
 use waybill_ledger::Batch;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::{Access, Surface, Terms};
@@ -20,7 +20,7 @@ pub(super) struct Post {
 }
 
 pub(super) enum Way {
-    Isolated(Arc<Dispatcher>),
+    Isolated(Arc<Engine>),
     Personal(Box<Client>),
 }
 
@@ -41,7 +41,7 @@ impl Post {
     /// A refusal means that this worker cannot go on. What came of the job is in the ledger.
     pub fn work(&self, lease: &Lease) -> Result<(), Refusal> {
         match &self.way {
-            Way::Isolated(dispatcher) => dispatcher.work(&self.caller, lease),
+            Way::Isolated(engine) => jobs::work(engine, &self.caller, lease, &Control::default()),
             Way::Personal(client) => client.work(lease),
         }
     }
@@ -50,8 +50,8 @@ impl Post {
 impl Drop for Post {
     /// The personal browser's host tidies up by itself once the presence has gone.
     fn drop(&mut self) {
-        if let Way::Isolated(dispatcher) = &self.way {
-            dispatcher.leave(&self.caller);
+        if let Way::Isolated(engine) = &self.way {
+            jobs::leave(engine, &self.caller);
         }
     }
 }

@@ -114,7 +114,7 @@ pub enum Direction {
 }
 
 /// How far the page, or a pane of it, is scrolled, in CSS pixels.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Position {
     pub x: i32,
     pub y: i32,

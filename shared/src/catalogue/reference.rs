@@ -1,10 +1,10 @@
-//! The files that are written from the catalogue: `docs/tools.md`, and the extension's list of tools.
+//! `docs/tools.md`, which is written from the catalogue.
 
 use std::fmt::Write;
 
 use serde_json::{Map, Value, json};
 
-use super::{Effect, TOOLS, Tool};
+use super::{Effect, Tool};
 use crate::session::Surface;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tools.md");
@@ -19,20 +19,10 @@ fn the_reference_is_current() {
     let mut text = format!("{by_hand}{MARKER}");
     let only_in_pages = |tool: &&Tool| tool.surfaces == [Surface::Page];
     text.push_str("\n## Tools\n");
-    TOOLS.iter().filter(|tool| !only_in_pages(tool)).for_each(|tool| section(&mut text, tool, ""));
+    Tool::every().filter(|tool| !only_in_pages(tool)).for_each(|tool| section(&mut text, tool, ""));
     text.push_str("\n## Page tools with narrower types\n");
-    TOOLS.iter().filter(only_in_pages).for_each(|tool| section(&mut text, tool, " in a page"));
+    Tool::every().filter(only_in_pages).for_each(|tool| section(&mut text, tool, " in a page"));
     keep_current(PATH, &text);
-}
-
-#[test]
-fn the_extensions_offers_are_current() {
-    let offers = [Surface::Desk, Surface::Page].into_iter().flat_map(|surface| {
-        let offer = move |tool: &Tool| json!({ "surface": surface, "once": tool.once, "definition": tool.for_webmcp() });
-        Tool::all(surface).map(move |tool| format!("{}\n", offer(tool)))
-    });
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../extension/src/offers.jsonl");
-    keep_current(path, &offers.collect::<String>());
 }
 
 fn keep_current(path: &str, text: &str) {
@@ -65,6 +55,45 @@ fn section(text: &mut String, tool: &Tool, place: &str) {
     if !rows.is_empty() {
         write!(text, "\n| Field | Type | |\n|---|---|---|\n{rows}").unwrap();
     }
+    let schema = tool.result_schema();
+    match Tool::every().find(|other| other.result_schema() == schema) {
+        Some(first) if first.name != tool.name || first.surfaces != tool.surfaces => {
+            writeln!(text, "\nResult: as `{}`.", first.name).unwrap()
+        }
+        _ => {
+            let mut notes = Vec::new();
+            let shape = shape(&schema.into(), &mut notes).replace('"', "'");
+            writeln!(text, "\nResult: `{shape}`").unwrap();
+            text.extend((!notes.is_empty()).then(|| format!("\n{}", notes.concat())));
+        }
+    }
+}
+
+/// The names of a result's fields, nested as they are. `notes` gets those that are described.
+fn shape(schema: &Value, notes: &mut Vec<String>) -> String {
+    if let Some(items) = schema.get("items") {
+        return format!("[{}]", shape(items, notes));
+    }
+    let mut parts = Vec::new();
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        let is_always = schema["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
+        let about = field["description"].as_str().filter(|_| field.get("properties").is_none());
+        let note = about.map(|about| format!("- `{name}`: {}\n", about.replace('\n', " ")));
+        notes.extend(note.filter(|note| !notes.contains(note)));
+        let inner = field.get("const").map_or_else(|| shape(field, notes), Value::to_string);
+        let colon = if inner.is_empty() { "" } else { ": " };
+        parts.push(format!("{name}{}{colon}{inner}", if is_always { "" } else { "?" }));
+    }
+    let mut shapes =
+        Vec::from_iter((!parts.is_empty()).then(|| format!("{{{}}}", parts.join(", "))));
+    for whole in [schema].into_iter().chain(schema["allOf"].as_array().into_iter().flatten()) {
+        for choice in ["oneOf", "anyOf"].iter().filter_map(|word| whole[word].as_array()) {
+            let each = choice.iter().map(|one| shape(one, notes)).filter(|one| !one.is_empty());
+            shapes.push(each.collect::<Vec<_>>().join(" or "));
+        }
+    }
+    shapes.retain(|shape| !shape.is_empty());
+    shapes.join(" with ")
 }
 
 fn fields(rows: &mut String, prefix: &str, schema: &Map<String, Value>) {

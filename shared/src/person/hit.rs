@@ -1,12 +1,13 @@
 //! What a search finds.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::id::{CaptureId, ClaimId, RunId};
 use crate::record::Provenance;
 use crate::session::Workspace;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Hit {
     /// The capture's own words, which can be quoted as they stand.
     pub passage: String,
@@ -27,7 +28,7 @@ pub struct Hit {
     pub claim: Option<HitClaim>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FoundBy {
     Words,
@@ -44,7 +45,7 @@ impl Hit {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct HitClaim {
     pub id: ClaimId,
     pub statement: String,

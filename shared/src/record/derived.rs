@@ -1,5 +1,6 @@
 //! What a record says of evidence that was made from other evidence, and of a page's connection.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Sha256;
@@ -22,7 +23,7 @@ impl Derived {
 }
 
 /// In `contents.json`: what an artifact was made from, and how.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Recipe {
     /// An artifact of the same capture, or of the one that it was derived from.
     pub from: String,
@@ -31,7 +32,7 @@ pub struct Recipe {
 }
 
 /// The certificate of the connection that delivered a page, as the browser reported it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Certificate {
     pub subject: String,
     pub issuer: String,

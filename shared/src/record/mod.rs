@@ -14,6 +14,7 @@ use std::ops::Range;
 
 pub use context::{Lensed, Obtained, Plan, Rule};
 pub use derived::{Certificate, Derived, Recipe};
+use schemars::JsonSchema;
 pub use sentences::{Excerpts, Sentence, SentenceTree, sentence_lengths};
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,7 @@ impl Seal {
 }
 
 /// How much of a run a bundle shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Disclosure {
     /// Every capture, whole.
@@ -144,7 +145,7 @@ pub struct Contents {
 }
 
 /// One file of a capture.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Artifact {
     pub name: String,
     pub media_type: String,
@@ -202,7 +203,7 @@ impl Passage {
 }
 
 /// Something that a reader of a claim or a capture should know.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Warning {
     pub code: String,
     pub message: String,

@@ -8,7 +8,7 @@ mod serve;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use route::Rules;
 use tokio::net::TcpListener;
@@ -23,7 +23,7 @@ use self::route::Router;
 pub struct Proxy {
     pub address: SocketAddr,
     router: Arc<Router>,
-    runtime: Option<Runtime>,
+    runtime: Mutex<Option<Runtime>>,
 }
 
 impl Proxy {
@@ -39,7 +39,7 @@ impl Proxy {
         };
         let router = Arc::new(Router::new(rules));
         runtime.spawn(serve::serve(listener, Arc::clone(&router)));
-        Ok(Self { address, router, runtime: Some(runtime) })
+        Ok(Self { address, router, runtime: Mutex::new(Some(runtime)) })
     }
 
     pub fn set_allowed(&self, allow: &AllowList) {
@@ -50,13 +50,18 @@ impl Proxy {
     pub fn refusal_for(&self, origin: &Origin) -> Option<Refusal> {
         self.router.last_obstacle(origin).map(|obstacle| obstacle.refusal(origin))
     }
+
+    /// Breaks off every connection.
+    pub fn stop(&self) {
+        // A plain drop would wait for name lookups that are still under way.
+        if let Some(runtime) = lock(&self.runtime).take() {
+            runtime.shutdown_background();
+        }
+    }
 }
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        // A plain drop would wait for name lookups that are still under way.
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
-        }
+        self.stop();
     }
 }

@@ -35,13 +35,19 @@ pub(super) enum Obstacle {
     NoSuchHost,
     Unreachable(String),
     Upstream(String),
+    UpstreamAnswered(hyper::StatusCode),
 }
 
 impl Obstacle {
     pub fn refusal(self, origin: &Origin) -> Refusal {
         let name_it =
             format!("If you trust it, ask the person to start Waybill with --allow {origin}");
+        let is_outage = matches!(self, Self::NoSuchHost | Self::Unreachable(_));
         let (code, why, hint) = match self {
+            Self::UpstreamAnswered(status) => {
+                let refusal = Self::Upstream(format!("it answered {status}")).refusal(origin);
+                return Refusal { is_outage: matches!(status.as_u16(), 500..=509), ..refusal };
+            }
             Self::Unnamed => (
                 Code::OriginNotAllowed,
                 "is not named, as --strict-network requires".to_owned(),
@@ -69,7 +75,7 @@ impl Obstacle {
                 )
             }
         };
-        Refusal::new(code, format!("origin {origin} {why}"), hint)
+        Refusal { is_outage, ..Refusal::new(code, format!("origin {origin} {why}"), hint) }
     }
 }
 

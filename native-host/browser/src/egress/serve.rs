@@ -68,7 +68,7 @@ async fn tunnel(request: Request<Incoming>, route: Route) -> Result<Reply, Obsta
             authorize(&mut onward, &upstream);
             let response = send(route.stream, onward).await.map_err(|error| failed(&error))?;
             if !response.status().is_success() {
-                return Err(Obstacle::Upstream(format!("it answered {}", response.status())));
+                return Err(Obstacle::UpstreamAnswered(response.status()));
             }
             splice(
                 request,
@@ -104,7 +104,7 @@ async fn forward(mut request: Request<Incoming>, route: Route) -> Result<Reply, 
         .await
         .map_err(|error| Obstacle::Unreachable(error.to_string()))?;
     if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED {
-        return Err(Obstacle::Upstream(format!("it answered {}", response.status())));
+        return Err(Obstacle::UpstreamAnswered(response.status()));
     }
     Ok(response.map(Either::Left))
 }

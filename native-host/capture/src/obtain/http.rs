@@ -144,11 +144,14 @@ fn header(response: &Response<Body>, name: &str) -> String {
 fn explain(url: &WebUrl, error: ureq::Error) -> Refusal {
     let tls = |error: &io::Error| error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>());
     match error {
-        ureq::Error::Timeout(_) => Refusal::new(
-            Code::Timeout,
-            format!("origin {} did not finish its reply in time", url.origin()),
-            "Try again later, or ask the person to raise fetch.seconds in config.toml.",
-        ),
+        ureq::Error::Timeout(_) => Refusal {
+            is_outage: true,
+            ..Refusal::new(
+                Code::Timeout,
+                format!("origin {} did not finish its reply in time", url.origin()),
+                "Try again later, or ask the person to raise fetch.seconds in config.toml.",
+            )
+        },
         ureq::Error::Io(error) if tls(&error) => {
             failed(url, "has no TLS connection that this machine trusts")
                 .with_untrusted("tls", &error.to_string())
@@ -156,7 +159,10 @@ fn explain(url: &WebUrl, error: ureq::Error) -> Refusal {
         ureq::Error::Tls(_) | ureq::Error::Rustls(_) => {
             failed(url, "has no TLS connection that this machine trusts")
         }
-        ureq::Error::Io(error) => failed(url, &format!("broke off its reply ({})", error.kind())),
+        ureq::Error::Io(error) => Refusal {
+            is_outage: true,
+            ..failed(url, &format!("broke off its reply ({})", error.kind()))
+        },
         _ => failed(url, "did not answer in HTTP"),
     }
 }

@@ -14,12 +14,8 @@ use super::{Client, Failure, Reply, capture_of, stored};
 use crate::parts::obstruction::Kind;
 
 const AVAILABILITY_API: &str = "https://archive.org/wayback/available";
-/// How the proxy and the browser say that nobody answered. Any other failure may be a wall.
+/// How the browser says that nobody answered. Any other failure may be a wall.
 const SILENCES: &[&str] = &[
-    "could not be looked up",
-    "could not be reached: ",
-    "through the proxy: it answered 50",
-    "broke off its reply",
     "ERR_ADDRESS_UNREACHABLE",
     "ERR_CONNECTION_",
     "ERR_EMPTY_RESPONSE",
@@ -45,8 +41,7 @@ struct Snapshot {
 }
 
 /// Whether a page is gone or its server is failing, as against turning Waybill away.
-pub fn is_down(live: &Result<NewCapture, Refusal>) -> bool {
-    let is_failing = |status: u16| matches!(status, 404 | 410 | 500..=510 | 520..=530);
+pub fn is_down(live: Result<&NewCapture, &Refusal>) -> bool {
     match live {
         // Bot checks and login walls also come with 503 and 404, and only their text tells them.
         Ok(NewCapture { provenance, files, .. }) => {
@@ -54,21 +49,17 @@ pub fn is_down(live: &Result<NewCapture, Refusal>) -> bool {
                 && provenance.obstruction.as_deref() == Some(Kind::ErrorPage.name())
                 && files.iter().any(|file| file.artifact.name == TEXT_ARTIFACT)
         }
-        // A browser fails to load a status that has no page, and its refusal names that status.
-        Err(Refusal { code: Code::NavigationFailed, message, .. }) => {
-            match message.split_once("HTTP status ").and_then(|(_, rest)| rest.get(..3)) {
-                Some(status) => status.parse().is_ok_and(is_failing),
-                None => SILENCES.iter().any(|silence| message.contains(silence)),
-            }
-        }
-        // A page that keeps reloading, or keeps the browser busy, is up.
-        Err(Refusal { code, message, .. }) => {
-            *code == Code::Timeout
-                && ["did not load within", "did not finish its reply"]
-                    .iter()
-                    .any(|it| message.contains(it))
-        }
+        Err(refusal) => refusal.is_outage,
     }
+}
+
+/// Whether a browser's failure to load a page is an outage. It fails on a status that has no page.
+pub fn is_outage(error: &str, http_status: Option<u16>) -> bool {
+    http_status.map_or_else(|| SILENCES.iter().any(|silence| error.contains(silence)), is_failing)
+}
+
+fn is_failing(status: u16) -> bool {
+    matches!(status, 404 | 410 | 500..=510 | 520..=530)
 }
 
 /// `endpoint` is the person's choice of archive.

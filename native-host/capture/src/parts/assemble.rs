@@ -22,13 +22,12 @@ use crate::parts::{Missing, parse};
 const HTML: &str = "page.html";
 
 impl Order {
-    /// `typed` is what the agent has typed. Returns the captures to derive from this one.
+    /// Returns the captures to derive from this one.
     pub fn complete(
         &self,
         capture: &mut NewCapture,
         gathered: Gathered,
         reach: &Reach,
-        typed: &[String],
     ) -> Result<Vec<Offshoot>, Refusal> {
         let Gathered { pictures, material, mut missing, timings } = gathered;
         capture.provenance.timings.extend(timings);
@@ -60,7 +59,6 @@ impl Order {
             missing.extend(failure.map(|refusal| (Part::Ocr.to_string(), refusal.message)));
             capture.provenance.timings.insert(Part::Ocr.to_string(), elapsed(started));
         }
-        offshoots.iter_mut().for_each(|offshoot| offshoot.mark_echoes(typed));
 
         for (part, name) in [(Part::Text, TEXT_ARTIFACT), (Part::Html, HTML)] {
             capture.files.retain(|file| file.artifact.name != name || self.wants(&[part]));

@@ -32,7 +32,7 @@ pub use self::order::{Order, check_parts};
 pub struct Offshoot {
     kind: &'static str,
     artifact: String,
-    page: PageText,
+    pub page: PageText,
     /// The text first.
     files: Vec<File>,
 }
@@ -48,14 +48,6 @@ impl Offshoot {
 
     fn marked(self, kind: MarkKind) -> Self {
         Self { page: self.page.marked(kind), ..self }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.page.text
-    }
-
-    pub fn mark_echoes(&mut self, typed: &[String]) {
-        self.page.mark_echoes(typed);
     }
 
     /// It is of the same page, moment and browser as its source, and as obstructed.

@@ -1,6 +1,6 @@
 //! Which parts a capture is to have, checked before any page is loaded.
 
-use waybill_shared::catalogue::input::Capture;
+use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::parts::{Options, Part, Viewport};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 

@@ -1,10 +1,10 @@
 //! A request's life: asked, answered by the person, and then a grant. Silence is denial.
 
-use waybill_ledger::{SessionRow, Tx};
+use waybill_ledger::{Ledger, SessionRow, Tx};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RequestId;
 use waybill_shared::net::{Origin, Pattern};
-use waybill_shared::person::Review;
+use waybill_shared::person::{Review, Site};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
 use waybill_system::clock;
@@ -30,13 +30,23 @@ pub fn ask(
     session: &SessionRow,
     ask: &Ask,
 ) -> Result<RequestId, Refusal> {
-    let current = tx.current_requests(&session.id)?;
+    let add = || tx.add_request(session, ask, config.requests.answer_seconds.get());
+    Ok(waiting(tx, session, |other| other.is_same(ask))?.map_or_else(add, Ok)?)
+}
+
+/// The pending request that `is_same` picks. Without one, it refuses if the session may not ask.
+pub fn waiting(
+    tx: &Tx,
+    session: &SessionRow,
+    is_same: impl Fn(&Ask) -> bool,
+) -> Result<Option<RequestId>, Refusal> {
+    let (current, is_same) = (tx.current_requests(&session.id)?, &is_same);
     let count = |state| current.iter().filter(|request| request.state == state).count();
     let same = |state| {
-        current.iter().filter(move |request| request.state == state && request.ask.is_same(ask))
+        current.iter().filter(move |request| request.state == state && is_same(&request.ask))
     };
     if let Some(pending) = same(State::Pending).next() {
-        Ok(pending.id.clone())
+        Ok(Some(pending.id.clone()))
     } else if same(State::Denied).count() > 1 || count(State::Denied) >= MAX_DENIED {
         let hint = "The person has said no. Go on without it, or talk to them.";
         Err(Refusal::new(Code::AccessDenied, "the person denied this", hint))
@@ -44,7 +54,7 @@ pub fn ask(
         let message = format!("{MAX_PENDING} requests of this session wait for the person already");
         Err(Refusal::new(Code::RateLimited, message, "Wait for their answers, then call again."))
     } else {
-        Ok(tx.add_request(session, ask, config.requests.answer_seconds.get())?)
+        Ok(None)
     }
 }
 
@@ -56,21 +66,46 @@ pub fn open(tx: &Tx, session: &SessionRow) -> Result<Vec<Request>, Refusal> {
 }
 
 /// What an export that is pending would carry away, if the person made `choice`.
-pub fn review(tx: &Tx, home: &Home, id: &RequestId, choice: &Choice) -> Result<Review, Refusal> {
-    review::of(tx, home, &find(tx, id, is_open)?.ask.narrowed(choice))
-}
-
-/// `shown` is the digest of what the person saw.
-pub fn approve(
-    tx: &Tx,
+pub fn review(
+    ledger: &Ledger,
     home: &Home,
     id: &RequestId,
-    shown: Sha256,
+    choice: &Choice,
+) -> Result<Review, Refusal> {
+    review::of(
+        ledger,
+        home,
+        &ledger.read(|tx| find(tx, id, is_open))?.ask.narrowed(choice),
+        &|_| Ok(()),
+    )
+}
+
+/// The digest of what the person must have seen to approve. For a bundle that takes long, and it
+/// holds since the run is sealed.
+pub fn digest(
+    ledger: &Ledger,
+    home: &Home,
+    id: &RequestId,
+    choice: &Choice,
+) -> Result<Sha256, Refusal> {
+    let request = ledger.read(|tx| find(tx, id, |request| request.state == State::Pending))?;
+    Ok(if request.ask.is_export() {
+        review(ledger, home, id, choice)?.digest
+    } else {
+        request.digest
+    })
+}
+
+/// `shown` is the digest of what the person saw, and `due` what [`digest`] gave.
+pub fn approve(
+    tx: &Tx,
+    id: &RequestId,
+    (shown, due): (Sha256, Sha256),
     choice: &Choice,
 ) -> Result<(), Refusal> {
     let request = find(tx, id, |request| request.state == State::Pending)?;
     let (session, ask) = (sessions::find(tx, &request.session)?, request.ask.narrowed(choice));
-    if shown != if ask.is_export() { review::of(tx, home, &ask)?.digest } else { request.digest } {
+    if shown != due {
         let message = "the request is not the one that was shown";
         return Err(Refusal::new(Code::NotGranted, message, "Look at it again."));
     }
@@ -78,7 +113,7 @@ pub fn approve(
         Ask::Origin { origin, .. } => {
             let is_listed = tx.sites()?.iter().any(|site| site.pattern.names(origin));
             if *choice == Choice::Always && session.profile.is_some() && !is_listed {
-                sites::allow(tx, &sites::readable(Pattern::Origin(origin.clone())))?;
+                allow(tx, &sites::readable(Pattern::Origin(origin.clone())))?;
             }
             tx.add_session_origin(&session.id, origin, None)?;
             tx.decide(id, State::Granted, WITH_THE_SESSION)
@@ -86,7 +121,7 @@ pub fn approve(
         Ask::Proof { proof, .. } => {
             tx.grant(id, &ask, shown, proof.ttl_seconds.min(GRANT_LASTS) as i64)
         }
-        _ => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
+        Ask::Bundle { .. } | Ask::Submission(_) => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
     }?)
 }
 
@@ -103,11 +138,12 @@ pub fn deny(tx: &Tx, id: &RequestId) -> Result<(), Refusal> {
     Ok(tx.decide(id, State::Denied, clock::seconds() + DENIAL_STANDS)?)
 }
 
-/// Grants the requests that a new entry of the standing list has answered.
-pub(super) fn grant_origins(tx: &Tx, entry: &Pattern) -> Result<(), Refusal> {
+/// Adds a site to the standing list, or changes it, and grants the requests that this answers.
+pub fn allow(tx: &Tx, site: &Site) -> Result<(), Refusal> {
+    sites::set(tx, site)?;
     for session in tx.sessions()?.iter().filter(|session| session.profile.is_some()) {
         let is_answered =
-            |origin: &Origin| entry.names(origin) && session.terms.allow.admits(origin);
+            |origin: &Origin| site.pattern.names(origin) && session.terms.allow.admits(origin);
         for request in open(tx, session)? {
             if request.ask.origin_to_open().is_some_and(is_answered) {
                 tx.decide(&request.id, State::Granted, WITH_THE_SESSION)?;

@@ -1,6 +1,6 @@
 //! What an export would carry away, read afresh each time: to show, to approve, and before signing.
 
-use waybill_ledger::Tx;
+use waybill_ledger::Ledger;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{BundlePreview, CapturePreview, Leaving, Review};
@@ -12,13 +12,13 @@ use waybill_system::keys::SigningKey;
 
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;
-use crate::evidence::{damaged, find_run, secrets};
+use crate::evidence::{Pace, damaged, read_run, secrets};
 use crate::wallet::Wallet;
 
 /// Bytes of whole pages that one review shows. Cited sentences are always shown.
 const PAGES_ROOM: usize = 2 << 20;
 
-pub fn of(tx: &Tx, home: &Home, ask: &Ask) -> Result<Review, Refusal> {
+pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review, Refusal> {
     let leaving = match ask {
         Ask::Proof { proof, .. } if proof.claims.is_empty() => {
             return Err(Refusal::new(
@@ -31,9 +31,9 @@ pub fn of(tx: &Tx, home: &Home, ask: &Ask) -> Result<Review, Refusal> {
             Leaving::Proof(Box::new(Wallet::open(home).preview(credential, &proof.claims)?))
         }
         Ask::Bundle { bundle, .. } => {
-            Leaving::Bundle(Box::new(preview(tx, home, &bundle.run, bundle.disclose)?))
+            Leaving::Bundle(Box::new(preview(ledger, home, &bundle.run, bundle.disclose, pace)?))
         }
-        _ => {
+        Ask::Origin { .. } | Ask::Submission(_) => {
             return Err(Refusal::new(
                 Code::InvalidInput,
                 "the request is not for an export",
@@ -46,20 +46,23 @@ pub fn of(tx: &Tx, home: &Home, ask: &Ask) -> Result<Review, Refusal> {
 }
 
 fn preview(
-    tx: &Tx,
+    ledger: &Ledger,
     home: &Home,
     run: &RunId,
     disclosure: Disclosure,
+    pace: Pace,
 ) -> Result<BundlePreview, Refusal> {
-    let claims: Vec<_> =
-        tx.claims(&find_run(tx, run)?.id)?.into_iter().map(|row| row.claim).collect();
-    let (cited, leaves) = (passages_by_capture(claims.iter()), tx.leaves(run)?);
+    let (claims, leaves, plan) =
+        read_run(ledger, run, |tx| Ok((tx.claims(run)?, tx.leaves(run)?, tx.plan(run)?)))?;
+    let claims: Vec<_> = claims.into_iter().map(|row| row.claim).collect();
+    let cited = passages_by_capture(claims.iter());
     let (mut captures, mut room) = (Vec::new(), PAGES_ROOM);
     for leaf in &leaves {
         let CaptureRecord { id, provenance, .. } =
             serde_json::from_str(&leaf.record).map_err(|_| damaged(run))?;
         let contents: Contents = serde_json::from_str(&leaf.contents).map_err(|_| damaged(run))?;
-        let text = || stored_text(tx, &id).map(Option::unwrap_or_default);
+        let text =
+            || read_run(ledger, run, |tx| stored_text(tx, &id)).map(Option::unwrap_or_default);
         captures.push(match (disclosure, cited.get(&id)) {
             (Disclosure::Cited, None) => continue,
             (Disclosure::Cited, Some(quoted)) => {
@@ -84,7 +87,7 @@ fn preview(
         });
     }
     let signer = SigningKey::load(home)?.signer().fingerprint();
-    let (plan, secrets) = (tx.plan(run)?, secrets::scan(tx, run, disclosure)?);
+    let secrets = secrets::scan(ledger, run, disclosure, pace)?;
     Ok(BundlePreview {
         signer,
         withheld: leaves.len() - captures.len(),

@@ -7,8 +7,6 @@ use waybill_shared::session::Surface;
 use waybill_system::home::Home;
 use waybill_system::presence::Presence;
 
-use crate::config::Config;
-
 /// The agents' sessions whose callers are still there, in every browser.
 pub fn live(tx: &Tx, home: &Home) -> Result<Vec<SessionRow>, Refusal> {
     let mut sessions = tx.sessions()?;
@@ -22,12 +20,4 @@ pub fn find(tx: &Tx, id: &SessionId) -> Result<SessionRow, Refusal> {
     let hint = "`waybill sessions list` shows the live ones.";
     tx.session(id)?
         .ok_or_else(|| Refusal::new(Code::NotFound, format!("there is no session {id}"), hint))
-}
-
-pub fn stop(tx: &Tx, id: &SessionId) -> Result<(), Refusal> {
-    Ok(tx.stop_session(&find(tx, id)?.id)?)
-}
-
-pub fn renew(tx: &Tx, config: &Config, id: &SessionId) -> Result<(), Refusal> {
-    Ok(tx.renew_session(&find(tx, id)?.id, config.budget())?)
 }

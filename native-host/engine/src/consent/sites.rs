@@ -6,7 +6,6 @@ use waybill_shared::person::Site;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Access;
 
-use super::requests;
 use crate::config::Config;
 
 /// The ledger's entries, and then those that only `config.toml` has.
@@ -25,25 +24,19 @@ pub fn readable(pattern: Pattern) -> Site {
     Site { pattern, access: Access::Read, wallet: false, in_config: false }
 }
 
-/// Adds a site, or changes it. Requests to open it are answered by that.
-pub fn allow(tx: &Tx, site: &Site) -> Result<(), Refusal> {
+pub(super) fn set(tx: &Tx, site: &Site) -> Result<(), Refusal> {
     let invalid = |message, hint| Err(Refusal::new(Code::InvalidInput, message, hint));
     match site.pattern {
-        Pattern::Public => {
-            return invalid(
-                "`public` is for isolated browsers only",
-                "Name a site, like https://example.com.",
-            );
-        }
-        Pattern::Domain { .. } if site.access == Access::Submit => {
-            return invalid(
-                "`submit` is only for origins named one by one",
-                "Name the origin, or choose `act`.",
-            );
-        }
-        _ => tx.set_site(site)?,
+        Pattern::Public => invalid(
+            "`public` is for isolated browsers only",
+            "Name a site, like https://example.com.",
+        ),
+        Pattern::Domain { .. } if site.access == Access::Submit => invalid(
+            "`submit` is only for origins named one by one",
+            "Name the origin, or choose `act`.",
+        ),
+        _ => Ok(tx.set_site(site)?),
     }
-    requests::grant_origins(tx, &site.pattern)
 }
 
 /// Removes a site, also from the sessions that were given it.

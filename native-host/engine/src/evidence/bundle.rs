@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use waybill_ledger::{Leaf, Ledger, Sealed};
 use waybill_shared::digest::Sha256;
+use waybill_shared::id::RunId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::net::Origin;
 use waybill_shared::record::{
@@ -22,6 +23,7 @@ use waybill_verifier::bundle::{Cause, Packer, Report, Times, hash};
 use waybill_verifier::signature::Namespace;
 use waybill_verifier::trust::Trust;
 
+use super::{Pace, read_run};
 use crate::evidence::damaged;
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;
@@ -40,14 +42,16 @@ pub fn write(
     sealed: &Sealed,
     disclosure: Disclosure,
     draft: Draft,
+    pace: Pace,
 ) -> Result<Written, Refusal> {
     let path = draft.path().to_owned();
     let failed = |error: io::Error| home::failed("write", &path, &error);
-    match pack(ledger, key, sealed, disclosure, &draft) {
+    match pack(ledger, key, sealed, disclosure, &draft, pace) {
         Err(Fault::Io(error)) => return Err(failed(error)),
         Err(Fault::Refused(refusal)) => return Err(refusal),
         Ok(()) => {}
     }
+    pace("Verifying the bundle")?;
     let verdict = waybill_verifier::bundle::verify(draft.file.path(), &Trust::only(key.signer()));
     if let Some(problem) = verdict.problems.first() {
         let hint = "Export it with the other disclosure, or split the work into smaller runs.";
@@ -76,9 +80,10 @@ fn pack(
     sealed: &Sealed,
     disclosure: Disclosure,
     draft: &Draft,
+    pace: Pace,
 ) -> Result<(), Fault> {
     let run = &sealed.seal.run;
-    let (leaves, claims) = ledger.read(|tx| Ok((tx.leaves(run)?, tx.claims(run)?)))?;
+    let (leaves, claims) = read_run(ledger, run, |tx| Ok((tx.leaves(run)?, tx.claims(run)?)))?;
     let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
     let tree: Tree =
         leaves.iter().map(|leaf| merkle::leaf(&leaf.salt, &[leaf.record.as_bytes()])).collect();
@@ -93,6 +98,7 @@ fn pack(
         if disclosure == Disclosure::Cited && passages.is_empty() {
             continue;
         }
+        pace(&format!("Writing capture {} of {}", position + 1, leaves.len()))?;
         let folder = folder_name(position, &record);
         let contents: Contents = serde_json::from_str(&leaf.contents).map_err(|_| damaged(run))?;
         let capture = Capture {
@@ -102,10 +108,10 @@ fn pack(
             contents: &contents,
         };
         packer.add(&format!("{}{RECORD}", capture.folder), &leaf.record)?;
-        let text = ledger.read(|tx| stored_text(tx, &record.id))?.unwrap_or_default();
+        let text = read_run(ledger, run, |tx| stored_text(tx, &record.id))?.unwrap_or_default();
         let (excerpts, artifacts) = match disclosure {
             Disclosure::Full => {
-                capture.pack_whole(ledger, &mut packer)?;
+                capture.pack_whole(ledger, run, &mut packer)?;
                 (Excerpts::whole(text), contents.artifacts.as_slice())
             }
             Disclosure::Cited => (capture.pack_cited(&text, passages, &mut packer)?, &[][..]),
@@ -141,10 +147,15 @@ struct Capture<'a> {
 }
 
 impl Capture<'_> {
-    fn pack_whole(&self, ledger: &Ledger, packer: &mut FilePacker) -> Result<(), Fault> {
+    fn pack_whole(
+        &self,
+        ledger: &Ledger,
+        run: &RunId,
+        packer: &mut FilePacker,
+    ) -> Result<(), Fault> {
         packer.add(&format!("{}{CONTENTS}", self.folder), &self.leaf.contents)?;
         for artifact in &self.contents.artifacts {
-            let file = ledger.read(|tx| {
+            let file = read_run(ledger, run, |tx| {
                 tx.file(&self.record.id, &artifact.name)?.ok_or_else(|| damaged(&self.record.id))
             })?;
             packer.add(&format!("{}{}", self.folder, artifact.name), file.content)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use waybill_capture::parts;
 use waybill_ledger::{CaptureRow, Tx};
-use waybill_shared::catalogue::input::Quote;
+use waybill_shared::catalogue::evidence::Quote;
 use waybill_shared::gate::{Caution, Found, Index};
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::{Derived, Warning};

@@ -2,7 +2,7 @@
 
 use waybill_capture::parts::own_words;
 use waybill_ledger::{Run, Tx};
-use waybill_shared::catalogue::input::Claim;
+use waybill_shared::catalogue::evidence::Claim;
 use waybill_shared::gate::{Caution, MAX_QUOTE, unsupported_figures};
 use waybill_shared::id::ClaimId;
 use waybill_shared::record::{ClaimRecord, Evidence, Passage, Warning};
@@ -47,8 +47,8 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
     }
 }
 
-/// Gates a claim and adds it to `run`, to which its captures must belong.
-pub fn add(
+/// The record of a claim for `run`, to which its captures must belong.
+pub fn gate(
     tx: &Tx,
     texts: &Texts,
     run: &Run,
@@ -56,7 +56,6 @@ pub fn add(
     advice: Option<Caution>,
 ) -> Result<ClaimRecord, Refusal> {
     ensure_open(run)?;
-    ensure_room_for_claims(run)?;
     let (mut evidence, mut warnings, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
     for (position, quote) in claim.evidence.iter().enumerate() {
         let Cited { capture, found, label } = cite::find(tx, texts, quote).map_err(|refusal| {
@@ -95,8 +94,13 @@ pub fn add(
         lens: None,
     };
     record.lens = super::rules::check(tx, texts, &run.id, &record)?;
-    tx.add_claim(run, &record)?;
     Ok(record)
+}
+
+pub(crate) fn add(tx: &Tx, run: &Run, claim: &ClaimRecord) -> Result<(), Refusal> {
+    ensure_open(run)?;
+    ensure_room_for_claims(run)?;
+    Ok(tx.add_claim(run, claim)?)
 }
 
 /// Marks a claim as withdrawn. It stays in the run, and in every bundle of it.

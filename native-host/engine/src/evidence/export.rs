@@ -10,7 +10,7 @@ use waybill_shared::refusal::Refusal;
 use waybill_system::home::{Draft, Home};
 use waybill_system::keys::SigningKey;
 
-use super::{bundle, find_run, seal};
+use super::{Pace, bundle, find_run, seal};
 use crate::evidence::bundle::Written;
 use crate::evidence::{secrets, timestamp};
 
@@ -35,14 +35,13 @@ pub fn export(
     draft: Draft,
 ) -> Result<Exported, Refusal> {
     let key = SigningKey::load(home)?;
-    let (personal, sealed) = ledger.write(|tx| {
-        let run = find_run(tx, run)?;
-        Ok((run.personal, seal::seal(tx, &key, run, strict)?))
-    })?;
+    let pace: Pace = &|_| Ok(());
+    let sealed = seal::seal(ledger, &key, run, strict, pace)?;
+    let personal = ledger.read(|tx| find_run(tx, run))?.personal;
     let disclosure =
         disclose.unwrap_or(if personal { Disclosure::Cited } else { Disclosure::Full });
-    let secrets = ledger.read(|tx| secrets::scan(tx, run, disclosure))?;
+    let secrets = secrets::scan(ledger, run, disclosure, pace)?;
     let timestamp = tsa.map(|authority| timestamp::stamp(ledger, &sealed, authority));
-    let written = bundle::write(ledger, &key, &sealed, disclosure, draft)?;
+    let written = bundle::write(ledger, &key, &sealed, disclosure, draft, pace)?;
     Ok(Exported { root: sealed.seal.root, disclosure, written, secrets, timestamp })
 }

@@ -3,6 +3,7 @@
 pub mod bundle;
 mod cite;
 pub mod claim;
+mod delete;
 mod export;
 mod join;
 pub mod plan;
@@ -15,8 +16,6 @@ pub mod secrets;
 pub mod texts;
 pub mod timestamp;
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use waybill_ledger::{Ledger, Run, Tx};
@@ -24,9 +23,9 @@ use waybill_shared::capture::NewCapture;
 use waybill_shared::id::{CaptureId, RequestId, RunId};
 use waybill_shared::parts::MAX_FRAMES;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_system::home;
 use waybill_system::home::Home;
 
+pub use self::delete::{delete, finish_abandoned};
 pub use self::export::{Exported, export};
 pub use self::join::join;
 
@@ -35,12 +34,20 @@ const MAX_CAPTURES: u32 = 10_000;
 const MAX_CAPTURE_BYTES: i64 = 8 << 30;
 const MAX_CLAIM_BYTES: i64 = 32 << 20;
 
-pub fn add_capture(tx: &Tx, run: &Run, capture: &NewCapture) -> Result<CaptureId, Refusal> {
+/// Long work says through this what it does next, and ends if it is refused.
+pub type Pace<'a> = &'a dyn Fn(&str) -> Result<(), Refusal>;
+
+pub(crate) fn add_capture(
+    tx: &Tx,
+    run: &Run,
+    capture: &NewCapture,
+    is_private: bool,
+) -> Result<CaptureId, Refusal> {
     ensure_open(run)?;
     if run.captures >= MAX_CAPTURES || run.capture_bytes >= MAX_CAPTURE_BYTES {
         return Err(full(run, "10,000 captures or 8 GiB"));
     }
-    Ok(tx.add_capture(run, capture)?)
+    Ok(tx.add_capture(run, capture, is_private)?)
 }
 
 /// Whether a capture, with all that may be derived from it, still fits.
@@ -69,36 +76,19 @@ pub fn find_run(tx: &Tx, id: &RunId) -> Result<Run, Refusal> {
     tx.run(id)?.ok_or_else(missing)
 }
 
+/// One short read of a run. Long work takes many, since a view keeps deleted rows on disk.
+pub(crate) fn read_run<T>(
+    ledger: &Ledger,
+    id: &RunId,
+    work: impl FnOnce(&Tx) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    ledger.read(|tx| find_run(tx, id).and_then(|_| work(tx)))
+}
+
 /// Where `seal`, or the export of one grant, leaves a run's bundle.
 pub fn bundle_path(home: &Home, run: &RunId, grant: Option<&RequestId>) -> PathBuf {
     home.bundles()
         .join(grant.map_or_else(|| format!("{run}.zip"), |grant| format!("{run}.{grant}.zip")))
-}
-
-/// Deletes runs, overwriting their rows, and the bundles that were left for agents.
-pub fn delete(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<(), Refusal> {
-    ledger.write(|tx| {
-        runs.iter().try_for_each(|id| find_run(tx, id).map(drop))?;
-        // These go first: once a run has gone, nothing would delete a bundle that a fault had left.
-        delete_bundles(home, runs)?;
-        Ok(tx.delete_runs(runs)?)
-    })?;
-    ledger.scrub().map_err(|error| Refusal {
-        message: format!("the deletion is done, but its rows are not yet overwritten: {error}"),
-        ..error.into()
-    })
-}
-
-fn delete_bundles(home: &Home, runs: &[RunId]) -> Result<(), Refusal> {
-    let runs: HashSet<_> = runs.iter().map(|id| OsStr::new(id.as_str())).collect();
-    let files = std::fs::read_dir(home.bundles()).into_iter().flatten().flatten();
-    let mut files = files.map(|entry| entry.path());
-    files.try_for_each(|path| match path.file_prefix() {
-        Some(run) if runs.contains(run) => {
-            std::fs::remove_file(&path).map_err(|error| home::failed("delete", &path, &error))
-        }
-        _ => Ok(()),
-    })
 }
 
 /// The refusal for stored evidence that no longer matches its own hashes.

@@ -6,7 +6,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use waybill_capture::media_type::{essence, extension, is_text};
 use waybill_capture::obtain::stored;
 use waybill_shared::capture::{File, NewCapture};
-use waybill_shared::catalogue::input::Register;
+use waybill_shared::catalogue::capture::Register;
 use waybill_shared::record::{Provenance, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::PageText;

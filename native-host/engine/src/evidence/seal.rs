@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use waybill_capture::parts;
-use waybill_ledger::{CaptureRow, Leaf, Run, Sealed, Tx};
+use waybill_ledger::{CaptureRow, Leaf, Ledger, Run, Sealed, Tx};
 use waybill_shared::digest::Sha256;
-use waybill_shared::id::CaptureId;
+use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
     CaptureRecord, ClaimRecord, Contents, Excerpts, FORMAT, Passage, Seal, SentenceTree, pretty,
@@ -16,49 +16,77 @@ use waybill_system::keys::SigningKey;
 use waybill_system::{clock, random};
 use waybill_verifier::signature::Namespace;
 
-use super::damaged;
 use super::texts::stored_text;
+use super::{Pace, damaged, find_run, read_run};
 
-/// Seals `run`. One that is sealed already keeps its seal.
-pub fn seal(tx: &Tx, key: &SigningKey, run: Run, strict: bool) -> Result<Sealed, Refusal> {
-    let claims = tx.claims(&run.id)?;
-    if strict {
-        refuse_warnings(&run, claims.iter().map(|row| &row.claim))?;
+/// Seals a run. One that is sealed already keeps its seal.
+///
+/// It is checked without the write lock. If it has grown meanwhile, what is new is checked too.
+pub fn seal(
+    ledger: &Ledger,
+    key: &SigningKey,
+    id: &RunId,
+    strict: bool,
+    pace: Pace,
+) -> Result<Sealed, Refusal> {
+    let (mut checked_captures, mut checked_claims) = (0, 0);
+    loop {
+        let (run, revision, captures, claims) = ledger.read(|tx| {
+            Ok((find_run(tx, id)?, tx.run_revision(id)?, tx.captures(id)?, tx.claims(id)?))
+        })?;
+        if strict {
+            refuse_warnings(&run, claims.iter().map(|row| &row.claim))?;
+        }
+        if let Some(sealed) = run.sealed {
+            return Ok(sealed);
+        }
+        let mut cited =
+            passages_by_capture(claims.iter().skip(checked_claims).map(|row| &row.claim));
+        let mut leaves = Vec::new();
+        for (position, capture) in captures.into_iter().enumerate() {
+            let (own, passages) =
+                (capture.id.clone(), cited.remove(&capture.id).unwrap_or_default());
+            if position >= checked_captures || !passages.is_empty() {
+                pace(&format!("Checking capture {} of {}", position + 1, run.captures))?;
+                let leaf = read_run(ledger, id, |tx| leaf(tx, capture, &passages))?;
+                ledger.jot(|tx| Ok(tx.set_leaf(&own, &leaf)?))?;
+            }
+            let (salt, record) =
+                read_run(ledger, id, |tx| tx.leaf_record(&own)?.ok_or_else(|| damaged(&own)))?;
+            leaves.push(merkle::leaf(&salt, &[record.as_bytes()]));
+        }
+        if let Some(missing) = cited.keys().next() {
+            return Err(damaged(missing));
+        }
+        (checked_captures, checked_claims) = (leaves.len(), claims.len());
+        let captures = Tree::from_iter(leaves).head();
+        let claims = Tree::from_iter(
+            claims.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])),
+        )
+        .head();
+        let sign = |tx: &Tx| {
+            let (root, plan) = (Seal::root_of(FORMAT, &captures, &claims), tx.plan(id)?);
+            let seal = Seal {
+                format: FORMAT,
+                run: id.clone(),
+                sealed_at: clock::rfc3339(),
+                captures,
+                claims,
+                root,
+                plan,
+            };
+            let json = pretty(&seal);
+            let sealed =
+                Sealed { signature: key.sign(Namespace::Seal, json.as_bytes())?, seal, json };
+            tx.set_seal(&sealed)?;
+            super::seal_log::append(tx, key, &sealed).map(|()| sealed)
+        };
+        if let Some(sealed) =
+            ledger.write(|tx| (tx.run_revision(id)? == revision).then(|| sign(tx)).transpose())?
+        {
+            return Ok(sealed);
+        }
     }
-    if let Some(sealed) = run.sealed {
-        return Ok(sealed);
-    }
-    let mut cited = passages_by_capture(claims.iter().map(|row| &row.claim));
-    let mut leaves = Vec::new();
-    for capture in tx.captures(&run.id)? {
-        let (id, passages) = (capture.id.clone(), cited.remove(&capture.id).unwrap_or_default());
-        let leaf = leaf(tx, capture, &passages)?;
-        tx.set_leaf(&id, &leaf)?;
-        leaves.push(merkle::leaf(&leaf.salt, &[leaf.record.as_bytes()]));
-    }
-    if let Some(missing) = cited.keys().next() {
-        return Err(damaged(missing));
-    }
-    let captures = Tree::from_iter(leaves).head();
-    let claims =
-        Tree::from_iter(claims.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])))
-            .head();
-    let root = Seal::root_of(FORMAT, &captures, &claims);
-    let plan = tx.plan(&run.id)?;
-    let seal = Seal {
-        format: FORMAT,
-        run: run.id,
-        sealed_at: clock::rfc3339(),
-        captures,
-        claims,
-        root,
-        plan,
-    };
-    let json = pretty(&seal);
-    let sealed = Sealed { signature: key.sign(Namespace::Seal, json.as_bytes())?, seal, json };
-    tx.set_seal(&sealed)?;
-    super::seal_log::append(tx, key, &sealed)?;
-    Ok(sealed)
 }
 
 pub fn passages_by_capture<'a>(

@@ -23,12 +23,11 @@ pub struct Texts(Mutex<VecDeque<(CaptureId, Arc<Index>)>>);
 
 impl Texts {
     pub fn get(&self, tx: &Tx, capture: &CaptureId) -> Result<Arc<Index>, Refusal> {
+        let known =
+            lock(&self.0).iter().find(|(id, _)| id == capture).map(|(_, index)| Arc::clone(index));
+        let index = known.map_or_else(|| load(tx, capture).map(Arc::new), Ok)?;
         let mut kept = lock(&self.0);
-        let position = kept.iter().position(|(id, _)| id == capture);
-        let index = match position.and_then(|position| kept.remove(position)) {
-            Some((_, index)) => index,
-            None => Arc::new(load(tx, capture)?),
-        };
+        kept.retain(|(id, _)| id != capture);
         let mut bytes = 0;
         kept.retain(|(_, index)| {
             bytes += index.text().len() + 1000;

@@ -39,7 +39,7 @@ pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Str
     }
     // The person named this origin, and nothing else is reached.
     let allow = AllowList(vec![Pattern::Origin(authority.origin().clone())]);
-    let client = crate::http::client(Rules { allow, strict: true }, PATIENCE)?;
+    let (client, _) = crate::http::client(Rules { allow, strict: true }, PATIENCE)?;
     let mut nonce: [u8; 16] = random::bytes();
     // As a DER integer it must be positive, with no leading zero.
     nonce[0] = 0x40;

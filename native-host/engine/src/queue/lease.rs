@@ -3,7 +3,8 @@
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use waybill_ledger::{Job, JobState, Tx};
+use waybill_ledger::{Job, Tx};
+use waybill_shared::catalogue::bulk::JobState;
 use waybill_shared::id::JobId;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::refusal::{Code, Refusal};

@@ -4,12 +4,11 @@ pub mod lease;
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
-use waybill_ledger::{Batch, Job, JobState, Tx};
+use waybill_ledger::{Batch, Job, Tx};
+use waybill_shared::catalogue::bulk::{Cause, JobReceipt, JobState};
 use waybill_shared::id::JobId;
 use waybill_shared::net::{WebUrl, redact};
 use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::session::Workspace;
 use waybill_system::clock;
 
 pub struct Added {
@@ -81,42 +80,24 @@ pub fn remove(tx: &Tx, mut named: Vec<JobId>, state: Option<JobState>) -> Result
 }
 
 /// Where a job stands, and what came of it.
-pub fn receipt(tx: &Tx, job: &Job) -> Result<Value, Refusal> {
+pub fn receipt(tx: &Tx, job: &Job) -> Result<JobReceipt, Refusal> {
     let at = |milliseconds: i64| clock::at(milliseconds / 1000);
-    let mut receipt = json!({
-        "job": job.id,
-        "state": job.state,
-        "url": shown_url(job),
-        "attempts": job.attempts,
-        "added_at": at(job.added_at),
-    });
-    match job.state {
-        JobState::Pending => receipt["due_at"] = at(job.due_at).into(),
-        JobState::Running => {}
-        JobState::Done | JobState::Dead => receipt["ended_at"] = at(job.due_at).into(),
-    }
-    if let Some((run, capture)) = &job.capture {
-        let warnings = tx.capture(capture)?.map(|row| row.provenance.warnings);
-        receipt["run"] = json!(run);
-        receipt["capture"] = json!(capture);
-        receipt["artifacts"] = json!(tx.artifacts(capture)?);
-        receipt["warnings"] = json!(warnings);
-    }
-    if let Some(Refusal { code, message, .. }) = &job.cause {
-        receipt["cause"] = json!({ "code": code, "message": message });
-    }
-    Ok(receipt)
-}
-
-/// How many of a workspace's jobs are in each state.
-pub fn counts(tx: &Tx, workspace: &Workspace) -> Result<Value, Refusal> {
-    let count = |state| tx.count_jobs(workspace, state);
-    Ok(json!({
-        "pending": count(JobState::Pending)?,
-        "running": count(JobState::Running)?,
-        "done": count(JobState::Done)?,
-        "dead": count(JobState::Dead)?,
-    }))
+    let (run, capture) = job.capture.clone().unzip();
+    let row = capture.as_ref().map(|capture| tx.capture(capture)).transpose()?.flatten();
+    Ok(JobReceipt {
+        job: job.id.clone(),
+        state: job.state,
+        url: shown_url(job),
+        attempts: job.attempts,
+        added_at: at(job.added_at),
+        due_at: (job.state == JobState::Pending).then(|| at(job.due_at)),
+        ended_at: matches!(job.state, JobState::Done | JobState::Dead).then(|| at(job.due_at)),
+        artifacts: capture.as_ref().map(|capture| tx.artifacts(capture)).transpose()?,
+        warnings: row.map(|row| row.provenance.warnings),
+        run,
+        capture,
+        cause: job.cause.clone().map(|Refusal { code, message, .. }| Cause { code, message }),
+    })
 }
 
 pub fn shown_url(job: &Job) -> String {

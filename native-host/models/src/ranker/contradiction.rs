@@ -1,6 +1,6 @@
 //! Whether a claim's own quotes speak against it. The answer is advice, and never decides.
 
-use waybill_shared::catalogue::input::Claim;
+use waybill_shared::catalogue::evidence::Claim;
 
 use super::words::{self, Word};
 use crate::{Models, Settings};

@@ -3,9 +3,9 @@
 //!
 //! The weights are a logistic fit to `tests/cases/grounding.jsonl` and `grounding-forms.jsonl`.
 
+use waybill_shared::catalogue::ranking::Method;
 use waybill_shared::refusal::Refusal;
 
-use super::Method;
 use super::contender::Contender;
 use super::instruction::{Instruction, Mention};
 use super::words::Word;

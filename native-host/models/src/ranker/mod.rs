@@ -13,8 +13,8 @@ mod words;
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use waybill_shared::catalogue::ranking::Action;
+use serde::Deserialize;
+use waybill_shared::catalogue::ranking::{Action, Method};
 use waybill_shared::element::Listing;
 use waybill_shared::refusal::Refusal;
 
@@ -36,9 +36,9 @@ pub struct Settings {
 }
 
 /// The confidence from which a candidate is acted on.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
-pub struct Threshold(f64);
+pub struct Threshold(pub f64);
 
 pub struct Query<'a> {
     pub instruction: &'a str,
@@ -62,16 +62,6 @@ pub struct Candidate {
     pub option: Option<String>,
     /// It shares its name with others, and the instruction does not say which is meant.
     is_tied: bool,
-}
-
-/// The last thing that had a say in a ranking.
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Method {
-    Name,
-    Embedding,
-    CrossEncoder,
-    Remote,
 }
 
 pub fn rank(

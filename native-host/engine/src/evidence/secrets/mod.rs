@@ -6,52 +6,63 @@ mod detect;
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use waybill_ledger::Tx;
+use waybill_ledger::Ledger;
 use waybill_shared::digest::Salt;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{Finding, Secrets};
 use waybill_shared::record::{Disclosure, Passage, SentenceTree, TEXT_ARTIFACT, sentence_lengths};
 use waybill_shared::refusal::Refusal;
 
+use super::{Pace, read_run};
+use crate::evidence::damaged;
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;
-use crate::evidence::{damaged, find_run};
 
 const MAX_FINDINGS: usize = 100;
 const PICTURES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// It changes nothing, so an open run stays open.
-pub fn scan(tx: &Tx, run: &RunId, disclosure: Disclosure) -> Result<Secrets, Refusal> {
-    let claims = tx.claims(&find_run(tx, run)?.id)?;
+pub fn scan(
+    ledger: &Ledger,
+    run: &RunId,
+    disclosure: Disclosure,
+    pace: Pace,
+) -> Result<Secrets, Refusal> {
+    let (plan, claims, captures) =
+        read_run(ledger, run, |tx| Ok((tx.plan(run)?, tx.claims(run)?, tx.captures(run)?)))?;
     let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
     let mut secrets = Secrets::default();
-    note(&mut secrets, "the plan", &strings(&json!(tx.plan(run)?)), true);
+    note(&mut secrets, "the plan", &strings(&json!(plan)), true);
     for (number, row) in (1..).zip(&claims) {
         note(&mut secrets, &format!("claim {number}"), &strings(&json!(row.claim)), true);
     }
     let mut number = 0;
-    for capture in tx.captures(run)? {
+    for capture in captures {
         let (id, passages) = (&capture.id, cited.get(&capture.id));
         if disclosure == Disclosure::Cited && passages.is_none() {
             continue;
         }
         // The report numbers its sources in the same way.
         number += 1;
+        pace(&format!("Reviewing capture {number}"))?;
         let place = |part: &str| format!("{part} of source {number} ({id})");
         let record = strings(&json!(capture.provenance));
         note(&mut secrets, &place("the address or title"), &record, false);
         if let Some(passages) = passages.filter(|_| disclosure == Disclosure::Cited) {
-            let text = stored_text(tx, id)?.unwrap_or_default();
+            let text = read_run(ledger, run, |tx| stored_text(tx, id))?.unwrap_or_default();
             let sentences = sentences(&text, passages).ok_or_else(|| damaged(id))?;
             note(&mut secrets, &place("a cited sentence"), &sentences, true);
             continue;
         }
-        for artifact in tx.artifacts(id)? {
+        for artifact in read_run(ledger, run, |tx| Ok(tx.artifacts(id)?))? {
             if PICTURES.contains(&artifact.media_type.as_str()) {
                 secrets.unscanned += 1;
                 continue;
             }
-            let content = tx.file(id, &artifact.name)?.ok_or_else(|| damaged(id))?.content;
+            let content = read_run(ledger, run, |tx| {
+                tx.file(id, &artifact.name)?.ok_or_else(|| damaged(id))
+            })?
+            .content;
             let is_binary = artifact.media_type == "application/pdf" || content.contains(&0);
             secrets.unscanned += usize::from(is_binary);
             let (text, is_prose) =

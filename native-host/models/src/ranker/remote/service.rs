@@ -52,6 +52,11 @@ struct Label {
 }
 
 impl Service {
+    /// As in `config.toml`.
+    pub fn name(self) -> String {
+        json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
     pub(super) fn usual_url(self) -> &'static str {
         match self {
             Self::HuggingFace => "https://router.huggingface.co/hf-inference",
@@ -143,6 +148,6 @@ impl Classified {
 
 impl fmt::Display for Service {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the remote ranker ({})", json!(self).as_str().unwrap_or_default())
+        write!(f, "the remote ranker ({})", self.name())
     }
 }

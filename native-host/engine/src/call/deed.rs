@@ -1,0 +1,165 @@
+//! Doing something to a page, and the approval that a submission waits for.
+
+use waybill_capture::echo::{self, Prints};
+use waybill_shared::act::{Acted, Deed, Submission};
+use waybill_shared::catalogue::acting::{Aftermath, Changes};
+use waybill_shared::id::TabId;
+use waybill_shared::record::Warning;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::request::Ask;
+use waybill_shared::text::printable;
+use waybill_shared::wire::{Command, Failure, Outcome};
+
+use super::ask::{how_to_wait, not_allowed};
+use super::tabs::{self, Held, MAX_TABS, unexpected};
+use super::{Call, own_words};
+use crate::consent::requests;
+use crate::paging::{abridge, flag, heading};
+
+/// In bytes.
+pub const MAX_VALUE: usize = 100_000;
+/// The warnings that say that a deed did not take effect.
+pub const HINDRANCES: [&str; 2] = ["submission_stopped", "file_chooser"];
+
+/// Returns what changed, and what the deed gave: a field's value, or a site tool's output. `words`
+/// are those of the agent's that it sends to the page.
+pub fn perform(
+    call: &Call,
+    tab: &Held,
+    deed: &Deed,
+    words: &[&str],
+) -> Result<(Changes, Option<String>), Refusal> {
+    let id = tab.id.clone().ok_or_else(unexpected)?;
+    let noted = own_words::note(call, &Prints::of(words), &tab.url)?;
+    let outcome = attempt(call, tab, deed);
+    let may_be_sent = |refusal: &Refusal| {
+        matches!(refusal.code, Code::ValueRejected | Code::Timeout | Code::BrowserUnavailable)
+    };
+    if !words.is_empty() && outcome.as_ref().err().is_none_or(may_be_sent) {
+        let mut sites = tab.typed_on.clone();
+        sites.extend(
+            Some(echo::site(&tab.url).unwrap_or_default()).filter(|site| !sites.contains(site)),
+        );
+        call.jot(|tx| tx.set_typed_on(&id, &sites))?;
+    } else {
+        noted.into_iter().try_for_each(|row| call.jot(|tx| tx.remove_phrases(row)))?;
+    }
+    let acted = outcome?;
+    let new_tab = note(call, tab, &id, &acted)?;
+    if let Some(origin) = &acted.turned_away {
+        let refusal = not_allowed(call, origin, None);
+        let message =
+            format!("it was done, but the tab that it opened was closed: {}", refusal.message);
+        return Err(Refusal { message, ..refusal });
+    }
+    Ok((changes(id, new_tab, &acted), acted.value))
+}
+
+pub fn check_value(value: &str) -> Result<(), Refusal> {
+    if value.len() <= MAX_VALUE {
+        return Ok(());
+    }
+    let message = format!("a value may have at most {MAX_VALUE} bytes");
+    Err(Refusal::new(Code::TooLarge, message, "Send less."))
+}
+
+/// The extension says whether it is a submission. If so, its grant is spent before it is done.
+fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Refusal> {
+    let mut approved = None;
+    loop {
+        let command = Command::Act { reach: tab.reach.clone(), deed: deed.clone(), approved };
+        match tabs::send(call, &tab.link, command) {
+            Err(Failure::Submission(submission)) => {
+                approved = Some(submission.seal);
+                spend_or_ask(call, submission)?;
+            }
+            Err(failure) => return Err(tabs::explain(call, tab, failure, None)),
+            Ok(Outcome::Acted(acted)) => {
+                approved.inspect(|_| {
+                    call.session.remark("submitted, as the person approved".to_owned())
+                });
+                return Ok(*acted);
+            }
+            Ok(_) => return Err(unexpected()),
+        }
+    }
+}
+
+fn spend_or_ask(call: &Call, submission: Box<Submission>) -> Result<(), Refusal> {
+    call.proceed()?;
+    call.session.touch(&submission.url);
+    let (origin, control) = (submission.origin.clone(), submission.control.clone());
+    let ask = Ask::Submission(submission);
+    let request = call.engine.ledger.write(|tx| {
+        call.session.ensure_not_stopped(tx)?;
+        let is_granted = requests::spend(tx, &call.session, &ask)?;
+        (!is_granted)
+            .then(|| requests::ask(tx, &call.session.config, &call.session, &ask))
+            .transpose()
+    })?;
+    if request.is_none() {
+        return Ok(());
+    }
+    let message =
+        format!("this would submit something to {origin}, which needs the person's approval");
+    let refusal = Refusal::new(Code::ApprovalRequired, message, how_to_wait(call));
+    Err(Refusal { request, ..refusal.with_untrusted("control", &control) })
+}
+
+/// Writes down where the tab is now, and takes on those that it opened. Returns the last of them.
+fn note(call: &Call, tab: &Held, id: &TabId, acted: &Acted) -> Result<Option<TabId>, Refusal> {
+    let session = &call.session;
+    acted.page.iter().for_each(|page| session.touch(&page.url));
+    call.jot(|tx| {
+        if acted.navigated || !acted.new_tabs.is_empty() {
+            tx.spend_navigation(&session.id)?;
+        }
+        acted.page.iter().try_for_each(|page| tx.used_tab(id, page))?;
+        let mut last = None;
+        for new in &acted.new_tabs {
+            if tx.tabs(&session.id)?.len() >= MAX_TABS {
+                tab.link.tell(Command::Close { tab: new.number });
+                continue;
+            }
+            let row = tx.add_tab(&session.id, &tab.link.hello.run, new.number, false)?;
+            new.page.iter().try_for_each(|page| tx.used_tab(&row.id, page))?;
+            tx.set_typed_on(&row.id, &tab.typed_on)?;
+            last = Some(row.id);
+        }
+        Ok(last)
+    })
+}
+
+fn changes(tab: TabId, new_tab: Option<TabId>, acted: &Acted) -> Changes {
+    let hindrances = [
+        (
+            acted.held_back,
+            "The page tried to send a form, and was stopped. Use the control again, by its ref, to ask the person.",
+        ),
+        (
+            acted.chooser_denied,
+            "The page asked for a file. Use waybill_upload on the same control.",
+        ),
+    ];
+    let hindrances = HINDRANCES.into_iter().zip(hindrances).filter(|(_, (applies, _))| *applies);
+    let mut warnings = hindrances.map(|(code, (_, message))| Warning::new(code, message)).collect();
+    let page = acted.new_tabs.last().and_then(|new| new.page.as_ref()).or(acted.page.as_ref());
+    let message = acted.dialog.as_ref().map(|dialog| &dialog.message);
+    let untrusted = (page.is_some() || message.is_some()).then(|| Aftermath {
+        page: page.map(|page| heading(&page.url, &page.title, (1000, 200))),
+        message: message.map(|message| abridge(&printable(message), 1000)),
+        flagged: flag(message.map_or("", |message| message), &mut warnings),
+        ..Aftermath::default()
+    });
+    Changes {
+        tab,
+        changed: acted.changed || new_tab.is_some() || acted.dialog.is_some(),
+        navigated: acted.navigated,
+        untrusted,
+        new_tab,
+        dialog: acted.dialog.as_ref().map(|dialog| dialog.kind.clone()),
+        download: acted.download_denied.then_some("denied"),
+        warnings,
+        truncated: None,
+    }
+}

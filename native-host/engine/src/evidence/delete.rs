@@ -1,0 +1,62 @@
+//! Deleting runs. They are hidden in one commit, and then overwritten a slice at a time.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+
+use waybill_ledger::Ledger;
+use waybill_shared::id::RunId;
+use waybill_shared::refusal::Refusal;
+use waybill_system::home::{self, Home};
+use waybill_system::presence::Presence;
+use waybill_system::random;
+
+use super::find_run;
+
+/// Deletes runs, and the bundles that were left for agents.
+pub fn delete(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<(), Refusal> {
+    finish_abandoned(home, ledger)?;
+    ledger.read(|tx| runs.iter().try_for_each(|id| find_run(tx, id).map(drop)))?;
+    // These go first: once a run has gone, nothing would delete a bundle that a fault had left.
+    delete_bundles(home, runs)?;
+    let holder = random::token();
+    let _presence = Presence::hold(home, &holder)?;
+    ledger.write(|tx| {
+        runs.iter()
+            .try_for_each(|id| Ok(tx.hide_run(&find_run(tx, id)?.id, Some(&holder)).map(drop)?))
+    })?;
+    overwrite(ledger, &holder, false)
+}
+
+/// Deletes what is left of the runs whose deletion or joining was cut short.
+pub fn finish_abandoned(home: &Home, ledger: &Ledger) -> Result<(), Refusal> {
+    for holder in
+        ledger.read(|tx| Ok(tx.hiders()?))?.iter().filter(|holder| !Presence::is_held(home, holder))
+    {
+        overwrite(ledger, holder, true)?;
+        Presence::clear(home, holder);
+    }
+    Ok(())
+}
+
+fn overwrite(ledger: &Ledger, holder: &str, is_resumed: bool) -> Result<(), Refusal> {
+    ledger.purge(holder, is_resumed).and_then(|()| Ok(ledger.scrub()?)).map_err(|refusal| Refusal {
+        message: format!(
+            "the deletion is done, but its rows are not yet overwritten: {}",
+            refusal.message
+        ),
+        hint: format!("{} `waybill prune` finishes it.", refusal.hint),
+        ..refusal
+    })
+}
+
+fn delete_bundles(home: &Home, runs: &[RunId]) -> Result<(), Refusal> {
+    let runs: HashSet<_> = runs.iter().map(|id| OsStr::new(id.as_str())).collect();
+    let files = std::fs::read_dir(home.bundles()).into_iter().flatten().flatten();
+    let mut files = files.map(|entry| entry.path());
+    files.try_for_each(|path| match path.file_prefix() {
+        Some(run) if runs.contains(run) => {
+            std::fs::remove_file(&path).map_err(|error| home::failed("delete", &path, &error))
+        }
+        _ => Ok(()),
+    })
+}

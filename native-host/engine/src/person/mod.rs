@@ -1,0 +1,156 @@
+//! What the person can do, from the command line and the extension's pages alike. No tool reaches it.
+
+mod library;
+
+use serde_json::{Value, json};
+use waybill_ledger::{Ledger, Tx};
+use waybill_shared::act::Attachment;
+use waybill_shared::credential::Issuers;
+use waybill_shared::digest::Sha256;
+use waybill_shared::id::{CredentialId, RequestId, SessionId};
+use waybill_shared::net::Pattern;
+use waybill_shared::person::{Review, Site};
+use waybill_shared::refusal::Refusal;
+use waybill_shared::request::Choice;
+use waybill_shared::session::Surface;
+use waybill_shared::wallet::{Listed, Marks};
+use waybill_system::home::Home;
+
+use crate::audit;
+use crate::config::Config;
+use crate::consent::{attachments, requests, sessions, sites};
+use crate::wallet::Wallet;
+
+/// Each change that it makes is logged, with the place where the person made it.
+pub struct Person {
+    pub home: Home,
+    pub ledger: Ledger,
+    pub surface: Surface,
+}
+
+impl Person {
+    /// At the command line.
+    pub fn open(home: Home) -> Result<Self, Refusal> {
+        Ok(Self { ledger: Ledger::open(&home)?, home, surface: Surface::Cli })
+    }
+
+    /// Adds a site to the standing list, or changes it.
+    pub fn allow(&self, site: &Site) -> Result<(), Refusal> {
+        let arguments =
+            json!({ "pattern": site.pattern, "access": site.access, "wallet": site.wallet });
+        self.act("allow", &arguments, |tx| requests::allow(tx, site))
+    }
+
+    /// A mistake in `config.toml` does not stand in its way.
+    pub fn disallow(&self, pattern: &Pattern) -> Result<(), Refusal> {
+        let config = Config::load(&self.home).unwrap_or_default();
+        self.act("disallow", &json!({ "pattern": pattern }), |tx| {
+            sites::disallow(tx, &config, pattern)
+        })
+    }
+
+    pub fn review(&self, request: &RequestId, choice: &Choice) -> Result<Review, Refusal> {
+        requests::review(&self.ledger, &self.home, request, choice)
+    }
+
+    /// `shown` is the digest of what the person saw.
+    pub fn approve(
+        &self,
+        request: &RequestId,
+        shown: Sha256,
+        choice: &Choice,
+    ) -> Result<(), Refusal> {
+        let due = requests::digest(&self.ledger, &self.home, request, choice);
+        let arguments = json!({ "request": request, "digest": shown, "choice": choice });
+        self.act("approve", &arguments, |tx| requests::approve(tx, request, (shown, due?), choice))
+    }
+
+    /// Turns a request down, or revokes its grant.
+    pub fn deny(&self, request: &RequestId) -> Result<(), Refusal> {
+        self.act("deny", &json!({ "request": request }), |tx| requests::deny(tx, request))
+    }
+
+    pub fn attach(&self, session: &SessionId, file: &Attachment) -> Result<(), Refusal> {
+        self.act("attach", &json!({ "session": session, "file": file }), |tx| {
+            attachments::add(tx, session, file)
+        })
+    }
+
+    pub fn detach(&self, session: &SessionId, name: &str) -> Result<(), Refusal> {
+        self.act("detach", &json!({ "session": session, "name": name }), |tx| {
+            Ok(tx.detach(session, name)?)
+        })
+    }
+
+    pub fn stop(&self, session: &SessionId) -> Result<(), Refusal> {
+        self.act("stop", &json!({ "session": session }), |tx| {
+            Ok(tx.stop_session(&sessions::find(tx, session)?.id)?)
+        })
+    }
+
+    pub fn renew(&self, session: &SessionId) -> Result<(), Refusal> {
+        self.act("renew", &json!({ "session": session }), |tx| {
+            Ok(tx.renew_session(
+                &sessions::find(tx, session)?.id,
+                Config::load(&self.home)?.budget(),
+            )?)
+        })
+    }
+
+    pub fn import_credential(
+        &self,
+        text: &str,
+        marks: &Marks,
+        issuers: Option<&Issuers>,
+    ) -> Result<Listed, Refusal> {
+        self.announce("import_credential", &json!({ "text": text }), || {
+            Wallet::open(&self.home).import(text, marks, issuers)
+        })
+    }
+
+    pub fn mark_credential(
+        &self,
+        credential: &CredentialId,
+        marks: &Marks,
+    ) -> Result<Listed, Refusal> {
+        let arguments = json!({ "credential": credential, "marks": marks });
+        self.announce("mark_credential", &arguments, || {
+            Wallet::open(&self.home).mark(credential, marks)
+        })
+    }
+
+    pub fn remove_credential(&self, credential: &CredentialId) -> Result<(), Refusal> {
+        self.announce("remove_credential", &json!({ "credential": credential }), || {
+            Wallet::open(&self.home).remove(credential)
+        })
+    }
+
+    /// Does something short, and logs it in the same commit.
+    pub fn act<T>(
+        &self,
+        name: &str,
+        arguments: &Value,
+        work: impl FnOnce(&Tx) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let line = audit::line(self.surface, name, arguments);
+        self.ledger.write(|tx| {
+            let outcome = tx.attempt(|| work(tx))?;
+            tx.log(&audit::ended(line, &outcome), None)?;
+            Ok(outcome)
+        })?
+    }
+
+    /// Does something that is no single commit, and logs it before and after.
+    pub fn announce<T>(
+        &self,
+        name: &str,
+        arguments: &Value,
+        work: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let line = audit::line(self.surface, name, arguments);
+        let seq = self.ledger.write(|tx| Ok(tx.log(&line, None)?))?;
+        let outcome = work();
+        self.ledger.write(|tx| Ok(tx.log(&audit::ended(line, &outcome), Some(seq))?))?;
+        outcome
+    }
+}

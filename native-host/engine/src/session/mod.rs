@@ -1,0 +1,152 @@
+//! Who is calling, and what they may reach just now.
+
+pub mod admit;
+pub mod flood;
+pub mod scope;
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use serde_json::Value;
+use waybill_ledger::{SessionRow, Tx};
+use waybill_shared::id::SessionId;
+use waybill_shared::net::{AllowList, Origin};
+use waybill_shared::person::{LogLine, Site};
+use waybill_shared::record::Provenance;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::{Access, Surface, Terms};
+use waybill_shared::tab::BrowserTab;
+use waybill_shared::wire::{Powers, Tenure};
+use waybill_system::random;
+
+use crate::audit;
+use crate::config::Config;
+
+/// The transport vouches for this; nothing in a call's input can change it.
+#[derive(Clone)]
+pub struct Caller {
+    pub session: SessionId,
+    pub terms: Terms,
+    /// The name of the [`Presence`] that the session lives by.
+    pub holder: String,
+    /// For a page, or the person by hand: the one tab that the call is about.
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone)]
+pub struct Spot {
+    pub origin: Origin,
+    pub tab: BrowserTab,
+    pub tenure: Tenure,
+}
+
+impl Caller {
+    /// A new session, which lives by a presence of its own name.
+    pub fn new(terms: Terms) -> Self {
+        Self::of(SessionId::from_random(random::bytes()), terms)
+    }
+
+    pub fn of(session: SessionId, terms: Terms) -> Self {
+        Self { holder: session.to_string(), session, terms, spot: None }
+    }
+
+    /// The origin, if the caller is a page.
+    pub(crate) fn page(&self) -> Option<&Origin> {
+        self.spot.as_ref().filter(|_| self.terms.surface == Surface::Page).map(|spot| &spot.origin)
+    }
+
+    pub(crate) fn line(&self, tool: &str, input: &Value) -> LogLine {
+        let line = audit::line(self.terms.surface, tool, input);
+        LogLine {
+            identity: self.page().map_or(line.identity, Origin::to_string),
+            session: Some(self.session.clone()),
+            workspace: Some(self.terms.workspace.clone()),
+            origin: self.spot.as_ref().map(|spot| spot.origin.to_string()).or(line.origin),
+            ..line
+        }
+    }
+}
+
+/// A session during one call.
+pub struct Session {
+    row: SessionRow,
+    pub config: Config,
+    /// Its terms and the person's choices, taken together.
+    pub sites: Vec<Site>,
+    pub spot: Option<Spot>,
+    touched: RefCell<Option<Origin>>,
+    remark: RefCell<Option<String>>,
+}
+
+impl Deref for Session {
+    type Target = SessionRow;
+
+    fn deref(&self) -> &SessionRow {
+        &self.row
+    }
+}
+
+impl Session {
+    pub fn is_page(&self) -> bool {
+        self.terms.surface == Surface::Page
+    }
+
+    /// What the captures from its browser record as their source.
+    pub fn source(&self) -> &'static str {
+        if self.profile.is_some() { Provenance::PERSONAL } else { Provenance::ISOLATED }
+    }
+
+    pub fn allowed(&self) -> AllowList {
+        AllowList(self.sites.iter().map(|site| site.pattern.clone()).collect())
+    }
+
+    pub fn powers(&self) -> Powers {
+        let with = |access| {
+            let sites = self.sites.iter().filter(|site| site.access >= access);
+            AllowList(sites.map(|site| site.pattern.clone()).collect())
+        };
+        Powers {
+            acts: with(Access::Act),
+            submits: with(Access::Submit),
+            has_navigations: self.left.navigations > 0,
+        }
+    }
+
+    /// Notes for the log that the call is about this URL's origin.
+    pub fn touch(&self, url: &str) {
+        if let Ok(origin) = url.parse() {
+            self.touched.replace(Some(origin));
+        }
+    }
+
+    /// Notes for the log why a call that was not refused came to nothing.
+    pub fn remark(&self, remark: String) {
+        self.remark.replace(Some(remark));
+    }
+
+    pub fn annotate(&self, line: &mut LogLine) {
+        // A page's call is about the page, whatever it names.
+        let touched = self.touched.take().filter(|_| !self.is_page());
+        line.origin = touched.map(String::from).or(line.origin.take());
+        line.message = line.message.take().or(self.remark.take());
+    }
+
+    /// Stop also takes effect on a call that is under way.
+    pub fn ensure_not_stopped(&self, tx: &Tx) -> Result<(), Refusal> {
+        if tx.session(&self.id)?.is_some_and(|now| !now.stopped) {
+            Ok(())
+        } else {
+            Err(stopped(&self.id))
+        }
+    }
+}
+
+fn stopped(id: &SessionId) -> Refusal {
+    Refusal::new(Code::SessionExpired, "the person stopped this session", renewal(id))
+}
+
+fn renewal(id: &SessionId) -> String {
+    format!(
+        "Only the person can renew it, in the popup or with `waybill sessions renew {id}`. Its runs are kept."
+    )
+}

@@ -1,0 +1,110 @@
+//! A capture from a browser's tab.
+
+use std::time::Instant;
+
+use base64::prelude::*;
+use waybill_capture::parts::{Order, elapsed, ensure_same, obstruction};
+use waybill_shared::capture::{File, NewCapture};
+use waybill_shared::catalogue::capture::Capture;
+use waybill_shared::digest::Sha256;
+use waybill_shared::record::{Provenance, Warning};
+use waybill_shared::refusal::Refusal;
+use waybill_shared::steering;
+use waybill_shared::wire::{Captured, Command, Destination, Outcome};
+use waybill_system::clock;
+
+use crate::call::Call;
+use crate::call::intake::Taken;
+use crate::call::tabs::{self, unexpected};
+
+pub fn browse(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
+    let (order, started) = (Order::of(input)?, Instant::now());
+    let tab = match input.url.clone() {
+        Some(url) => {
+            tabs::go(call, input.tab.as_ref(), &Destination::Url(url), order.records_load())?.0
+        }
+        None => tabs::hold(call, input.tab.as_ref(), false)?,
+    };
+    call.step("Reading the page")?;
+    let (loaded, parts, options) = (elapsed(started), order.needed(), order.options.clone());
+    let command = Command::Capture { reach: tab.reach.clone(), parts, options };
+    let Outcome::Captured(mut captured) = tabs::ask(call, &tab, command)? else {
+        return Err(unexpected());
+    };
+    if !tab.typed_on.is_empty() {
+        let message = "The agent had typed into this page, or one that led to it.";
+        captured.warnings.push(Warning::new("agent_typed", message));
+    }
+    tabs::seen(call, tab.id.as_ref(), &captured.page)?;
+    let (gathered, read) = (std::mem::take(&mut captured.gathered), elapsed(started) - loaded);
+    let mut capture = received(*captured, call.session.source())?;
+    let offshoots = order.complete(&mut capture, gathered, &tab.reach)?;
+    let stages = [("load", loaded), ("read", read), ("total", elapsed(started))];
+    capture.provenance.timings.extend(stages.map(|(stage, time)| (stage.to_owned(), time)));
+    Ok(Taken { capture, offshoots, typed_on: tab.typed_on })
+}
+
+/// Hashes each artifact again, and refuses any that is not what the extension hashed.
+fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal> {
+    let mut files = Vec::new();
+    let mut take = |file: File, expected: Sha256| {
+        ensure_same(file.artifact.sha256, expected, &file.artifact.name)?;
+        files.push(file);
+        Ok::<_, Refusal>(())
+    };
+    if let Some(text) = &captured.text {
+        take(File::text(&text.content), text.sha256)?;
+    }
+    if let Some(html) = captured.html {
+        take(File::new("page.html", "text/html", html.content.into_bytes()), html.sha256)?;
+    }
+    if let Some(screenshot) = captured.screenshot {
+        let png = BASE64_STANDARD.decode(screenshot.content).unwrap_or_default();
+        take(File::new("screenshot.png", "image/png", png), screenshot.sha256)?;
+    }
+    let text = captured.text.as_ref().map_or("", |text| &text.content.text);
+    if [text, &captured.page.title].iter().any(|text| !steering::passages(text).is_empty()) {
+        captured.warnings.push(steering::warning());
+    }
+    let mut provenance = Provenance {
+        source: source.to_owned(),
+        captured_at: clock::rfc3339(),
+        url: Some(captured.page.url),
+        http_status: captured.page.http_status,
+        title: captured.page.title,
+        warnings: captured.warnings,
+        ..Provenance::default()
+    };
+    obstruction::mark(&mut provenance, captured.text.as_ref().map(|_| text));
+    Ok(NewCapture {
+        provenance,
+        page: captured.text.map(|text| text.content).unwrap_or_default(),
+        files,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use waybill_shared::digest::Hashed;
+    use waybill_shared::tab::PageInfo;
+
+    use super::*;
+
+    #[test]
+    fn an_artifact_that_changed_on_its_way_is_refused() {
+        let arriving = |content: &str| Captured {
+            page: PageInfo {
+                url: "https://a.example/".into(),
+                title: String::new(),
+                http_status: None,
+            },
+            text: None,
+            html: Some(Hashed { content: content.to_owned(), sha256: Sha256::of("<p>sent") }),
+            screenshot: None,
+            gathered: Default::default(),
+            warnings: Vec::new(),
+        };
+        assert!(received(arriving("<p>sent"), Provenance::ISOLATED).is_ok());
+        assert!(received(arriving("<p>other"), Provenance::ISOLATED).is_err());
+    }
+}

@@ -1,0 +1,21 @@
+//! What each tool does: one [`Work`](crate::call::Work) for each declaration of the catalogue.
+
+mod act;
+mod browse;
+mod capture;
+mod claim;
+mod export;
+mod find;
+pub mod obtain;
+mod plan;
+mod queue;
+mod read;
+mod receipt;
+mod seal;
+mod search;
+mod site;
+mod snapshot;
+mod status;
+mod steps;
+mod tabs;
+mod verify;
