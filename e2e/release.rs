@@ -72,6 +72,7 @@ fn unpack_archive(user: &User, archive: &str) -> String {
         ("LICENSE-MIT", "Permission is hereby granted"),
         ("LICENSE-APACHE", "Apache License"),
         ("THIRD-PARTY-LICENSES.txt", "The rusqlite developers"),
+        ("THIRD-PARTY-LICENSES.txt", "is the Public Suffix List"),
         ("THIRD-PARTY-LICENSES.txt", "==== wasm-bindgen "),
         ("docs/install.md", "waybill doctor"),
         ("docs/../tests/other/verifier.py", "waybill-seal"),

@@ -13,7 +13,7 @@ const MAX_OUTLINE: usize = 4096;
 pub struct Shape {
     pub bytes: usize,
     /// The elements and members of all arrays and objects. An empty one counts as having one.
-    pub values: usize,
+    values: usize,
     deepest: usize,
     /// The top level, with `0` for each array or object in it.
     pub outline: Vec<u8>,

@@ -4,7 +4,10 @@
 #[cfg(not(target_arch = "wasm32"))]
 pub mod bundle;
 pub mod derive;
+mod frozen;
+pub mod layout;
 pub mod lens;
+pub mod sentences;
 pub mod signature;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod time;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord, Sentence};
+use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord};
 use waybill_system::keys::SigningKey;
 use waybill_verifier::bundle::{Verdict, verify_with};
+use waybill_verifier::sentences::Sentence;
 use waybill_verifier::time::Roots;
 use waybill_verifier::trust::Trust;
 

@@ -10,8 +10,9 @@ use waybill_shared::page::{
     Frame, Seen, compose, has_consent_overlay, has_partial_list, list, serialize,
     without_hidden_text,
 };
-use waybill_shared::record::{SentenceTree, sentence_lengths};
+use waybill_shared::record::sentence_lengths;
 use waybill_shared::text::PageText;
+use waybill_verifier::sentences::SentenceTree;
 
 use super::{Dice, is_printable, json, lines, run, text};
 

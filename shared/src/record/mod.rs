@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use context::{Lensed, Obtained, Plan, Rule};
 pub use derived::{Certificate, Derived, Recipe};
 use schemars::JsonSchema;
-pub use sentences::{Excerpts, Sentence, SentenceTree, sentence_lengths};
+pub use sentences::sentence_lengths;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{Salt, Sha256};

@@ -5,12 +5,13 @@ use std::io::{self, ErrorKind};
 
 use serde::de::DeserializeOwned;
 use waybill_shared::digest::Sha256;
-use waybill_shared::json_shape::Shape;
 
 use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
 use super::listing::MAX_ENTRIES;
 use super::source::{Source, hash};
 use super::verdict::{Cause, Problem, shown};
+use crate::frozen::json::count_values;
+use crate::frozen::unicode::is_space;
 use crate::signature::{Namespace, Signer};
 
 /// The largest file that is held in memory: a manifest, a record or a capture's text.
@@ -59,7 +60,7 @@ impl Bag {
         let digest = read.map(|read| read.map(|length| (Sha256::of(&bytes), length as u64)));
         self.note(name, digest)?;
         let is_json = name.ends_with(".json") || name.ends_with(".jsonl");
-        if is_json && bytes.len() > MAX_VALUES && Shape::of(&bytes).values > MAX_VALUES {
+        if is_json && bytes.len() > MAX_VALUES && count_values(&bytes) > MAX_VALUES {
             let limit = format!("passes the limit of {MAX_VALUES} values for a record");
             self.report(Cause::TooLarge, format!("{} {limit}", shown(name)));
             return None;
@@ -159,9 +160,9 @@ impl Bag {
                 self.report(Cause::TooLarge, format!("{manifest} lists over {MAX_ENTRIES} files"));
                 break;
             }
-            let entry = line
-                .split_once([' ', '\t'])
-                .and_then(|(digest, name)| Some((name.trim_start(), digest.parse().ok()?)));
+            let entry = line.split_once([' ', '\t']).and_then(|(digest, name)| {
+                Some((name.trim_start_matches(is_space), digest.parse().ok()?))
+            });
             let entry =
                 entry.filter(|(name, _)| name.starts_with(PAYLOAD) == (manifest == MANIFEST));
             if entry.is_none_or(|(name, digest)| listed.insert(name.to_owned(), digest).is_some()) {

@@ -22,26 +22,4 @@ pub use time::Times;
 pub use verdict::{Cause, Verdict};
 pub use verify::{verify, verify_with};
 
-/// The names of a bag's files.
-pub mod layout {
-    pub const DECLARATION: &str = "bagit.txt";
-    pub const INFO: &str = "bag-info.txt";
-    pub const MANIFEST: &str = "manifest-sha256.txt";
-    pub const TAG_MANIFEST: &str = "tagmanifest-sha256.txt";
-    pub const SIGNATURE: &str = "tagmanifest-sha256.txt.sig";
-    pub const REPORT: &str = "report.html";
-    pub const PAYLOAD: &str = "data/";
-    pub const SEAL: &str = "data/seal.json";
-    pub const SEAL_SIGNATURE: &str = "data/seal.json.sig";
-    pub const INDEX: &str = "data/index.json";
-    pub const CLAIMS: &str = "data/claims.jsonl";
-    pub const CAPTURES: &str = "data/captures/";
-
-    // In a capture's folder.
-    pub const RECORD: &str = "capture.json";
-    pub const CONTENTS: &str = "contents.json";
-    pub const SENTENCES: &str = "sentences.json";
-
-    /// The field of `bag-info.txt` that gives the format.
-    pub const FORMAT_FIELD: &str = "Waybill-Format";
-}
+pub use crate::layout;

@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use waybill_shared::digest::Sha256;
-use waybill_shared::record::{FORMAT, Seal};
+use waybill_shared::record::Seal;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
@@ -67,7 +67,8 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     pub fn close(&mut self) -> io::Result<String> {
         let manifest = std::mem::take(&mut self.manifest);
         let info = format!(
-            "{FORMAT_FIELD}: {FORMAT}\nExternal-Identifier: {}\nPayload-Oxum: {}.{}\n",
+            "{FORMAT_FIELD}: {}\nExternal-Identifier: {}\nPayload-Oxum: {}.{}\n",
+            self.seal.format,
             self.seal.run,
             self.payload_bytes,
             manifest.lines().count(),

@@ -7,7 +7,7 @@ use waybill_shared::gate::block_around;
 use waybill_shared::id::CaptureId;
 use waybill_shared::net::Origin;
 use waybill_shared::record::{
-    Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Excerpts, Provenance, Seal, Warning,
+    Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Provenance, Seal, Warning,
 };
 use waybill_shared::text::printable;
 use waybill_shared::wording::count;
@@ -15,6 +15,7 @@ use waybill_shared::wording::count;
 use super::layout::{MANIFEST, SIGNATURE, TAG_MANIFEST};
 use super::time::Times;
 use super::{context, report_parts as parts};
+use crate::sentences::Excerpts;
 use crate::signature::{Namespace, Signer};
 use crate::time::readable;
 

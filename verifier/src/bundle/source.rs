@@ -15,6 +15,7 @@ use super::cursor::Cursor;
 use super::layout::{DECLARATION, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
 use super::verdict::{Cause, MAX_IGNORED, Problem, shown};
+use crate::frozen::unicode::lowercase;
 
 const MAX_TOTAL_BYTES: u64 = 16 << 30;
 const MAX_THREADS: usize = 8;
@@ -119,7 +120,7 @@ impl Source {
                 folders += 1;
             } else if is_litter(name) {
                 litter.push(shown(name));
-            } else if seen.insert(name.to_lowercase()) {
+            } else if seen.insert(lowercase(name)) {
                 kept.push(entry);
             } else {
                 return Err(Cause::DuplicateName

@@ -7,20 +7,24 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::id::CaptureId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
-    BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence,
-    Excerpts, FORMAT, Seal, Sentence, SentenceTree, TEXT_ARTIFACT,
+    BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence, Seal,
 };
 
 use super::bag::Bag;
 use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
+    TEXT,
 };
 use super::source::Source;
 use super::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict, shown};
+use crate::frozen::unicode::is_space;
 use crate::lens::Recheck;
+use crate::sentences::{Excerpts, Sentence, SentenceTree};
 use crate::signature::{Namespace, Signer};
 use crate::time::Roots;
 use crate::trust::Trust;
+
+const NEWEST_FORMAT: u32 = 1;
 
 pub fn verify(path: &Path, trust: &Trust) -> Verdict {
     verify_with(path, trust, None)
@@ -36,7 +40,7 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
     verdict.ignored = std::mem::take(&mut source.ignored);
     let mut bag = Bag::new(source);
     verdict.format = format(&mut bag);
-    if let Some(format) = verdict.format.filter(|format| *format > FORMAT) {
+    if let Some(format) = verdict.format.filter(|format| *format > NEWEST_FORMAT) {
         let message = format!(
             "the bundle has format {format}, which is newer than this Waybill reads; upgrade Waybill"
         );
@@ -44,9 +48,8 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
     }
 
     // Most of a bundle is artifacts that are only hashed.
-    let is_read = |name: &str| {
-        [RECORD, CONTENTS, SENTENCES, TEXT_ARTIFACT].iter().any(|it| name.ends_with(it))
-    };
+    let is_read =
+        |name: &str| [RECORD, CONTENTS, SENTENCES, TEXT].iter().any(|it| name.ends_with(it));
     bag.hash_ahead(|name| name.starts_with(CAPTURES) && !is_read(name));
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
@@ -81,8 +84,13 @@ fn format(bag: &mut Bag) -> Option<u32> {
     }
 
     let info = bag.bytes(INFO).map(|info| String::from_utf8_lossy(&info).into_owned());
-    let field =
-        |line: &str| line.strip_prefix(FORMAT_FIELD)?.strip_prefix(':')?.trim().parse::<u32>().ok();
+    let field = |line: &str| {
+        line.strip_prefix(FORMAT_FIELD)?
+            .strip_prefix(':')?
+            .trim_matches(is_space)
+            .parse::<u32>()
+            .ok()
+    };
     let declared = info.as_ref().and_then(|info| info.lines().find_map(field));
     let sealed = bag
         .bytes(SEAL)
@@ -237,9 +245,8 @@ fn check_contents(bag: &mut Bag, folder: &str, record: &CaptureRecord) -> Option
     if Sha256::of(bytes) != record.contents {
         changed(bag, folder, CONTENTS);
     }
-    let has_text = contents.artifacts.iter().any(|artifact| artifact.name == TEXT_ARTIFACT);
-    let text =
-        if has_text { bag.bytes(&format!("{folder}{TEXT_ARTIFACT}")) } else { Some(Vec::new()) };
+    let has_text = contents.artifacts.iter().any(|artifact| artifact.name == TEXT);
+    let text = if has_text { bag.bytes(&format!("{folder}{TEXT}")) } else { Some(Vec::new()) };
     let mut as_listed = true;
     for artifact in &contents.artifacts {
         if bag
@@ -250,10 +257,10 @@ fn check_contents(bag: &mut Bag, folder: &str, record: &CaptureRecord) -> Option
             as_listed = false;
         }
     }
-    let text = String::from_utf8(text?).map_err(|_| changed(bag, folder, TEXT_ARTIFACT)).ok()?;
+    let text = String::from_utf8(text?).map_err(|_| changed(bag, folder, TEXT)).ok()?;
     let tree = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths);
     if as_listed && tree.is_none_or(|tree| tree.head() != record.sentences) {
-        changed(bag, folder, TEXT_ARTIFACT);
+        changed(bag, folder, TEXT);
     }
     Some(text)
 }

@@ -1,9 +1,8 @@
 //! A capture's HTML as Markdown. Hidden text is a comment there, so none of it comes along.
 
-use waybill_shared::text::printable;
-
 use super::cap::TEXT_BYTES;
 use super::markup::{Tag, Token, unescape, visit_shown};
+use crate::frozen::unicode::{is_printable, is_space};
 
 const BLOCKS: &str = "address article aside blockquote body caption dd details dialog div dl dt fieldset \
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe legend li main menu nav ol p pre \
@@ -11,7 +10,7 @@ const BLOCKS: &str = "address article aside blockquote body caption dd details d
 /// Of lists, quotations and spans. What is nested deeper is written flat.
 const MAX_DEPTH: usize = 12;
 
-pub fn of(html: &str) -> String {
+pub(super) fn of(html: &str) -> String {
     let mut writer = Writer::default();
     visit_shown(html, &mut |token| match token {
         _ if writer.out.len() + writer.line.len() + writer.cell_bytes > 2 * TEXT_BYTES => {}
@@ -22,7 +21,7 @@ pub fn of(html: &str) -> String {
     });
     writer.end_table();
     writer.end_block();
-    printable(&writer.out)
+    writer.out.chars().filter(is_printable).collect()
 }
 
 #[derive(Default)]
@@ -56,12 +55,11 @@ impl Writer {
             "br" if self.is_code() => self.line.push('\n'),
             "br" | "button" | "input" | "option" | "textarea" => self.space = true,
             "blockquote" => self.margins.push("> ".to_owned()),
-            "ul" | "menu" | "ol" => self.lists.push((tag.name == "ol").then(|| {
-                tag.get("start")
-                    .and_then(|start| start.parse().ok())
-                    .unwrap_or(1u32)
-                    .saturating_sub(1)
-            })),
+            "ul" | "menu" => self.lists.push(None),
+            "ol" => {
+                let start = tag.get("start").and_then(|start| start.parse::<u32>().ok());
+                self.lists.push(Some(start.unwrap_or(1).saturating_sub(1)));
+            }
             "li" => self.margins.push(match self.lists.last_mut() {
                 Some(Some(number)) => {
                     *number = number.saturating_add(1);
@@ -157,13 +155,13 @@ impl Writer {
 
     fn end_block(&mut self) {
         let line = self.take_line();
-        if line.trim().is_empty() {
+        if line.chars().all(is_space) {
         } else if self.is_code() {
             let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
             self.write(&format!("{fence}\n{}\n{fence}", line.trim_matches('\n')));
         } else {
-            self.write(format!("{} {line}", "#".repeat(self.heading)).trim_start());
+            self.write(format!("{} {line}", "#".repeat(self.heading)).trim_start_matches(is_space));
         }
     }
 
@@ -223,7 +221,7 @@ fn destination(href: &str) -> String {
         ' ' | '(' | ')' | '<' | '>' | '|' | '\\' | '\n' | '\t' => format!("%{:02X}", c as u8),
         _ => c.to_string(),
     };
-    href.trim().chars().take(2000).map(spelled).collect()
+    href.trim_matches(is_space).chars().take(2000).map(spelled).collect()
 }
 
 #[cfg(test)]
@@ -243,6 +241,7 @@ mod tests {
         assert_eq!(of(html), expected);
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     proptest::proptest! {
         /// `verify` runs it on a stranger's file.
         #[test]

@@ -1,6 +1,8 @@
 //! Reads HTML that Waybill or the browser serialized, where every attribute has double quotes and
 //! every end tag is written. It is no parser for HTML as sites write it.
 
+use crate::frozen::unicode::is_space;
+
 pub enum Token<'a> {
     Open(Tag<'a>),
     Close(&'a str),
@@ -40,7 +42,9 @@ pub fn visit_shown(html: &str, visit: &mut dyn FnMut(&Token)) {
             match (&token, unshown) {
                 (Token::Close(name), Some(open)) if *name == open => unshown = None,
                 (_, Some(_)) => {}
-                (Token::Open(tag), _) if is_unshown(tag.name) => unshown = Some(tag.name),
+                (Token::Open(tag), _) if ["style", "title"].contains(&tag.name) => {
+                    unshown = Some(tag.name)
+                }
                 (Token::Open(tag), _) if tag.name == "iframe" && depth > 0 => {
                     visit(&token);
                     document(&tag.get("srcdoc").unwrap_or_default(), depth - 1, visit);
@@ -59,10 +63,6 @@ pub fn unescape(text: &str) -> String {
 
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn is_unshown(tag: &str) -> bool {
-    ["style", "title"].contains(&tag)
 }
 
 fn next(html: &str) -> Option<(Token<'_>, usize)> {
@@ -88,7 +88,7 @@ fn open(html: &str) -> (Token<'_>, usize) {
     let mut attributes = Vec::new();
     while let Some(at) = rest.find(['"', '>']).filter(|at| rest.as_bytes()[*at] == b'"') {
         let (value, after) = rest[at + 1..].split_once('"').unwrap_or((&rest[at + 1..], ""));
-        attributes.push((rest[..at].trim().trim_end_matches('='), value));
+        attributes.push((rest[..at].trim_matches(is_space).trim_end_matches('='), value));
         rest = after;
     }
     let left = rest.split_once('>').map_or(0, |(_, after)| after.len());

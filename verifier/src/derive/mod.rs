@@ -11,7 +11,10 @@ pub mod pointers;
 pub mod tls;
 
 use waybill_shared::capture::File;
-use waybill_shared::record::{Recipe, TEXT_ARTIFACT};
+use waybill_shared::record::Recipe;
+
+use crate::frozen::unicode::{is_printable, is_space};
+use crate::layout::TEXT;
 
 #[derive(Clone, Copy)]
 pub enum Method {
@@ -38,7 +41,7 @@ impl Method {
 
     pub fn apply(self, source: &[u8]) -> File {
         let source = String::from_utf8_lossy(source);
-        let quotable = |text| cap::text(TEXT_ARTIFACT, "text/plain", text, false);
+        let quotable = |text| cap::text(TEXT, "text/plain", text, false);
         match self {
             Self::Markdown => {
                 cap::text("markdown.md", "text/markdown", markdown::of(&source), false)
@@ -63,6 +66,37 @@ pub fn noted(mut file: File, source: &File, method: &str) -> File {
 
 /// Text from a page as part of one line.
 pub fn one_line(text: &str) -> String {
-    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    waybill_shared::text::printable(&spaced)
+    let words: Vec<_> = text.split(is_space).filter(|word| !word.is_empty()).collect();
+    words.join(" ").chars().filter(is_printable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Bundles name these methods, so a change here is a new method.
+    #[test]
+    fn the_first_methods_write_what_they_wrote() {
+        let word = |text, line| {
+            format!(r#"{{"text":"{text}","line":{line},"confidence":9,"box":[0,0,1,1]}}"#)
+        };
+        let words = [word("a\u{a0} b", 1), word("c", 1), word("d", 2), word("e", 9)].join(",");
+        let reading = format!(r#"{{"engine":"","language":"","confidence":9,"words":[{words}]}}"#);
+        for (method, source, expected) in [
+            (
+                "json-pointers/1",
+                r#"{"z/~":[1.50,1e21,true,null],"a=b":1,"a":" x\u202e\n\u200by"}"#,
+                "/z~1~0/0 = 1.5\n/z~1~0/1 = 1e+21\n/z~1~0/2 = true\n/a = x \u{200b}y\n",
+            ),
+            (
+                "cue-lines/1",
+                "WEBVTT\n\n1\n00:01 --> 00:02\nA &amp; B\n",
+                "[1, 00:01 to 00:02] A & B\n",
+            ),
+            ("ocr-lines/1", &reading, "a b c\nd\n\ne"),
+        ] {
+            let made = Method::named(method).unwrap().apply(source.as_bytes());
+            assert_eq!(String::from_utf8(made.content).unwrap(), expected);
+        }
+    }
 }

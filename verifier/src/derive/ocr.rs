@@ -17,19 +17,19 @@ pub struct Reading {
 #[derive(Serialize, Deserialize)]
 pub struct Word {
     pub text: String,
-    pub line: usize,
+    pub line: u64,
     pub confidence: u8,
     /// Left, top, width and height, in pixels.
     pub r#box: [u32; 4],
 }
 
 /// The text of `ocr.json`: a line for each of its lines, and a blank one where a number is skipped.
-pub fn lines(json: &str) -> String {
+pub(super) fn lines(json: &str) -> String {
     let Reading { words, .. } = serde_json::from_str(json).unwrap_or_default();
     let mut out = String::new();
     for (at, word) in words.iter().enumerate() {
         let step = at.checked_sub(1).map(|before| word.line.abs_diff(words[before].line));
-        out.push_str(step.map_or("", |step| [" ", "\n", "\n\n"][step.min(2)]));
+        out.push_str(step.map_or("", |step| [" ", "\n", "\n\n"][step.min(2) as usize]));
         out.push_str(&one_line(&word.text));
     }
     out

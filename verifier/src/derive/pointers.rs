@@ -4,25 +4,22 @@ use serde_json::Value;
 
 use super::cap::TEXT_BYTES;
 use super::one_line;
+use crate::frozen::json;
 
 /// A line for each value: its JSON pointer, ` = `, and the value.
 pub fn lines(json: &str) -> String {
     let mut out = String::new();
-    walk(
-        &serde_json::from_str(json).unwrap_or_default(),
-        &mut String::new(),
-        &mut |pointer, value| {
-            let words = match value {
-                _ if out.len() > TEXT_BYTES => return,
-                Value::Null | Value::Array(_) | Value::Object(_) => return,
-                Value::String(text) => one_line(text),
-                other => other.to_string(),
-            };
-            if !words.is_empty() {
-                out.extend([pointer, " = ", &words, "\n"]);
-            }
-        },
-    );
+    walk(&json::parse(json).unwrap_or_default(), &mut String::new(), &mut |pointer, value| {
+        let words = match value {
+            _ if out.len() > TEXT_BYTES => return,
+            Value::String(text) => one_line(text),
+            Value::Bool(flag) => flag.to_string(),
+            _ => return,
+        };
+        if !words.is_empty() {
+            out.extend([pointer, " = ", &words, "\n"]);
+        }
+    });
     out
 }
 

@@ -1,14 +1,13 @@
 //! Whether two sources stand apart: on different registrable domains, and not near copies.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
-use url::Host;
-use waybill_shared::net::Origin;
+use waybill_shared::digest::Sha256;
 use waybill_shared::record::{Passage, Provenance};
 
 use super::rule::words;
+use crate::frozen::domain;
 
 /// Words in a shingle.
 const SHINGLE: usize = 5;
@@ -49,9 +48,12 @@ impl Source {
                 text.get(passage.start - before.len()..passage.end + after.len())
             }))
         };
-        let origin = provenance.url.as_ref().and_then(|url| url.parse().ok());
         Self {
-            domain: origin.filter(|_| provenance.source != Provenance::AGENT).as_ref().map(domain),
+            domain: provenance
+                .url
+                .as_deref()
+                .filter(|_| provenance.source != "agent")
+                .and_then(domain::of),
             quotes: Shingles::of(passages.iter().map(|passage| &*passage.text)),
             page: page.map(|(text, whole)| (whole, [around(text, &[]), around(text, &['\n'])])),
         }
@@ -78,12 +80,13 @@ impl Source {
 
 impl Shingles {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let hash =
+            |run| Sha256::of(run).0.into_iter().fold(0, |sum, byte| sum << 8 | u64::from(byte));
         let mut hashes = BTreeSet::new();
         for text in texts {
             let words: Vec<_> = words(text).take(PAGE_WORDS).collect();
             let runs = words.windows(SHINGLE.min(words.len()).max(1));
-            hashes.extend(runs.map(|run| hasher.hash_one(run)));
+            hashes.extend(runs.map(|run| hash(run.join(" "))));
         }
         Self(hashes.into_iter().collect())
     }
@@ -96,33 +99,9 @@ impl Shingles {
     }
 }
 
-/// By the Public Suffix List. An address, or a name that has none, stands for itself.
-fn domain(origin: &Origin) -> String {
-    match origin.host() {
-        Host::Domain(name) => {
-            let name = name.trim_end_matches('.');
-            psl::domain_str(name).unwrap_or(name).to_owned()
-        }
-        address => address.to_string(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_domain_is_what_someone_registered() {
-        for (host, registered) in [
-            ("www.news.example.co.uk", "example.co.uk"),
-            ("Example.COM.:8080", "example.com"),
-            ("alice.github.io", "alice.github.io"),
-            ("8.8.4.4", "8.8.4.4"),
-            ("localhost", "localhost"),
-        ] {
-            assert_eq!(domain(&format!("https://{host}").parse().unwrap()), registered);
-        }
-    }
 
     #[test]
     fn a_copy_is_seen_in_a_script_without_spaces() {

@@ -4,7 +4,7 @@ pub mod independence;
 mod recheck;
 pub mod rule;
 
-pub use self::recheck::Recheck;
+pub(crate) use self::recheck::Recheck;
 pub use self::rule::describe;
 
 pub const MAX_SOURCES: usize = 10;

@@ -4,6 +4,8 @@
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::{ClaimRecord, Passage, Rule};
 
+use crate::frozen::unicode::{is_alphanumeric, is_numeric, lowercase};
+
 pub const FIGURE: &str = "figure";
 pub const PRICE: &str = "price";
 
@@ -40,7 +42,7 @@ pub fn takes_statement(rule: &Rule, statement: &str) -> bool {
 /// Why one source's quotes do not meet the rule, if they do not.
 pub fn shortfall(rule: &Rule, passages: &[&Passage]) -> Option<&'static str> {
     let text = passages.iter().map(|passage| &*passage.text).collect::<Vec<_>>().join(" ");
-    let has_figure = text.contains(char::is_numeric);
+    let has_figure = text.contains(is_numeric);
     match rule.quotes_show.as_deref() {
         _ if rule.min_words.is_some_and(|least| words(&text).count() < least) => {
             Some("is quoted too briefly")
@@ -64,13 +66,12 @@ pub fn passages<'a>(claim: &'a ClaimRecord, capture: &CaptureId) -> Vec<&'a Pass
 /// Runs of letters and digits, in lower case. In scripts without spaces, each letter is one.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
     let is_unspaced = |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}');
-    let runs = text.split(|c: char| !c.is_alphanumeric());
-    runs.flat_map(move |run| run.split_inclusive(is_unspaced)).map(str::to_lowercase)
+    let runs = text.split(|c: char| !is_alphanumeric(c));
+    runs.flat_map(move |run| run.split_inclusive(is_unspaced)).map(lowercase)
 }
 
 pub fn has_currency(text: &str) -> bool {
     text.contains(|c| CURRENCY_SIGNS.contains(c) || ('\u{20a0}'..='\u{20cf}').contains(&c))
-        || words(text).any(|word| {
-            CURRENCY_WORDS.split(' ').any(|name| name == word.trim_matches(char::is_numeric))
-        })
+        || words(text)
+            .any(|word| CURRENCY_WORDS.split(' ').any(|name| name == word.trim_matches(is_numeric)))
 }

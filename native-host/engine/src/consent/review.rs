@@ -4,11 +4,12 @@ use waybill_ledger::Ledger;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{BundlePreview, CapturePreview, Leaving, Review};
-use waybill_shared::record::{CaptureRecord, Contents, Disclosure, SentenceTree};
+use waybill_shared::record::{CaptureRecord, Contents, Disclosure};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Ask;
 use waybill_system::home::Home;
 use waybill_system::keys::SigningKey;
+use waybill_verifier::sentences::SentenceTree;
 
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;

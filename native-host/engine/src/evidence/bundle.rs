@@ -9,8 +9,7 @@ use waybill_shared::id::RunId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::net::Origin;
 use waybill_shared::record::{
-    BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Excerpts, Passage,
-    SentenceTree, pretty,
+    BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Passage, pretty,
 };
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
@@ -20,6 +19,7 @@ use waybill_verifier::bundle::layout::{
     CAPTURES, CLAIMS, CONTENTS, INDEX, RECORD, REPORT, SEAL, SEAL_SIGNATURE, SENTENCES,
 };
 use waybill_verifier::bundle::{Cause, Packer, Report, Times, hash};
+use waybill_verifier::sentences::{Excerpts, SentenceTree};
 use waybill_verifier::signature::Namespace;
 use waybill_verifier::trust::Trust;
 

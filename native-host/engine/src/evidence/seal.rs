@@ -8,12 +8,12 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
-    CaptureRecord, ClaimRecord, Contents, Excerpts, FORMAT, Passage, Seal, SentenceTree, pretty,
-    sentence_lengths,
+    CaptureRecord, ClaimRecord, Contents, FORMAT, Passage, Seal, pretty, sentence_lengths,
 };
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::keys::SigningKey;
 use waybill_system::{clock, random};
+use waybill_verifier::sentences::{Excerpts, SentenceTree};
 use waybill_verifier::signature::Namespace;
 
 use super::texts::stored_text;

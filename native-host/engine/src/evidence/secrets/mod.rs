@@ -10,8 +10,9 @@ use waybill_ledger::Ledger;
 use waybill_shared::digest::Salt;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{Finding, Secrets};
-use waybill_shared::record::{Disclosure, Passage, SentenceTree, TEXT_ARTIFACT, sentence_lengths};
+use waybill_shared::record::{Disclosure, Passage, TEXT_ARTIFACT, sentence_lengths};
 use waybill_shared::refusal::Refusal;
+use waybill_verifier::sentences::SentenceTree;
 
 use super::{Pace, read_run};
 use crate::evidence::damaged;
