@@ -30,6 +30,7 @@ pub mod session;
 pub mod steering;
 pub mod tab;
 pub mod text;
+pub mod verdict;
 pub mod wallet;
 pub mod wire;
 pub mod wording;

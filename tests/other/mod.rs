@@ -68,7 +68,7 @@ fn a_verifier_written_from_the_manual_agrees() {
 
 #[test]
 fn the_manual_names_every_cause() {
-    let source = fs::read_to_string(repository("verifier/src/bundle/verdict.rs")).unwrap();
+    let source = fs::read_to_string(repository("shared/src/verdict.rs")).unwrap();
     let manual = SPECIFICATION.replace('_', "");
     for cause in between(&source, "pub enum Cause {", "}").split_whitespace() {
         let code = format!("`{}`", cause.trim_end_matches(',').to_lowercase());

@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind};
 
 use serde::de::DeserializeOwned;
 use waybill_shared::digest::Sha256;
+use waybill_shared::verdict::{Cause, Problem};
 
 use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
 use super::listing::MAX_ENTRIES;
+use super::problems::shown;
 use super::source::{Source, hash};
-use super::verdict::{Cause, Problem, shown};
 use crate::frozen::json::count_values;
 use crate::frozen::unicode::is_space;
 use crate::signature::{Namespace, Signer};

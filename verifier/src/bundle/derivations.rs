@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::{Artifact, BundleIndex, CaptureRecord, Contents, Disclosure, Recipe};
+use waybill_shared::verdict::Cause;
 
 use super::bag::Bag;
 use super::layout::{CAPTURES, CONTENTS, RECORD};
-use super::verdict::{Cause, shown};
+use super::problems::shown;
 use crate::derive::{Method, tls};
 
 struct Capture {

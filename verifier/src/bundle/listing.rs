@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
+use waybill_shared::verdict::{Cause, Problem};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::cursor::Cursor;
 use super::directory;
-use super::verdict::{Cause, Problem, shown};
+use super::problems::shown;
 
 pub(super) const MAX_ENTRIES: usize = 200_000;
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;

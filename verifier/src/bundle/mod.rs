@@ -8,18 +8,18 @@ mod directory;
 mod fuse;
 mod listing;
 mod packer;
+mod problems;
 mod report;
 mod report_parts;
 mod source;
 mod time;
-mod verdict;
 mod verify;
 
 pub use packer::Packer;
 pub use report::Report;
 pub use source::hash;
 pub use time::Times;
-pub use verdict::{Cause, Verdict};
 pub use verify::{verify, verify_with};
+pub use waybill_shared::verdict::{Cause, Verdict};
 
 pub use crate::layout;

@@ -9,12 +9,13 @@ use std::thread;
 
 use sha2::Digest;
 use waybill_shared::digest::Sha256;
+use waybill_shared::verdict::{Cause, Problem};
 use zip::ZipArchive;
 
 use super::cursor::Cursor;
 use super::layout::{DECLARATION, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
-use super::verdict::{Cause, MAX_IGNORED, Problem, shown};
+use super::problems::{MAX_IGNORED, shown};
 use crate::frozen::unicode::lowercase;
 
 const MAX_TOTAL_BYTES: u64 = 16 << 30;

@@ -2,13 +2,12 @@
 //! against the tag manifest and otherwise passes over.
 
 use maud::{Markup, html};
-use serde::Serialize;
 use waybill_shared::digest::Sha256;
 use waybill_shared::record::{Seal, pretty};
+use waybill_shared::verdict::{Cause, Logged, Stamped, Verdict};
 
 use super::bag::Bag;
 use super::layout::SEAL;
-use super::verdict::{Cause, Verdict};
 use crate::signature::Signer;
 use crate::time::log::Entry;
 use crate::time::{Roots, Token, readable};
@@ -17,19 +16,6 @@ const CHECKPOINT: &str = "time/checkpoint.json";
 const CHECKPOINT_SIGNATURE: &str = "time/checkpoint.json.sig";
 const INCLUSION: &str = "time/inclusion.json";
 const TIMESTAMP: &str = "time/seal.tsr";
-
-#[derive(Serialize)]
-pub struct Logged {
-    pub index: u64,
-    pub size: u64,
-}
-
-#[derive(Serialize)]
-pub struct Stamped {
-    pub time: String,
-    /// Without a root certificate, only the token's own word is known.
-    pub checked: bool,
-}
 
 /// What the ledger has on when a run was sealed.
 pub struct Times {

@@ -9,14 +9,15 @@ use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
     BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence, Seal,
 };
+use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict};
 
 use super::bag::Bag;
 use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
     TEXT,
 };
+use super::problems::{conclude, shown};
 use super::source::Source;
-use super::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict, shown};
 use crate::frozen::unicode::is_space;
 use crate::lens::Recheck;
 use crate::sentences::{Excerpts, Sentence, SentenceTree};
@@ -35,7 +36,7 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
     let mut verdict = Verdict::default();
     let mut source = match Source::open(path) {
         Ok(source) => source,
-        Err(problem) => return verdict.conclude(vec![problem]),
+        Err(problem) => return conclude(verdict, vec![problem]),
     };
     verdict.ignored = std::mem::take(&mut source.ignored);
     let mut bag = Bag::new(source);
@@ -44,7 +45,7 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
         let message = format!(
             "the bundle has format {format}, which is newer than this Waybill reads; upgrade Waybill"
         );
-        return verdict.conclude(vec![Cause::NewerFormat.because(message)]);
+        return conclude(verdict, vec![Cause::NewerFormat.because(message)]);
     }
 
     // Most of a bundle is artifacts that are only hashed.
@@ -73,7 +74,7 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
         }
         verdict.signer.fingerprint = Some(signer.fingerprint());
     }
-    verdict.conclude(bag.problems)
+    conclude(verdict, bag.problems)
 }
 
 /// The higher of the two places that state the format. Nothing else is assumed of a newer one.

@@ -1,24 +1,25 @@
-//! What `verify` answers.
+//! What verifying a bundle answers. `docs/bundle-format.md` explains each cause.
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use waybill_shared::digest::Sha256;
-use waybill_shared::record::Disclosure;
-use waybill_shared::refusal::shorten;
 
-use super::time::{Logged, Stamped};
-
-/// With these, a verdict always fits into a tool's result.
-const MAX_PROBLEMS: usize = 20;
-pub(super) const MAX_IGNORED: usize = 12;
+use crate::digest::Sha256;
+use crate::record::Disclosure;
+use crate::refusal::shorten;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Verdict {
+    /// Intact, grounded, and signed by a trusted key.
     pub ok: bool,
+    /// The bundle's format number. Null if it could not be read.
     pub format: Option<u32>,
+    /// The files are those that were sealed and signed, by whichever key.
     pub intact: bool,
     pub signer: SignerVerdict,
+    /// The hash that stands for the run. Null if the seal could not be read.
     pub root: Option<Sha256>,
+    /// How much of the run the bundle shows. Null if that could not be read.
     pub disclosure: Option<Disclosure>,
     pub claims: ClaimCounts,
     pub captures: CaptureCounts,
@@ -28,24 +29,29 @@ pub struct Verdict {
     pub timestamp: Option<Stamped>,
     /// Entries that archivers add, which no signature covers.
     pub ignored: Vec<String>,
+    /// What is wrong, most basic first. Many of one cause are cut to a few and a count.
     pub problems: Vec<Problem>,
 }
 
-#[derive(Default, Serialize)]
+/// Who signed the bundle.
+#[derive(Default, Serialize, JsonSchema)]
 pub struct SignerVerdict {
-    /// None without a valid signature.
+    /// As `ssh-keygen -l` prints it. Null without a valid signature.
     pub fingerprint: Option<String>,
+    /// The key is the one that was given, or else one that the user trusts.
     pub trusted: bool,
     /// The key that sealed the run, when another signed the bundle, as after a rotation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sealed_by: Option<String>,
 }
 
-/// Withdrawn claims count only in `withdrawn`.
-#[derive(Default, Serialize)]
+/// The run's claims. Withdrawn ones count only in `withdrawn`.
+#[derive(Default, Serialize, JsonSchema)]
 pub struct ClaimCounts {
     pub total: usize,
+    /// How many have every quote in its capture.
     pub grounded: usize,
+    /// How many carry a warning.
     pub warned: usize,
     pub withdrawn: usize,
     /// How many were held to a lens's rule.
@@ -53,20 +59,40 @@ pub struct ClaimCounts {
     pub lensed: Option<usize>,
 }
 
-#[derive(Default, Serialize)]
+/// The run's captures.
+#[derive(Default, Serialize, JsonSchema)]
 pub struct CaptureCounts {
     pub total: u64,
+    /// How many the seal counts and the bundle does not show.
     pub withheld: u64,
 }
 
-#[derive(Debug, Serialize)]
+/// The seal's place in its signer's own log.
+#[derive(Serialize, JsonSchema)]
+pub struct Logged {
+    /// From 0.
+    pub index: u64,
+    /// How many seals the log had then.
+    pub size: u64,
+}
+
+/// An authority's word on when the seal existed.
+#[derive(Serialize, JsonSchema)]
+pub struct Stamped {
+    /// In RFC 3339.
+    pub time: String,
+    /// Without a root certificate, only the token's own word is known.
+    pub checked: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Problem {
     pub code: Cause,
     pub message: String,
 }
 
 /// What is wrong with a bundle, most basic first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Unreadable,
@@ -96,12 +122,13 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) fn because(self, message: impl AsRef<str>) -> Problem {
+    pub fn because(self, message: impl AsRef<str>) -> Problem {
         Problem { code: self, message: shorten(message.as_ref(), 240) }
     }
 }
 
 impl Verdict {
+    /// What `waybill verify` exits with.
     pub fn exit_code(&self) -> u8 {
         match self.problems.first().map(|problem| problem.code) {
             None => 0,
@@ -110,30 +137,4 @@ impl Verdict {
             Some(_) => 1,
         }
     }
-
-    /// Draws the conclusions from `problems`, keeping the first few of each cause.
-    pub(super) fn conclude(mut self, mut problems: Vec<Problem>) -> Self {
-        problems.sort_by_key(|problem| problem.code);
-        self.ok = problems.is_empty();
-        self.intact = problems.iter().all(|problem| problem.code >= Cause::PassageNotFound);
-        let causes = problems.chunk_by(|a, b| a.code == b.code).count();
-        let share = (MAX_PROBLEMS / causes.max(1)).max(2);
-        for alike in problems.chunk_by(|a, b| a.code == b.code) {
-            let shown = if alike.len() > share { share - 1 } else { share };
-            self.problems.extend(
-                alike.iter().take(shown).map(|problem| problem.code.because(&problem.message)),
-            );
-            if alike.len() > share {
-                self.problems.push(
-                    alike[0].code.because(format!("and {} more like that", alike.len() - shown)),
-                );
-            }
-        }
-        self
-    }
-}
-
-/// A name from a bundle, made safe to print.
-pub(super) fn shown(name: &str) -> String {
-    shorten(&name.escape_debug().to_string(), 120)
 }
