@@ -6,3 +6,4 @@ mod derived;
 mod report;
 mod rezip;
 mod tamper;
+mod wasm;

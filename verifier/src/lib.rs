@@ -1,7 +1,6 @@
 //! All that the recipient of a bundle or a proof must trust. It knows no ledger, network, model or
 //! home folder.
 
-#[cfg(not(target_arch = "wasm32"))]
 pub mod bundle;
 pub mod derive;
 mod frozen;
@@ -9,7 +8,6 @@ pub mod layout;
 pub mod lens;
 pub mod sentences;
 pub mod signature;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod time;
 pub mod trust;
 #[cfg(target_arch = "wasm32")]

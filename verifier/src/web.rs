@@ -1,9 +1,12 @@
-//! Waybill's proof verifier, as WASM for a site's server or page. It only translates.
+//! The verifier as WASM, for a site's server or page. It only translates.
 
 use js_sys::{Date, Function, JSON, Promise, TypeError};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use waybill_shared::credential::{Verdict, Verifier};
+
+use crate::time::Roots;
+use crate::trust::Trust;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -56,6 +59,22 @@ pub async fn verify_proof(
             None => return Err(wrong("spend", "it must return true or false")),
         }
     }
+    JSON::parse(&serde_json::json!(verdict).to_string())
+}
+
+/// Checks a bundle's ZIP, and answers as `waybill verify --json` does. `signer` is the text of a
+/// `.pub` or `allowed_signers` file; without it no key is trusted. With `root`, a certificate in PEM
+/// or DER, the bundle must have a timestamp under it. A bad key or certificate throws.
+#[wasm_bindgen(js_name = verifyBundle)]
+pub fn verify_bundle(
+    zip: Vec<u8>,
+    signer: Option<String>,
+    root: Option<Vec<u8>>,
+) -> Result<JsValue, JsValue> {
+    let trust = signer.map_or(Ok(Trust(Vec::new())), |text| Trust::given(&text));
+    let trust = trust.map_err(|refusal| wrong("signer", refusal.message))?;
+    let roots = root.map(|root| Roots::parse(&root).ok_or_else(|| wrong("root", "no certificate")));
+    let verdict = crate::bundle::verify_bytes(zip, &trust, roots.transpose()?.as_ref());
     JSON::parse(&serde_json::json!(verdict).to_string())
 }
 

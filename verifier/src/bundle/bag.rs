@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use waybill_shared::digest::Sha256;
 use waybill_shared::verdict::{Cause, Problem};
 
+use super::directory::MAX_ENTRIES;
 use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
-use super::listing::MAX_ENTRIES;
 use super::problems::shown;
 use super::source::{Source, hash};
 use crate::frozen::json::count_values;

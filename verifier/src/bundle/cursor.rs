@@ -1,4 +1,4 @@
-//! One open file that several threads read, each at a place of its own.
+//! One open file, or bytes in memory, that several threads read, each at a place of its own.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -9,13 +9,18 @@ pub(super) struct Cursor(BufReader<Place>);
 
 #[derive(Clone)]
 struct Place {
-    file: Arc<File>,
+    bytes: Arc<Bytes>,
     offset: u64,
 }
 
+pub(super) enum Bytes {
+    File(File),
+    Memory(Vec<u8>),
+}
+
 impl Cursor {
-    pub fn new(file: File) -> Self {
-        Self(BufReader::new(Place { file: Arc::new(file), offset: 0 }))
+    pub fn new(bytes: Bytes) -> Self {
+        Self(BufReader::new(Place { bytes: Arc::new(bytes), offset: 0 }))
     }
 }
 
@@ -45,10 +50,19 @@ impl Seek for Cursor {
 
 impl Read for Place {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        #[cfg(unix)]
-        let count = std::os::unix::fs::FileExt::read_at(&*self.file, buffer, self.offset)?;
-        #[cfg(windows)]
-        let count = std::os::windows::fs::FileExt::seek_read(&*self.file, buffer, self.offset)?;
+        let count = match &*self.bytes {
+            #[cfg(unix)]
+            Bytes::File(file) => std::os::unix::fs::FileExt::read_at(file, buffer, self.offset)?,
+            #[cfg(windows)]
+            Bytes::File(file) => {
+                std::os::windows::fs::FileExt::seek_read(file, buffer, self.offset)?
+            }
+            #[cfg(not(any(unix, windows)))]
+            Bytes::File(_) => return Err(io::ErrorKind::Unsupported.into()),
+            Bytes::Memory(bytes) => {
+                (&bytes[self.offset.min(bytes.len() as u64) as usize..]).read(buffer)?
+            }
+        };
         self.offset += count as u64;
         Ok(count)
     }
@@ -59,7 +73,10 @@ impl Seek for Place {
         let offset = match to {
             SeekFrom::Start(offset) => Some(offset),
             SeekFrom::Current(step) => self.offset.checked_add_signed(step),
-            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
+            SeekFrom::End(step) => match &*self.bytes {
+                Bytes::File(file) => file.metadata()?.len().checked_add_signed(step),
+                Bytes::Memory(bytes) => (bytes.len() as u64).checked_add_signed(step),
+            },
         };
         self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.offset)

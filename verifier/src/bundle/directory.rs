@@ -1,29 +1,29 @@
 //! Bounds a ZIP's directory, which the `zip` crate loads whole before it says how long it is.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
-use super::listing::MAX_ENTRIES;
+use super::cursor::Cursor;
 
+pub(super) const MAX_ENTRIES: usize = 200_000;
 pub(super) const MAX_BYTES: usize = 64 << 20;
 /// Only the ZIP64 end record can count more than 65,535 entries.
 const ZIP64_END: &[u8] = b"PK\x06\x06";
 const COUNT_AT: usize = 32;
 
 /// Whether the directory is within the limits. A damaged one may be.
-pub(super) fn fits(file: &File) -> bool {
-    let mut meter = Meter { file: BufReader::new(file), left: Some(MAX_BYTES) };
+pub(super) fn fits(file: Cursor) -> bool {
+    let mut meter = Meter { file, left: Some(MAX_BYTES) };
     drop(zip::ZipArchive::new(&mut meter));
     meter.left.is_some()
 }
 
 /// Fails for good once too much has been read, or a record that counts too many entries.
-struct Meter<'a> {
-    file: BufReader<&'a File>,
+struct Meter {
+    file: Cursor,
     left: Option<usize>,
 }
 
-impl Read for Meter<'_> {
+impl Read for Meter {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         let record = Some(&buffer[..length]).filter(|read| read.starts_with(ZIP64_END));
@@ -34,7 +34,7 @@ impl Read for Meter<'_> {
     }
 }
 
-impl Seek for Meter<'_> {
+impl Seek for Meter {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

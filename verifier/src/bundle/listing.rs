@@ -1,17 +1,15 @@
 //! Lists the entries of a ZIP or a folder, refusing one that programs could read in two ways.
 
-use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use waybill_shared::verdict::{Cause, Problem};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::cursor::Cursor;
-use super::directory;
+use super::directory::{self, MAX_ENTRIES};
 use super::problems::shown;
 
-pub(super) const MAX_ENTRIES: usize = 200_000;
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub(super) struct Entry {
@@ -25,19 +23,19 @@ pub(super) enum Place {
     Disk(PathBuf),
 }
 
-pub(super) fn open_archive(mut file: File) -> Result<ZipArchive<Cursor>, Problem> {
+pub(super) fn open_archive(file: Cursor) -> Result<ZipArchive<Cursor>, Problem> {
     let mut magic = [0; 2];
-    if file.read_exact(&mut magic).and_then(|()| file.rewind()).is_err() || magic != *b"PK" {
+    if file.clone().read_exact(&mut magic).is_err() || magic != *b"PK" {
         return Err(Cause::NotABundle
             .because("this is not a Waybill bundle: it is empty, or not a ZIP file"));
     }
-    if !directory::fits(&file) {
+    if !directory::fits(file.clone()) {
         return Err(Cause::TooLarge.because(format!(
             "the ZIP's directory passes the limit of {MAX_ENTRIES} entries, in {} MiB",
             directory::MAX_BYTES >> 20
         )));
     }
-    ZipArchive::new(Cursor::new(file)).map_err(|_| {
+    ZipArchive::new(file).map_err(|_| {
         Cause::Truncated
             .because("the ZIP is cut off, or damaged at its end; get the whole file again")
     })

@@ -19,7 +19,7 @@ pub use packer::Packer;
 pub use report::Report;
 pub use source::hash;
 pub use time::Times;
-pub use verify::{verify, verify_with};
+pub use verify::{verify, verify_bytes, verify_with};
 pub use waybill_shared::verdict::{Cause, Verdict};
 
 pub use crate::layout;

@@ -12,7 +12,7 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::verdict::{Cause, Problem};
 use zip::ZipArchive;
 
-use super::cursor::Cursor;
+use super::cursor::{Bytes, Cursor};
 use super::layout::{DECLARATION, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
 use super::problems::{MAX_IGNORED, shown};
@@ -21,6 +21,7 @@ use crate::frozen::unicode::lowercase;
 const MAX_TOTAL_BYTES: u64 = 16 << 30;
 const MAX_THREADS: usize = 8;
 
+#[derive(Default)]
 pub(super) struct Source {
     archive: Option<ZipArchive<Cursor>>,
     /// By their names within the bag.
@@ -37,24 +38,19 @@ impl Source {
                 .because(format!("cannot read {}: {error}", shown(&path.to_string_lossy())))
         };
         let kind = std::fs::metadata(path).map_err(unreadable)?.file_type();
-        let mut source = Self {
-            archive: None,
-            files: BTreeMap::new(),
-            outside: Vec::new(),
-            ignored: Vec::new(),
-        };
-        let entries = if kind.is_dir() {
-            list_folder(path)?
+        if kind.is_dir() {
+            Self::default().sorted(list_folder(path)?)
         } else if kind.is_file() {
-            let mut archive = open_archive(File::open(path).map_err(unreadable)?)?;
-            let entries = list_archive(&mut archive)?;
-            source.archive = Some(archive);
-            entries
+            Self::zipped(Bytes::File(File::open(path).map_err(unreadable)?))
         } else {
-            return Err(Cause::NotABundle.because("a bundle is a ZIP file or a folder"));
-        };
-        source.sort(entries)?;
-        Ok(source)
+            Err(Cause::NotABundle.because("a bundle is a ZIP file or a folder"))
+        }
+    }
+
+    pub fn zipped(bytes: Bytes) -> Result<Self, Problem> {
+        let mut archive = open_archive(Cursor::new(bytes))?;
+        let entries = list_archive(&mut archive)?;
+        Self { archive: Some(archive), ..Self::default() }.sorted(entries)
     }
 
     pub fn size(&self, name: &str) -> Option<u64> {
@@ -96,7 +92,7 @@ impl Source {
     }
 
     /// Checks names and sizes, sets aside what archivers add, and finds the bag.
-    fn sort(&mut self, entries: Vec<Entry>) -> Result<(), Problem> {
+    fn sorted(mut self, entries: Vec<Entry>) -> Result<Self, Problem> {
         let (mut kept, mut seen, mut total) = (Vec::new(), HashSet::new(), 0_u64);
         let (mut folders, mut litter) = (0, Vec::new());
         for mut entry in entries {
@@ -144,7 +140,7 @@ impl Source {
                 None => self.outside.push(entry.name),
             }
         }
-        Ok(())
+        Ok(self)
     }
 
     fn note_ignored(&mut self, folders: usize, mut litter: Vec<String>) {

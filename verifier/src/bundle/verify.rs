@@ -9,9 +9,10 @@ use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
     BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence, Seal,
 };
-use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Verdict};
+use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Problem, Verdict};
 
 use super::bag::Bag;
+use super::cursor::Bytes;
 use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
     TEXT,
@@ -33,8 +34,17 @@ pub fn verify(path: &Path, trust: &Trust) -> Verdict {
 
 /// With `roots`, the bundle must have a timestamp from an authority under one of them.
 pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict {
+    check(Source::open(path), trust, roots)
+}
+
+/// A ZIP in memory. It takes no file system, clock or thread.
+pub fn verify_bytes(zip: Vec<u8>, trust: &Trust, roots: Option<&Roots>) -> Verdict {
+    check(Source::zipped(Bytes::Memory(zip)), trust, roots)
+}
+
+fn check(source: Result<Source, Problem>, trust: &Trust, roots: Option<&Roots>) -> Verdict {
     let mut verdict = Verdict::default();
-    let mut source = match Source::open(path) {
+    let mut source = match source {
         Ok(source) => source,
         Err(problem) => return conclude(verdict, vec![problem]),
     };

@@ -241,7 +241,6 @@ mod tests {
         assert_eq!(of(html), expected);
     }
 
-    #[cfg(not(target_arch = "wasm32"))]
     proptest::proptest! {
         /// `verify` runs it on a stranger's file.
         #[test]

@@ -1,5 +1,6 @@
 //! Evidence of when a run was sealed: the signer's own log, and an authority's timestamp.
 
+mod algorithms;
 mod der;
 pub mod log;
 mod token;

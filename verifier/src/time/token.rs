@@ -5,12 +5,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, SignatureVerificationAlgorithm, TrustAnchor, UnixTime};
-use sha2::{Digest, Sha384, Sha512};
+use rustls_pki_types::pem::PemObject;
+use rustls_pki_types::{CertificateDer, TrustAnchor, UnixTime};
 use waybill_shared::digest::Sha256;
-use webpki::{ALL_VERIFICATION_ALGS, EndEntityCert, KeyUsage, anchor_from_trusted_cert, ring};
+use webpki::{EndEntityCert, KeyUsage, anchor_from_trusted_cert};
 
+use super::algorithms::{ALL, Hash};
 use super::der::{BOOLEAN, INTEGER, NULL, OCTETS, OID, SEQUENCE, SET, TAGGED, TIME, Value, short};
 
 const SHA256: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x01";
@@ -23,8 +23,6 @@ const TST_INFO: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x10\x01\x04";
 const EXTENDED_KEY_USAGE: &[u8] = b"\x55\x1d\x25";
 const TIME_STAMPING: &[u8] = b"\x2b\x06\x01\x05\x05\x07\x03\x08";
 const MAX_CERTIFICATES: usize = 16;
-
-type Algorithms = Vec<&'static dyn SignatureVerificationAlgorithm>;
 
 /// A `TimeStampReq` that asks for the authority's certificate too.
 pub fn query(digest: Sha256, nonce: &[u8; 16]) -> Vec<u8> {
@@ -91,16 +89,15 @@ impl<'a> Token<'a> {
 
     /// Checks the signature, and that its certificate was then a timestamping one under `roots`.
     pub fn check(&self, roots: &Roots) -> Result<(), String> {
-        let (algorithms, signed, signature) = self
+        let (hash, signed, signature) = self
             .signature()
             .ok_or("is damaged, or is signed with a hash other than SHA-256, SHA-384 or SHA-512")?;
         let listed = self.signed_data.find(TAGGED).into_iter().flat_map(Value::children);
         let listed: Vec<_> = listed.take(MAX_CERTIFICATES).collect();
         let chain: Vec<CertificateDer> = listed.iter().map(|value| value.whole.into()).collect();
         let has_signed = |certificate: &EndEntityCert| {
-            let fits =
-                |algorithm: &&_| certificate.verify_signature(*algorithm, &signed, signature);
-            algorithms.iter().any(|algorithm| fits(algorithm).is_ok())
+            let mut algorithms = ALL.iter().filter(|algorithm| algorithm.hash == Some(hash));
+            algorithms.any(|it| certificate.verify_signature(it, &signed, signature).is_ok())
         };
         let mut candidates = listed.iter().zip(&chain).filter(|(value, _)| has_key_usage(**value));
         let signer = candidates
@@ -116,7 +113,7 @@ impl<'a> Token<'a> {
         // Only the signer's own certificate has to state its purpose.
         let usage = KeyUsage::required_if_present(TIME_STAMPING);
         let path = signer.verify_for_usage(
-            ALL_VERIFICATION_ALGS,
+            &ALL.each_ref().map(|algorithm| algorithm as _),
             &roots.0,
             &chain,
             then,
@@ -128,33 +125,14 @@ impl<'a> Token<'a> {
             .map_err(|error| format!("is not from an authority under that root ({error})"))
     }
 
-    /// The ways in which it may be signed, the bytes signed, and the signature. None unless those
+    /// The hash that it is signed with, the bytes signed, and the signature. None unless those
     /// bytes vouch for the `TSTInfo`.
-    fn signature(&self) -> Option<(Algorithms, Vec<u8>, &'a [u8])> {
+    fn signature(&self) -> Option<(Hash, Vec<u8>, &'a [u8])> {
         let signer = self.signed_data.children().last()?.at(0, SEQUENCE)?;
-        let (digest, algorithms): (_, Algorithms) = match signer.at(2, SEQUENCE)?.oid()? {
-            SHA256 => (
-                Sha256::of(self.info.whole).0.to_vec(),
-                vec![
-                    ring::RSA_PKCS1_2048_8192_SHA256,
-                    ring::RSA_PSS_2048_8192_SHA256_LEGACY_KEY,
-                    ring::ECDSA_P256_SHA256,
-                    ring::ECDSA_P384_SHA256,
-                ],
-            ),
-            SHA384 => (
-                Sha384::digest(self.info.whole).to_vec(),
-                vec![
-                    ring::RSA_PKCS1_2048_8192_SHA384,
-                    ring::RSA_PSS_2048_8192_SHA384_LEGACY_KEY,
-                    ring::ECDSA_P256_SHA384,
-                    ring::ECDSA_P384_SHA384,
-                ],
-            ),
-            SHA512 => (
-                Sha512::digest(self.info.whole).to_vec(),
-                vec![ring::RSA_PKCS1_2048_8192_SHA512, ring::RSA_PSS_2048_8192_SHA512_LEGACY_KEY],
-            ),
+        let hash = match signer.at(2, SEQUENCE)?.oid()? {
+            SHA256 => Hash::Sha256,
+            SHA384 => Hash::Sha384,
+            SHA512 => Hash::Sha512,
             _ => return None,
         };
         let attributes = signer.at(3, TAGGED)?;
@@ -163,10 +141,10 @@ impl<'a> Token<'a> {
             Some(attribute.at(1, SET)?.at(0, tag)?.content)
         };
         let vouches = attribute(CONTENT_TYPE, OID)? == TST_INFO
-            && attribute(MESSAGE_DIGEST, OCTETS)? == digest;
+            && attribute(MESSAGE_DIGEST, OCTETS)? == hash.of(self.info.whole);
         // RFC 5652 §5.4: the attributes are signed as a SET, not under the tag that they are sent with.
         let signed = [&[SET], &attributes.whole[1..]].concat();
-        vouches.then_some((algorithms, signed, signer.at(5, OCTETS)?.content))
+        vouches.then_some((hash, signed, signer.at(5, OCTETS)?.content))
     }
 }
 
