@@ -226,3 +226,35 @@ fn a_verdict_stays_small_and_printable_whatever_the_names() {
     assert!(verdict.to_string().contains("more like that"), "{verdict}");
     assert!(!verdict.to_string().contains('\u{202e}'));
 }
+
+#[test]
+fn an_agent_is_told_no_name_from_outside_the_bag() {
+    let sample = Sample::new();
+    let (user, mut agent) = (&sample.user, sample.user.isolated_agent(&[]));
+    sample.unzip("full.zip").write("added.txt", "");
+    for (beside, code) in [
+        ("touch diary", "file_extra"),
+        ("touch ._diary", "file_extra"),
+        ("ln -s absent diary", "unsafe_name"),
+        ("mkdir diary; ln -s ../../../full.zip diary/link", "unsafe_name"),
+        ("mkfifo diary", "unsafe_name"),
+        ("touch C:diary", "unsafe_name"),
+        ("mkdir a; touch a/diary 'a\\diary'", "duplicate_name"),
+        ("dd of=diary bs=1048576 seek=257 count=0", "too_large"),
+        // The folder now passes for the bag.
+        (
+            "touch bagit.txt tagmanifest-sha256.txt manifest-sha256.txt diary; rm -r bag",
+            "signature_missing",
+        ),
+    ] {
+        let lay_out = "rm -rf own link; mkdir own; ln -s own link; cp -R bag own; cd own";
+        shell(user, &format!("{lay_out}; {beside}")).exits(0);
+        for folder in ["own", "link"] {
+            let told = agent.call("verify", json!({ "path": user.path(folder) }));
+            assert_eq!(codes(&told["problems"])[0], code, "{beside}");
+            assert!(!told.to_string().contains("diary"), "{told}");
+            assert_eq!(told.to_string().contains("added.txt"), code == "file_extra", "{told}");
+            assert!(verdict(user, folder, 1).to_string().contains("diary"), "{beside}");
+        }
+    }
+}

@@ -141,14 +141,9 @@ impl Bag {
                 && ![TAG_MANIFEST, SIGNATURE].contains(name)
                 && (manifest.is_some() || !name.starts_with(PAYLOAD))
         };
-        let extra = self
-            .source
-            .names()
-            .filter(is_extra)
-            .chain(self.source.outside.iter().map(String::as_str));
-        let extra = extra.map(|name| {
-            Cause::FileExtra
-                .because(format!("{} is an extra file, which no signature covers", shown(name)))
+        let inside = self.source.names().filter(is_extra).map(|name| self.source.show(name));
+        let extra = inside.chain(self.source.outside.iter().cloned()).map(|name| {
+            Cause::FileExtra.because(format!("{name} is an extra file, which no signature covers"))
         });
         self.problems.extend(extra);
         (signer, listed)

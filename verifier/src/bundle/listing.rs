@@ -8,7 +8,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::cursor::Cursor;
 use super::directory::{self, MAX_ENTRIES};
-use super::problems::shown;
+use super::problems::{Names, shown};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -54,7 +54,7 @@ pub(super) fn list_archive(archive: &mut ZipArchive<Cursor>) -> Result<Vec<Entry
         let file = archive.by_index_data(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(file.name_raw()).into_owned();
         if file.is_symlink() {
-            return Err(link(&name));
+            return Err(link(&shown(&name)));
         }
         is_readable &= !file.encrypted()
             && matches!(
@@ -78,8 +78,12 @@ pub(super) fn list_archive(archive: &mut ZipArchive<Cursor>) -> Result<Vec<Entry
     Ok(entries)
 }
 
-pub(super) fn list_folder(root: &Path) -> Result<Vec<Entry>, Problem> {
-    let unreadable = |error: walkdir::Error| Cause::Unreadable.because(shown(&error.to_string()));
+pub(super) fn list_folder(root: &Path, names: Names) -> Result<Vec<Entry>, Problem> {
+    let unreadable = |error: walkdir::Error| {
+        let name = names.show(&error.path().unwrap_or(root).to_string_lossy());
+        let why = error.io_error().map(std::io::Error::to_string).unwrap_or_default();
+        Cause::Unreadable.because(format!("cannot read {name}: {why}"))
+    };
     let mut entries = Vec::new();
     for (count, found) in
         walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().enumerate()
@@ -93,7 +97,7 @@ pub(super) fn list_folder(root: &Path) -> Result<Vec<Entry>, Problem> {
             let size = found.metadata().map_err(unreadable)?.len();
             entries.push(Entry { name, size, place: Place::Disk(found.into_path()) });
         } else if !found.file_type().is_dir() {
-            return Err(link(&name));
+            return Err(link(&names.show(&name)));
         }
     }
     Ok(entries)
@@ -104,5 +108,5 @@ fn too_many() -> Problem {
 }
 
 fn link(name: &str) -> Problem {
-    Cause::UnsafeName.because(format!("{} is a link or a device, not a file", shown(name)))
+    Cause::UnsafeName.because(format!("{name} is a link or a device, not a file"))
 }

@@ -28,3 +28,21 @@ pub(super) fn conclude(mut verdict: Verdict, mut problems: Vec<Problem>) -> Verd
 pub(super) fn shown(name: &str) -> String {
     shorten(&name.escape_debug().to_string(), 120)
 }
+
+/// Whether a verdict may name what a folder's listing finds. An agent can give any folder, and
+/// must not learn what the person keeps there.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Names {
+    #[default]
+    Shown,
+    Withheld,
+}
+
+impl Names {
+    pub fn show(self, name: &str) -> String {
+        match self {
+            Self::Shown => shown(name),
+            Self::Withheld => "[name withheld]".to_owned(),
+        }
+    }
+}

@@ -13,9 +13,9 @@ use waybill_shared::verdict::{Cause, Problem};
 use zip::ZipArchive;
 
 use super::cursor::{Bytes, Cursor};
-use super::layout::{DECLARATION, TAG_MANIFEST};
+use super::layout::{DECLARATION, SEAL, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
-use super::problems::{MAX_IGNORED, shown};
+use super::problems::{MAX_IGNORED, Names, shown};
 use crate::frozen::unicode::lowercase;
 
 const MAX_TOTAL_BYTES: u64 = 16 << 30;
@@ -26,20 +26,21 @@ pub(super) struct Source {
     archive: Option<ZipArchive<Cursor>>,
     /// By their names within the bag.
     files: BTreeMap<String, Entry>,
-    /// The names of files that are not under the bag's folder.
+    names: Names,
+    /// The files that are not under the bag's folder, as they may be shown.
     pub outside: Vec<String>,
     pub ignored: Vec<String>,
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
+    pub fn open(path: &Path, names: Names) -> Result<Self, Problem> {
         let unreadable = |error: io::Error| {
             Cause::Unreadable
                 .because(format!("cannot read {}: {error}", shown(&path.to_string_lossy())))
         };
         let kind = std::fs::metadata(path).map_err(unreadable)?.file_type();
         if kind.is_dir() {
-            Self::default().sorted(list_folder(path)?)
+            Self { names, ..Self::default() }.sorted(list_folder(path, names)?)
         } else if kind.is_file() {
             Self::zipped(Bytes::File(File::open(path).map_err(unreadable)?))
         } else {
@@ -59,6 +60,11 @@ impl Source {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
+    }
+
+    /// A file within the bag. A stray `bagit.txt` does not make a folder's files a bundle's.
+    pub fn show(&self, name: &str) -> String {
+        if self.files.contains_key(SEAL) { shown(name) } else { self.names.show(name) }
     }
 
     /// Streams a file into `consume`. None if the bag has no such file.
@@ -94,7 +100,7 @@ impl Source {
     /// Checks names and sizes, sets aside what archivers add, and finds the bag.
     fn sorted(mut self, entries: Vec<Entry>) -> Result<Self, Problem> {
         let (mut kept, mut seen, mut total) = (Vec::new(), HashSet::new(), 0_u64);
-        let (mut folders, mut litter) = (0, Vec::new());
+        let (names, mut folders, mut litter) = (self.names, 0, Vec::new());
         for mut entry in entries {
             // Windows PowerShell writes backslashes, and some archivers start with "./".
             entry.name = entry.name.replace('\\', "/").trim_start_matches("./").to_owned();
@@ -102,26 +108,26 @@ impl Source {
             if is_unsafe(name) {
                 return Err(Cause::UnsafeName.because(format!(
                     "the name {} could lead outside the bundle's folder",
-                    shown(name)
+                    names.show(name)
                 )));
             }
             total = total.saturating_add(entry.size);
             if entry.size > MAX_FILE_BYTES || total > MAX_TOTAL_BYTES {
                 let message = format!(
                     "{} passes the size limit of 256 MiB a file and 16 GiB in all",
-                    shown(name)
+                    names.show(name)
                 );
                 return Err(Cause::TooLarge.because(message));
             }
             if name.is_empty() || name.ends_with('/') {
                 folders += 1;
             } else if is_litter(name) {
-                litter.push(shown(name));
+                litter.push(names.show(name));
             } else if seen.insert(lowercase(name)) {
                 kept.push(entry);
             } else {
                 return Err(Cause::DuplicateName
-                    .because(format!("the name {} is a duplicate", shown(name))));
+                    .because(format!("the name {} is a duplicate", names.show(name))));
             }
         }
         self.note_ignored(folders, litter);
@@ -137,7 +143,7 @@ impl Source {
         for entry in kept {
             match entry.name.strip_prefix(&bag) {
                 Some(name) => drop(self.files.insert(name.to_owned(), entry)),
-                None => self.outside.push(entry.name),
+                None => self.outside.push(names.show(&entry.name)),
             }
         }
         Ok(self)

@@ -17,7 +17,7 @@ use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
     TEXT,
 };
-use super::problems::{conclude, shown};
+use super::problems::{Names, conclude, shown};
 use super::source::Source;
 use crate::frozen::unicode::is_space;
 use crate::lens::Recheck;
@@ -28,13 +28,14 @@ use crate::trust::Trust;
 
 const NEWEST_FORMAT: u32 = 1;
 
+/// For an agent: of a folder, it names no file outside the bag.
 pub fn verify(path: &Path, trust: &Trust) -> Verdict {
-    verify_with(path, trust, None)
+    check(Source::open(path, Names::Withheld), trust, None)
 }
 
-/// With `roots`, the bundle must have a timestamp from an authority under one of them.
+/// For the person. With `roots`, the bundle must have a timestamp from an authority under one.
 pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict {
-    check(Source::open(path), trust, roots)
+    check(Source::open(path, Names::Shown), trust, roots)
 }
 
 /// A ZIP in memory. It takes no file system, clock or thread.
