@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use waybill_shared::refusal::Refusal;
 use waybill_system::home;
 
-use super::unavailable;
+use super::refusal::unavailable;
 
 const COMMANDS: &[&str] = &[
     "chromium",

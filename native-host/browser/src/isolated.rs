@@ -12,9 +12,10 @@ use waybill_shared::wire::ToBrowser;
 use waybill_system::sync::lock;
 
 use super::process::{Process, START_LIMIT};
+use super::refusal::unavailable;
 use super::relay::{self, Rendezvous};
 use super::scratch::Scratch;
-use super::{Link, find, unavailable};
+use super::{Link, find};
 use crate::egress::{Proxy, Rules};
 
 const FLAGS: &[&str] = &[

@@ -8,6 +8,7 @@ pub mod frames;
 mod isolated;
 mod link;
 mod process;
+mod refusal;
 pub mod relay;
 pub mod scratch;
 
@@ -17,8 +18,9 @@ pub use find::{find, sandbox_of};
 pub use isolated::{Isolated, Options};
 pub use link::{Link, Questions};
 pub use process::Process;
+pub use refusal::unavailable;
 use waybill_shared::net::AllowList;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::Refusal;
 
 /// The browser that an engine owns.
 pub enum Browser {
@@ -49,8 +51,4 @@ impl Browser {
             Self::Personal(_) => None,
         }
     }
-}
-
-pub fn unavailable(message: impl AsRef<str>, hint: &str) -> Refusal {
-    Refusal::new(Code::BrowserUnavailable, message, hint)
 }

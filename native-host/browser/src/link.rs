@@ -11,7 +11,8 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Question, ToBrowser, ToHost};
 use waybill_system::sync::{GLANCE, lock};
 
-use super::{frames, unavailable};
+use super::frames;
+use super::refusal::unavailable;
 
 /// Longer than all of the extension's own limits on one command together.
 const COMMAND_LIMIT: Duration = Duration::from_secs(120);

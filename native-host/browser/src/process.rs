@@ -12,8 +12,9 @@ use waybill_shared::refusal::{Refusal, shorten};
 use waybill_shared::text::printable;
 
 use super::devtools::DevTools;
+use super::extension;
+use super::refusal::unavailable;
 use super::scratch::{Scratch, detached};
-use super::{extension, unavailable};
 
 pub(super) const START_LIMIT: Duration = Duration::from_secs(60);
 const EXIT_LIMIT: Duration = Duration::from_secs(5);

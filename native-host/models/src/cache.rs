@@ -7,7 +7,8 @@ use waybill_shared::refusal::Refusal;
 use waybill_system::home;
 
 use super::pins::{FILES, RUNTIME_VERSION};
-use super::{FETCH, Provider, Source, unavailable};
+use super::refusal::{FETCH, unavailable};
+use super::settings::{Provider, Source};
 
 /// Where the runtime and the models are kept. Finding it creates nothing.
 #[derive(Clone)]

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use waybill_shared::refusal::Refusal;
 
-use super::encoder::{Encoder, damaged};
+use super::encoder::Encoder;
 use super::graph::Family;
-use super::{Device, Provider, Runtime};
+use super::refusal::damaged;
+use super::runtime::Runtime;
+use super::settings::{Device, Provider};
 
 const LONGEST: u16 = 512;
 const LABELS: [&str; 3] = ["contradiction", "entailment", "neutral"];

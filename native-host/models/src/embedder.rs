@@ -9,7 +9,8 @@ use waybill_system::sync::lock;
 
 use super::encoder::Encoder;
 use super::graph::Family;
-use super::{Device, Provider, Runtime};
+use super::runtime::Runtime;
+use super::settings::{Device, Provider};
 
 /// Tokens read of a passage.
 const LONGEST: u16 = 128;

@@ -10,9 +10,11 @@ use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 use waybill_shared::refusal::Refusal;
 use waybill_system::sync::lock;
 
-use super::graph::{Architecture, Family, Weights};
+use super::graph::{self, Architecture, Family, Weights};
 use super::pins::{CONFIG, TOKENIZER, WEIGHTS};
-use super::{Device, Provider, Runtime, unavailable};
+use super::refusal::{damaged, unavailable};
+use super::runtime::Runtime;
+use super::settings::{Device, Provider};
 
 /// Tokens in one run. Attention costs their square, and fewer would leave the cores waiting on memory.
 const PACK: usize = 128;
@@ -44,7 +46,7 @@ impl Encoder {
             return Err(bad(format!("it is a {:?} model, not a {family:?} one", shape.family)));
         }
         let weights = Weights::open(&folder.join(WEIGHTS)).map_err(bad)?;
-        let graph = shape.graph(&weights).map_err(bad)?;
+        let graph = graph::build(&shape, &weights).map_err(bad)?;
         let trial = |session: &mut Session| run(session, &shape, &[vec![1, 2]]).map(drop);
         let (session, provider) = runtime.start(&graph, &weights.folder, device, trial)?;
 
@@ -124,12 +126,6 @@ fn run(session: &mut Session, shape: &Architecture, texts: &[Vec<u32>]) -> ort::
         ]);
     }
     Ok(session.run(inputs)?[0].try_extract_tensor::<f32>()?.1.to_vec())
-}
-
-pub(super) fn damaged(folder: &Path, why: impl Display) -> Refusal {
-    let hint = "Run `waybill models fetch` to mend a fetched model. A folder of your own needs a \
-        BERT embedder or a DeBERTa-v3 NLI model, in 32-bit safetensors.";
-    unavailable(format!("the model in {} cannot be used: {why}", folder.display()), hint)
 }
 
 fn failed(why: impl Display) -> Refusal {

@@ -8,26 +8,25 @@ pub mod fetch;
 mod graph;
 mod pins;
 pub mod ranker;
+mod refusal;
 pub mod report;
 mod runtime;
 mod settings;
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::Refusal;
 use waybill_system::sync::lock;
 
 pub use self::cache::Cache;
 pub use self::cross_encoder::{CrossEncoder, Verdict};
 pub use self::embedder::{Embedder, Embedding};
+pub use self::refusal::{FETCH, unavailable};
 use self::runtime::Runtime;
-pub use self::runtime::{Provider, keep_telemetry_off};
-pub use self::settings::Settings;
+pub use self::runtime::keep_telemetry_off;
 use self::settings::{Device, Source};
-
-pub const FETCH: &str = "Run `waybill models fetch`.";
+pub use self::settings::{Provider, Settings};
 
 /// The models that this process has loaded. Settings come with each call, since they can change.
 #[derive(Default)]
@@ -120,8 +119,4 @@ impl Models {
         *lock(&self.provider) = Some((device, provider));
         Ok(slot.insert((key, Arc::new(model))).1.clone())
     }
-}
-
-pub fn unavailable(message: impl Display, hint: &str) -> Refusal {
-    Refusal::new(Code::ModelUnavailable, message.to_string(), hint)
 }

@@ -1,6 +1,5 @@
 //! ONNX Runtime, loaded when a model first needs it, and the choice between CUDA and the CPU.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -8,25 +7,15 @@ use ort::environment::Environment;
 use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::AutoDevicePolicy;
-use serde::Serialize;
 use waybill_shared::refusal::Refusal;
 use waybill_system::home;
 use waybill_system::sync::lock;
 
-use super::cache::library_name;
-use super::{Cache, Device, FETCH, unavailable};
+use super::cache::{Cache, library_name};
+use super::refusal::{FETCH, damaged, unavailable};
+use super::settings::{Device, Provider};
 
 pub(super) const LIBRARY_VARIABLE: &str = "ORT_DYLIB_PATH";
-
-/// What runs a model.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// The processor.
-    Cpu,
-    /// An NVIDIA GPU.
-    Cuda,
-}
 
 #[derive(Clone)]
 pub(super) struct Runtime {
@@ -95,7 +84,7 @@ impl Runtime {
                 Err(_) => {}
             }
         }
-        start(Provider::Cpu).map_err(|error| super::encoder::damaged(folder, error))
+        start(Provider::Cpu).map_err(|error| damaged(folder, error))
     }
 
     fn session(&self, graph: &[u8], folder: &Path, provider: Provider) -> ort::Result<Session> {
@@ -115,12 +104,6 @@ impl Runtime {
                 .error_on_failure()])?,
         };
         builder.commit_from_memory(graph)
-    }
-}
-
-impl fmt::Display for Provider {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

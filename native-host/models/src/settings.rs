@@ -27,6 +27,16 @@ pub enum Device {
     Cuda,
 }
 
+/// What runs a model.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    /// The processor.
+    Cpu,
+    /// An NVIDIA GPU.
+    Cuda,
+}
+
 #[derive(Clone)]
 pub(super) enum Source {
     Hub(&'static Pin),
@@ -51,6 +61,12 @@ impl Default for Settings {
             cross_encoder: Source::Hub(&pins::NLI_XSMALL),
             multilingual: true,
         }
+    }
+}
+
+impl fmt::Display for Provider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 

@@ -13,7 +13,7 @@ pub mod tls;
 use waybill_shared::capture::File;
 use waybill_shared::record::Recipe;
 
-use crate::frozen::unicode::{is_printable, is_space};
+pub use crate::frozen::unicode::one_line;
 use crate::layout::TEXT;
 
 #[derive(Clone, Copy)]
@@ -62,12 +62,6 @@ pub fn noted(mut file: File, source: &File, method: &str) -> File {
     let (from, sha256) = (source.artifact.name.clone(), source.artifact.sha256);
     file.artifact.derived = Some(Recipe { from, sha256, method: method.to_owned() });
     file
-}
-
-/// Text from a page as part of one line.
-pub fn one_line(text: &str) -> String {
-    let words: Vec<_> = text.split(is_space).filter(|word| !word.is_empty()).collect();
-    words.join(" ").chars().filter(is_printable).collect()
 }
 
 #[cfg(test)]

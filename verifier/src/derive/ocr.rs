@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::one_line;
+use crate::frozen::unicode::one_line;
 
 /// `ocr.json`.
 #[derive(Default, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::cap::TEXT_BYTES;
-use super::one_line;
 use crate::frozen::json;
+use crate::frozen::unicode::one_line;
 
 /// A line for each value: its JSON pointer, ` = `, and the value.
 pub fn lines(json: &str) -> String {

@@ -43,6 +43,12 @@ pub fn is_printable(c: &char) -> bool {
         && !matches!(c, '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// Text from a page as part of one line.
+pub fn one_line(text: &str) -> String {
+    let words: Vec<_> = text.split(is_space).filter(|word| !word.is_empty()).collect();
+    words.join(" ").chars().filter(is_printable).collect()
+}
+
 pub fn lowercase(text: &str) -> String {
     fn meets_cased(chars: impl Iterator<Item = char>) -> bool {
         chars.map(|c| row(c).case).find(|case| *case != "i") == Some("c")

@@ -5,6 +5,4 @@ mod recheck;
 pub mod rule;
 
 pub(crate) use self::recheck::Recheck;
-pub use self::rule::describe;
-
-pub const MAX_SOURCES: usize = 10;
+pub use self::rule::{MAX_SOURCES, describe};

@@ -7,7 +7,7 @@ use waybill_shared::id::CaptureId;
 use waybill_shared::record::{CaptureRecord, ClaimRecord, Plan};
 
 use super::independence::{Shingles, Source};
-use super::{MAX_SOURCES, rule};
+use super::rule::{self, MAX_SOURCES};
 
 pub struct Recheck<'a> {
     claims: &'a [ClaimRecord],

@@ -6,6 +6,7 @@ use waybill_shared::record::{ClaimRecord, Passage, Rule};
 
 use crate::frozen::unicode::{is_alphanumeric, is_numeric, lowercase};
 
+pub const MAX_SOURCES: usize = 10;
 pub const FIGURE: &str = "figure";
 pub const PRICE: &str = "price";
 

@@ -8,11 +8,11 @@ use flate2::read::MultiGzDecoder;
 use ureq::Body;
 use ureq::http::Response;
 use url::Url;
-use waybill_shared::net::{AllowList, WebUrl};
+use waybill_shared::net::{AllowList, Origin, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::web;
 
-use super::{Credential, Failure};
+use super::credential::Credential;
 
 const MAX_REDIRECTS: usize = 10;
 const MAX_BODY: u64 = 32 << 20;
@@ -25,7 +25,7 @@ pub struct Proxy {
 }
 
 /// Why the last connection to an origin was not made.
-type RefusalFor = dyn Fn(&waybill_shared::net::Origin) -> Option<Refusal> + Sync;
+type RefusalFor = dyn Fn(&Origin) -> Option<Refusal> + Sync;
 
 /// It keeps no cookies, and has none of any browser's.
 pub struct Client {
@@ -43,6 +43,18 @@ pub struct Reply {
     pub body: Vec<u8>,
     /// Whether the last request carried the credential.
     pub is_authorized: bool,
+}
+
+pub enum Failure {
+    /// The session may not reach this origin. The person can be asked.
+    NotAllowed(Origin),
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
 }
 
 impl Client {

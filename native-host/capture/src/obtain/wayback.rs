@@ -10,7 +10,8 @@ use waybill_shared::net::{AddressClass, Origin, WebUrl};
 use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::{Client, Failure, Reply, capture_of, stored};
+use super::http::{Client, Failure, Reply};
+use super::record::{capture_of, stored};
 use crate::parts::obstruction::Kind;
 
 const AVAILABILITY_API: &str = "https://archive.org/wayback/available";

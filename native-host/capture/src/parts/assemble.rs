@@ -14,10 +14,10 @@ use waybill_shared::wire::{Reach, Tenure};
 use waybill_verifier::derive;
 use waybill_verifier::derive::{Method, cap};
 
-use super::{
-    Offshoot, Order, accessibility, console, cues, elapsed, mhtml, network, structured, tls,
-};
-use crate::parts::{Missing, parse};
+use super::material::{Missing, parse};
+use super::offshoot::Offshoot;
+use super::order::Order;
+use super::{accessibility, console, cues, mhtml, network, structured, tls};
 
 const HTML: &str = "page.html";
 
@@ -126,7 +126,13 @@ fn add(
             }
             [index].into_iter().chain(subtitles).collect()
         }
-        _ => Vec::new(),
+        // These come with the page or as pictures, or are made here from others.
+        Part::Text
+        | Part::Html
+        | Part::Screenshot
+        | Part::FullPage
+        | Part::Markdown
+        | Part::Ocr => Vec::new(),
     };
     capture.files.extend(files);
     Ok(offshoot)
@@ -147,4 +153,9 @@ pub fn ensure_same(found: Sha256, expected: Sha256, name: &str) -> Result<(), Re
     }
     let message = format!("{name} changed on its way from the browser");
     Err(Refusal::new(Code::BrowserUnavailable, message, "Capture the page again."))
+}
+
+/// In milliseconds, for a capture's timings.
+pub fn elapsed(started: Instant) -> u32 {
+    started.elapsed().as_millis().try_into().unwrap_or(u32::MAX)
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use waybill_shared::capture::File;
 use waybill_verifier::derive::{cap, one_line};
 
-use super::{Missing, parse};
+use super::material::{Missing, parse};
 
 /// As `extension/src/worker/parts/video.rs` reports it.
 #[derive(Deserialize)]

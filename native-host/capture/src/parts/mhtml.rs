@@ -8,7 +8,7 @@ use waybill_shared::net::{is_credential_name, redact};
 use waybill_shared::page::has_credential_member;
 use waybill_verifier::derive::markup::{Tag, Token, escape, tokens, unescape};
 
-use super::Missing;
+use super::material::Missing;
 
 pub(super) fn file(archive: &str) -> Result<File, Missing> {
     let stated = archive.split_once("boundary=\"").and_then(|(_, rest)| rest.split_once('"'));

@@ -14,7 +14,8 @@ use waybill_verifier::derive;
 use waybill_verifier::derive::ocr::{Reading, Word};
 use waybill_verifier::derive::{Method, one_line};
 
-use super::{Offshoot, image};
+use super::image;
+use super::offshoot::Offshoot;
 
 const MAX_PIXELS: u64 = 64_000_000;
 /// For one picture. The pictures of a capture are not started on after this either.

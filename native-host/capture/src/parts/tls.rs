@@ -10,7 +10,7 @@ use waybill_system::clock;
 use waybill_verifier::derive::one_line;
 use waybill_verifier::derive::tls::{BEGIN, END, FILE};
 
-use super::Missing;
+use super::material::Missing;
 use super::network::Event;
 
 pub(super) fn of(events: &[Event]) -> Result<(Certificate, File), Missing> {

@@ -11,13 +11,20 @@ use waybill_shared::net::redact;
 use waybill_shared::refusal::Refusal;
 use waybill_system::{home, web};
 
-use super::{Progress, Watcher};
 use crate::unavailable;
 
 /// Attempts in a row that may bring nothing.
 const TRIES: u32 = 3;
 /// A mirror may fetch a file for itself before it sends the first byte.
 const SILENCE: Duration = Duration::from_secs(300);
+
+/// How far a fetch has come.
+pub enum Progress<'a> {
+    Note(String),
+    Bytes { name: &'a str, done: u64, total: u64 },
+}
+
+pub(super) type Watcher<'a> = &'a mut dyn FnMut(Progress);
 
 pub struct Wanted<'a> {
     pub name: &'a str,
@@ -128,4 +135,9 @@ fn extend(wanted: &Wanted, part: &Path, watcher: Watcher) -> Result<(), Stop> {
 
 fn length(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
+}
+
+pub(super) fn endpoint(variable: &str, usual: &str) -> String {
+    let chosen = std::env::var(variable).ok().filter(|url| !url.is_empty());
+    chosen.as_deref().unwrap_or(usual).trim_end_matches('/').to_owned()
 }

@@ -11,8 +11,7 @@ use serde::Deserialize;
 use waybill_shared::refusal::Refusal;
 use waybill_system::{home, web};
 
-use super::download::{Wanted, download, has_hash};
-use super::{Progress, Watcher, endpoint};
+use super::download::{Progress, Wanted, Watcher, download, endpoint, has_hash};
 use crate::cache::library_name;
 use crate::pins::{RUNTIME_VERSION, Wheel};
 use crate::runtime::LIBRARY_VARIABLE;

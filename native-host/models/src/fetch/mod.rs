@@ -8,17 +8,10 @@ use std::fs::{self, File};
 use waybill_shared::refusal::Refusal;
 use waybill_system::home;
 
-use self::download::{Wanted, download};
+pub use self::download::Progress;
+use self::download::{Wanted, Watcher, download, endpoint};
 use super::pins::FILES;
 use super::{Cache, Device, Provider, Settings, Source};
-
-/// How far a fetch has come.
-pub enum Progress<'a> {
-    Note(String),
-    Bytes { name: &'a str, done: u64, total: u64 },
-}
-
-type Watcher<'a> = &'a mut dyn FnMut(Progress);
 
 pub fn fetch(settings: &Settings, cuda: bool, watcher: Watcher) -> Result<(), Refusal> {
     let cache = Cache::find()?;
@@ -52,9 +45,4 @@ fn model(cache: &Cache, source: &Source, watcher: Watcher) -> Result<(), Refusal
         download(&wanted, &cache.folder(source).join(file), watcher)?;
     }
     Ok(())
-}
-
-fn endpoint(variable: &str, usual: &str) -> String {
-    let chosen = std::env::var(variable).ok().filter(|url| !url.is_empty());
-    chosen.as_deref().unwrap_or(usual).trim_end_matches('/').to_owned()
 }

@@ -1,8 +1,9 @@
 //! BERT and DeBERTa-v3 in standard ONNX operators. They differ in how a token knows its position.
 
+use super::architecture::{Architecture, Family};
 use super::onnx::Attribute::{Float, Integer, Integers};
 use super::onnx::{Graph, Kind, Name};
-use super::{Architecture, Family, Weights};
+use super::weights::Weights;
 
 type Built = Result<Name, String>;
 
@@ -28,7 +29,9 @@ struct Relative {
     distances: Name,
 }
 
-pub(super) fn build(shape: &Architecture, weights: &Weights) -> Result<Vec<u8>, String> {
+/// The serialized ONNX model. It points into the weights' file, which the runtime maps.
+pub fn build(shape: &Architecture, weights: &Weights) -> Result<Vec<u8>, String> {
+    shape.check()?;
     let mut graph = Graph::new(weights);
     let mask = graph.input("mask", Kind::Float, &["tokens", "tokens"]);
     let mut builder = Builder { graph, shape, mask, relative: None };

@@ -6,9 +6,9 @@ use waybill_shared::catalogue::ranking::Action;
 use waybill_shared::element::{Element, Listing, Role};
 use waybill_shared::refusal::shorten;
 
-use super::instruction::{Instruction, Mention};
+use super::instruction::{Instruction, Mention, Query};
+use super::twins;
 use super::words::{self, Word};
-use super::{Query, twins};
 
 /// Bytes of a name that a model is shown.
 const MAX_NAME: usize = 200;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use waybill_shared::catalogue::ranking::Action;
 use waybill_shared::element::Element;
 
-use super::Query;
 use super::words::{self, Word};
 
 const QUOTES: &[(char, &str)] = &[
@@ -19,6 +18,13 @@ const QUOTES: &[(char, &str)] = &[
     ('\'', "'"),
     ('‘', "’"),
 ];
+
+pub struct Query<'a> {
+    pub instruction: &'a str,
+    pub action: Action,
+    /// What will be typed or chosen, if that is known.
+    pub value: Option<&'a str>,
+}
 
 pub struct Instruction {
     /// Without the text to be typed, which says nothing about the field and may be a secret.

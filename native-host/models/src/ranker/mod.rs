@@ -14,14 +14,14 @@ mod words;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use waybill_shared::catalogue::ranking::{Action, Method};
+use waybill_shared::catalogue::ranking::Method;
 use waybill_shared::element::Listing;
 use waybill_shared::refusal::Refusal;
 
 use self::contender::Contender;
 pub use self::contradiction::is_contradicted;
 use self::instruction::Instruction;
-pub use self::instruction::without_typed;
+pub use self::instruction::{Query, without_typed};
 use self::remote::Remote;
 use crate::Models;
 
@@ -39,13 +39,6 @@ pub struct Settings {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Threshold(pub f64);
-
-pub struct Query<'a> {
-    pub instruction: &'a str,
-    pub action: Action,
-    /// What will be typed or chosen, if that is known.
-    pub value: Option<&'a str>,
-}
 
 pub struct Ranking {
     /// Best first.

@@ -9,13 +9,21 @@ use ssh_key::private::Ed25519Keypair;
 use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, PublicKey};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_verifier::signature::{Namespace, Signer};
+use waybill_verifier::trust::Trust;
 
-pub use self::trust::trusted;
 use crate::home::{self, Draft, Home};
 use crate::random;
 use crate::text_file::{self, text_of};
 
 const SUPPLIED_KEY: &str = "WAYBILL_SIGNING_KEY";
+
+/// The user's own keys and allowed signers. It writes nothing, and needs no home folder.
+pub fn trusted() -> Result<Trust, Refusal> {
+    let home = Home::find().ok();
+    let own = [home::variable(SUPPLIED_KEY), home.as_ref().map(Home::signing_key)];
+    let own = own.into_iter().flatten().filter_map(|path| SigningKey::read(&path).ok());
+    Ok(Trust(own.map(|key| key.signer()).chain(trust::allowed(home.as_ref())?).collect()))
+}
 
 /// The Ed25519 key that signs seals and bundles.
 pub struct SigningKey(PrivateKey);

@@ -4,22 +4,15 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_verifier::trust::{Trust, signers};
+use waybill_verifier::signature::Signer;
+use waybill_verifier::trust::signers;
 
-use super::{SUPPLIED_KEY, Signer, SigningKey};
 use crate::home::{self, Draft, Home};
 use crate::text_file::{self, text_of};
 
-/// The user's own keys and allowed signers. It writes nothing, and needs no home folder.
-pub fn trusted() -> Result<Trust, Refusal> {
-    let home = Home::find().ok();
-    let own = [home::variable(SUPPLIED_KEY), home.as_ref().map(Home::signing_key)];
-    let own = own
-        .into_iter()
-        .flatten()
-        .filter_map(|path| SigningKey::read(&path).ok())
-        .map(|key| key.signer());
-    let listed = home.map(|home| home.allowed_signers());
+/// The keys in `allowed_signers`.
+pub(super) fn allowed(home: Option<&Home>) -> Result<Vec<Signer>, Refusal> {
+    let listed = home.map(Home::allowed_signers);
     let listed = match listed.map(|path| (text_file::read(&path), path)) {
         Some((Ok(listed), _)) => listed,
         Some((Err(error), path)) if error.kind() == ErrorKind::FileTooLarge => {
@@ -27,7 +20,7 @@ pub fn trusted() -> Result<Trust, Refusal> {
         }
         _ => Vec::new(),
     };
-    Ok(Trust(own.chain(signers(&text_of(&listed))).collect()))
+    Ok(signers(&text_of(&listed)))
 }
 
 /// Adds one of the user's own keys to `allowed_signers`, unless it is there.

@@ -6,7 +6,7 @@ use waybill_shared::record::Warning;
 use waybill_shared::refusal::shorten;
 use waybill_shared::text::{Mark, MarkKind, PageText, printable};
 
-use super::Document;
+use super::content::Document;
 use super::sheet::Sheet;
 
 /// Elements whose content is not the page's text.

@@ -1,5 +1,6 @@
 //! The text of a fetched document.
 
+mod content;
 mod html;
 mod pdf;
 mod reader;
@@ -8,28 +9,18 @@ mod sheet;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use serde::{Deserialize, Serialize};
 use waybill_shared::capture::File;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::text::PageText;
 
+use self::content::{Document, no_text};
 pub use self::reader::{ROLE, serve};
 use crate::media_type::{essence, extension, is_text};
 
 /// Fetched HTML as it was sent. It holds hidden text, so it is never read out.
 pub const RAW_HTML: &str = "response.html.txt";
 const MAX_TEXT: usize = 10 << 20;
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Document {
-    pub title: String,
-    /// None for a picture, or any other file without text.
-    pub page: Option<PageText>,
-    /// How the text was derived.
-    pub how: Option<String>,
-    pub warnings: Vec<Warning>,
-}
 
 /// The document in a reply, and the reply as a file.
 pub(super) fn read(
@@ -90,8 +81,4 @@ fn decode(content_type: &str, body: &[u8], is_html: bool) -> String {
 fn charset(text: &str) -> Option<&'static Encoding> {
     let label = text.split_once("charset")?.1.trim_start_matches([' ', '=', '"', '\'']);
     Encoding::for_label(label.split([' ', ';', '"', '\'', '/']).next()?.as_bytes())
-}
-
-fn no_text() -> Warning {
-    Warning::new("no_text", "The document has no text that Waybill can read, so none to quote.")
 }

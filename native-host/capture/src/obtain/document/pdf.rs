@@ -7,7 +7,7 @@ use waybill_shared::record::Warning;
 use waybill_shared::refusal::shorten;
 use waybill_shared::text::{PageText, printable};
 
-use super::{Document, no_text};
+use super::content::{Document, no_text};
 
 type Pdf = pdf_extract::Document;
 

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::{Document, html, pdf};
+use super::content::Document;
+use super::{html, pdf};
 
 /// The first argument of that process.
 pub const ROLE: &str = "--read-document";

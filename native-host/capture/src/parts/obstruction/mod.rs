@@ -3,51 +3,19 @@
 //! A wall addresses its reader in a short sentence of its own, and says little else. An article that
 //! links to a sign-in page, or quotes a wall, does neither.
 
+mod kind;
 mod phrases;
 #[cfg(test)]
 mod tests;
 
 use waybill_shared::record::{Provenance, Warning};
 
+pub use self::kind::Kind;
 use self::phrases::{DEMANDS, ERROR_TITLES, PASSWORD, SIGN_IN_TITLES};
 
 /// A longer sentence is no demand, and a shorter line no prose. In letters; see [`weight`].
 const SENTENCE: usize = 160;
 const PROSE_LINE: usize = 70;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    BotCheck,
-    AgeGate,
-    RegionGate,
-    Paywall,
-    LoginWall,
-    ErrorPage,
-}
-
-impl Kind {
-    /// As records and results spell it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BotCheck => "bot_check",
-            Self::AgeGate => "age_gate",
-            Self::RegionGate => "region_gate",
-            Self::Paywall => "paywall",
-            Self::LoginWall => "login_wall",
-            Self::ErrorPage => "error_page",
-        }
-    }
-
-    /// How much other prose, and other text of any kind, such a page has at most. A paywall
-    /// follows a teaser, and stands among all of a site's menus.
-    fn room(self) -> (usize, usize) {
-        match self {
-            Self::Paywall => (1200, 8000),
-            Self::AgeGate | Self::RegionGate => (450, 1500),
-            Self::BotCheck | Self::LoginWall | Self::ErrorPage => (280, 1500),
-        }
-    }
-}
 
 /// Records what stands in the way of the page, if anything does. A title alone says too little.
 pub fn mark(provenance: &mut Provenance, text: Option<&str>) {

@@ -1,6 +1,6 @@
 //! What walls say, in lower case. Alternatives are parted by `|`.
 
-use super::Kind::{self, *};
+use super::kind::Kind::{self, *};
 
 /// How a sentence starts, and what must follow somewhere after that. `$` is its end, and an empty
 /// string is anything.
