@@ -3,6 +3,7 @@
 //! The browser has already dropped scripts and hidden fields. An address is redacted alike in a
 //! part's header and in the markup, so the two still match.
 
+use quoted_printable::{ParseMode, decode, encode_to_str};
 use waybill_shared::capture::File;
 use waybill_shared::net::{is_credential_name, redact};
 use waybill_shared::page::has_credential_member;
@@ -10,15 +11,17 @@ use waybill_verifier::derive::markup::{Tag, Token, escape, tokens, unescape};
 
 use super::material::Missing;
 
+const UNREADABLE: Missing = "the browser's archive could not be read";
+
 pub(super) fn file(archive: &str) -> Result<File, Missing> {
     let stated = archive.split_once("boundary=\"").and_then(|(_, rest)| rest.split_once('"'));
-    let boundary = format!("\r\n--{}", stated.ok_or("the browser's archive could not be read")?.0);
-    let parts: Vec<_> = archive.split(&boundary).map(part).collect();
+    let boundary = format!("\r\n--{}", stated.ok_or(UNREADABLE)?.0);
+    let parts: Vec<_> = archive.split(&boundary).map(part).collect::<Result<_, _>>()?;
     Ok(File::new("page.mhtml", "multipart/related", parts.join(&boundary).into_bytes()))
 }
 
-fn part(part: &str) -> String {
-    let Some((head, body)) = part.split_once("\r\n\r\n") else { return part.to_owned() };
+fn part(part: &str) -> Result<String, Missing> {
+    let Some((head, body)) = part.split_once("\r\n\r\n") else { return Ok(part.to_owned()) };
     let header = |line: &str| match line.split_once("Content-Location: ") {
         Some((prefix, url)) => format!("{prefix}Content-Location: {}", redact(url)),
         None => line.to_owned(),
@@ -26,11 +29,11 @@ fn part(part: &str) -> String {
     let head = head.split("\r\n").map(header).collect::<Vec<_>>().join("\r\n");
     let body = match head.split("\r\nContent-Type: ").nth(1).and_then(|kind| kind.lines().next()) {
         _ if !head.contains("Content-Transfer-Encoding: quoted-printable") => body.to_owned(),
-        Some("text/html" | "application/xhtml+xml") => encode(&html(&decode(body))),
-        Some("text/css") => encode(&css(&decode(body))),
+        Some("text/html" | "application/xhtml+xml") => changed(body, html)?,
+        Some("text/css") => changed(body, css)?,
         _ => body.to_owned(),
     };
-    format!("{head}\r\n\r\n{body}")
+    Ok(format!("{head}\r\n\r\n{body}"))
 }
 
 fn html(html: &str) -> String {
@@ -78,38 +81,29 @@ fn css(css: &str) -> String {
     })
 }
 
-/// From quoted-printable. Each byte becomes one character, so that any encoding survives.
-fn decode(body: &str) -> String {
-    let joined = body.replace("=\r\n", "");
-    let mut pieces = joined.split('=');
-    let mut out = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => out.extend([char::from(byte)].into_iter().chain(piece[2..].chars())),
-            None => out.extend(["=", piece]),
-        }
-    }
-    out
+/// Changes quoted-printable text. Each byte is one character, so that any encoding survives.
+fn changed(body: &str, change: fn(&str) -> String) -> Result<String, Missing> {
+    let bytes = decode(body, ParseMode::Robust).map_err(|_| UNREADABLE)?;
+    let text = change(&bytes.into_iter().map(char::from).collect::<String>());
+    Ok(encode_to_str(text.chars().map(|c| c as u8).collect::<Vec<_>>()))
 }
 
-fn encode(text: &str) -> String {
-    let (mut out, mut width) = (String::new(), 0);
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        if c == '\r' && chars.next_if_eq(&'\n').is_some() {
-            (out, width) = (out + "\r\n", 0);
-            continue;
-        }
-        if width > 72 {
-            (out, width) = (out + "=\r\n", 0);
-        }
-        let is_inner_space = c == ' ' && chars.peek().is_some_and(|next| *next != '\r');
-        if (c.is_ascii_graphic() && c != '=') || is_inner_space {
-            out.push(c);
-            width += 1;
-        } else {
-            (out, width) = (out + &format!("={:02X}", c as u8), width + 3);
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_loses_its_token_and_keeps_every_other_byte() {
+        let head = "boundary=\"B\"\r\n--B\r\nContent-Type: text/html\r\n\
+            Content-Transfer-Encoding: quoted-printable\r\n\r\n";
+        let long = "x".repeat(70);
+        let body = format!(
+            "<p csrf-to=\r\nken=3D\"secret\">=E9=C3=A9=20\r\n=09{long}=\r\n{long}=0A=3D\r\n\r\n"
+        );
+        let made = file(&format!("{head}{body}\r\n--B--")).unwrap().content;
+        let made = made.strip_prefix(head.as_bytes()).unwrap().strip_suffix(b"\r\n--B--").unwrap();
+        let rest = format!(" \r\n\t{long}{long}\n=\r\n\r\n");
+        let expected = [b"<p>\xe9\xc3\xa9", rest.as_bytes()].concat();
+        assert_eq!(decode(made, ParseMode::Strict).unwrap(), expected);
     }
-    out
 }
