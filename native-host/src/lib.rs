@@ -4,8 +4,6 @@ mod built;
 mod cli;
 mod demo;
 mod doctor;
-#[cfg(test)]
-mod fuzz;
 mod mcp;
 mod personal;
 mod serve;

@@ -4,7 +4,7 @@ use waybill_verifier::derive::Method;
 use waybill_verifier::time::{Roots, Token};
 
 use super::bag::Bag;
-use super::{Dice, case, der, is_printable, json, run, text};
+use super::{Dice, Target, case, der, is_printable, json, text};
 
 const SOURCES: [(Method, &str); 4] = [
     (Method::Markdown, "/page.html"),
@@ -13,19 +13,18 @@ const SOURCES: [(Method, &str); 4] = [
     (Method::OcrLines, "/ocr.json"),
 ];
 
-#[test]
-fn artifacts() {
+pub fn target() -> Target {
     let (bag, roots) = (Bag::unzip(&case("fuzz/full.zip")), case("fuzz/tsa-root.pem"));
-    let (reply, seal) = (&bag.0["time/seal.tsr"], &bag.0["data/seal.json"]);
-    let (time, trusted) = (Token::parse(reply).unwrap().time, Roots::parse(&roots).unwrap());
-    run(1000, &["derived", "root", "timestamp: untrusted", "timestamp: ok"], |dice| {
+    let (reply, seal) = (bag.0["time/seal.tsr"].clone(), bag.0["data/seal.json"].clone());
+    let (time, trusted) = (Token::parse(&reply).unwrap().time, Roots::parse(&roots).unwrap());
+    Target::new(1000, &["derived", "root", "timestamp: untrusted", "timestamp: ok"], move |dice| {
         if dice.one_in(2) {
             derive(dice, &bag);
             return "derived".into();
         } else if dice.one_in(10) {
             let changed = text::mutated(dice, &String::from_utf8_lossy(&roots));
             let _ =
-                Roots::parse(changed.as_bytes()).map(|it| Token::parse(reply).unwrap().check(&it));
+                Roots::parse(changed.as_bytes()).map(|it| Token::parse(&reply).unwrap().check(&it));
             return "root".into();
         }
         let changed = (0..dice.few(4)).fold(reply.clone(), |it, _| der::mutated(dice, &it));
@@ -33,9 +32,9 @@ fn artifacts() {
         if token.check(&trusted).is_err() {
             return "timestamp: untrusted".into();
         }
-        assert!(token.time == time && token.is_for(seal));
+        assert!(token.time == time && token.is_for(&seal));
         "timestamp: ok".into()
-    });
+    })
 }
 
 /// `verify` compares hashes, so a source must always give the same text.

@@ -1,17 +1,15 @@
 //! `verify`, on bundles changed by someone with no key, with a trusted key, and with the sealer's.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord};
 use waybill_system::keys::SigningKey;
-use waybill_verifier::bundle::{Verdict, verify_with};
+use waybill_verifier::bundle::{Verdict, verify_bytes};
 use waybill_verifier::sentences::Sentence;
 use waybill_verifier::time::Roots;
 use waybill_verifier::trust::Trust;
 
 use super::bag::{Bag, CLAIMS, INDEX};
-use super::{Dice, case, der, is_printable, json, run, signature, text};
+use super::{Dice, Target, case, der, is_printable, json, signature, text};
 
 const TIMESTAMP: &str = "time/seal.tsr";
 #[rustfmt::skip]
@@ -28,12 +26,9 @@ struct Scene {
     key: SigningKey,
     trust: Trust,
     roots: Roots,
-    file: PathBuf,
 }
 
-#[test]
-fn bundles() {
-    let folder = tempfile::tempdir().unwrap();
+pub fn target() -> Target {
     let key = signature::key(1);
     let sealer = String::from_utf8(case("fuzz/signer.pub")).unwrap();
     let scene = Scene {
@@ -44,7 +39,6 @@ fn bundles() {
         trust: Trust::given(&format!("{sealer}\n{}", key.signer())).unwrap(),
         key,
         roots: Roots::parse(&case("fuzz/tsa-root.pem")).unwrap(),
-        file: folder.path().join("bundle.zip"),
     };
     let sound = scene.verify(&scene.seeds[0].0, true);
     assert!(sound.ok, "{}", json!(sound));
@@ -56,7 +50,7 @@ fn bundles() {
         "sealed again: derivation_mismatch",
         "sealed again: ok",
     ];
-    run(150, &expected, |dice| {
+    Target::new(150, &expected, move |dice| {
         let (zip, bag) = &scene.seeds[usize::from(dice.one_in(4))];
         let (forgery, verdict) = match dice.below(10) {
             0 | 1 => ("zip", scene.damaged(dice, zip, bag)),
@@ -67,7 +61,7 @@ fn bundles() {
         };
         let cause = verdict.problems.first().map(|problem| json!(problem.code));
         format!("{forgery}: {}", cause.as_ref().and_then(Value::as_str).unwrap_or("ok"))
-    });
+    })
 }
 
 impl Scene {
@@ -151,8 +145,8 @@ impl Scene {
 
     /// Any verdict fits into a tool's result, and is safe to print.
     fn verify(&self, zip: &[u8], wants_timestamp: bool) -> Verdict {
-        std::fs::write(&self.file, zip).unwrap();
-        let verdict = verify_with(&self.file, &self.trust, wants_timestamp.then_some(&self.roots));
+        let verdict =
+            verify_bytes(zip.to_vec(), &self.trust, wants_timestamp.then_some(&self.roots));
         assert_eq!(verdict.ok, verdict.exit_code() == 0);
         assert!(json!(verdict).to_string().len() < 16_000);
         for line in verdict.problems.iter().map(|it| &it.message).chain(&verdict.ignored) {

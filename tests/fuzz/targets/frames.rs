@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use waybill_browser::frames;
 use waybill_shared::wire::{Outcome, ToBrowser, ToHost};
 
-use super::{Dice, json, lines, page, run, text};
+use super::{Dice, Target, json, lines, page, text};
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -15,8 +15,7 @@ const WORDS: &[&str] = &[
     "struck", "note", "editable", "preformatted",
 ];
 
-#[test]
-fn frames() {
+pub fn target() -> Target {
     let (mut to_host, to_browser) = (lines("fuzz/to-host.jsonl"), lines("fuzz/to-browser.jsonl"));
     let page = json!({ "origin": "https://a.example", "tab": 1, "document": "D" });
     let call = json!({ "Call": { "page": page, "tool": "waybill_status", "input": "{}" } });
@@ -25,7 +24,7 @@ fn frames() {
     to_host.iter().for_each(|seed| drop(ToHost::deserialize(seed).unwrap()));
     to_browser.iter().for_each(|seed| drop(ToBrowser::deserialize(seed).unwrap()));
     let expected = ["message: read", "message: refused", "stream: read", "stream: refused"];
-    run(3000, &expected, |dice| match dice.below(3) {
+    Target::new(3000, &expected, move |dice| match dice.below(3) {
         0 => exchange::<ToBrowser>(dice, dice.pick(&to_browser), drop),
         _ => exchange(dice, dice.pick(&to_host), |message| {
             if let ToHost::Done { outcome: Ok(Outcome::Captured(captured)), .. } = message
@@ -34,7 +33,7 @@ fn frames() {
                 page::quote(dice, text.content);
             }
         }),
-    });
+    })
 }
 
 fn exchange<T: Serialize + DeserializeOwned>(

@@ -8,7 +8,7 @@ use waybill_system::text_file::text_of;
 use waybill_verifier::signature::{Namespace, Signer, check};
 use waybill_verifier::trust::Trust;
 
-use super::{Dice, run, text};
+use super::{Dice, Target, text};
 
 const MESSAGE: &str = "{\"format\": 1}\n";
 /// Each keeps a key from being trusted for bundles, whatever else its line has.
@@ -20,15 +20,14 @@ const CONDITIONS: &[&str] = &[
     "cert-authority",
 ];
 
-#[test]
-fn signatures() {
+pub fn target() -> Target {
     let (key, stranger) = (key(1), key(2).signer());
     let (signer, armoured) = (key.signer(), key.sign(Namespace::Seal, MESSAGE.as_bytes()).unwrap());
     let expected = ["signature: ok", "signature: Mismatch", "signers: trusted", "signers: none"];
-    run(2000, &expected, |dice| match dice.below(2) {
+    Target::new(2000, &expected, move |dice| match dice.below(2) {
         0 => format!("signature: {}", forged(dice, &armoured, &signer)),
         _ => format!("signers: {}", listed(dice, &signer, &stranger)),
-    });
+    })
 }
 
 /// The same key on every run.

@@ -10,7 +10,7 @@ use waybill_shared::credential::{
 use waybill_shared::digest::{Salt, Sha256};
 use waybill_shared::wallet::Format;
 
-use super::{Dice, case, json, run, text};
+use super::{Dice, Target, case, json, text};
 
 const NOW: i64 = 1_800_000_000;
 const CLAIMS: [&str; 2] = ["age_over_18", "has_scholarship"];
@@ -38,8 +38,7 @@ struct Seed {
     accepted: Accepted,
 }
 
-#[test]
-fn proofs() {
+pub fn target() -> Target {
     let keys = [ISSUER, HOLDER].map(|bytes| SecretKey::generate(|| bytes));
     let scene = Scene {
         record: String::from_utf8(case("student.json")).unwrap(),
@@ -54,7 +53,7 @@ fn proofs() {
         Seed { credential, proof, accepted }
     });
     let seeds: Vec<_> = seeds.collect();
-    run(100, &["stranger: malformed", "holder: altered_claim", "issuer: ok"], |dice| {
+    Target::new(100, &["stranger: malformed", "holder: altered_claim", "issuer: ok"], move |dice| {
         let seed = dice.pick(&seeds);
         match dice.below(10) {
             0 | 1 => format!("stranger: {}", scene.judge(&mutated(dice, &seed.proof), seed)),
@@ -63,7 +62,7 @@ fn proofs() {
             6 => format!("request: {}", scene.asked(dice, seed)),
             _ => format!("issuer: {}", scene.issued(dice)),
         }
-    });
+    })
 }
 
 impl Scene {

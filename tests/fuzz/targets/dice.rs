@@ -1,21 +1,31 @@
-//! Choices that follow from a seed, and are the same on every machine.
+//! Choices that follow from some bytes and a seed, and are the same on every machine.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::ops::Range;
 
-/// SplitMix64.
-pub struct Dice(Cell<u64>);
+pub struct Dice {
+    /// A guided fuzzer steers by these: to change one byte is to change one choice.
+    given: RefCell<VecDeque<u8>>,
+    /// SplitMix64, for the choices after those.
+    state: Cell<u64>,
+}
 
 impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Cell::new(seed))
+    pub fn new(given: &[u8], seed: u64) -> Self {
+        Self { given: RefCell::new(given.to_vec().into()), state: Cell::new(seed) }
     }
 
     pub fn below(&self, bound: usize) -> usize {
-        self.0.set(self.0.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
+        let (mut given, bound) = (self.given.borrow_mut(), bound.max(1));
+        let width = (usize::BITS - (bound - 1).leading_zeros()).div_ceil(8) as usize;
+        if !given.is_empty() && width <= given.len() {
+            return given.drain(..width).fold(0, |sum, byte| sum << 8 | usize::from(byte)) % bound;
+        }
+        self.state.set(self.state.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
         let mix = |bits: u64, shift: u32, factor| (bits ^ (bits >> shift)).wrapping_mul(factor);
-        let bits = mix(mix(self.0.get(), 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb);
-        (mix(bits, 31, 1) % bound.max(1) as u64) as usize
+        let bits = mix(mix(self.state.get(), 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb);
+        (mix(bits, 31, 1) % bound as u64) as usize
     }
 
     pub fn one_in(&self, count: usize) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use waybill_shared::act::{Gesture, Key, Target, of_gesture};
+use waybill_capture::echo;
+use waybill_shared::act::{self, Gesture, Key, of_gesture};
 use waybill_shared::digest::Salt;
 use waybill_shared::gate::Index;
 use waybill_shared::page::{
@@ -14,7 +15,7 @@ use waybill_shared::record::sentence_lengths;
 use waybill_shared::text::PageText;
 use waybill_verifier::sentences::SentenceTree;
 
-use super::{Dice, is_printable, json, lines, run, text};
+use super::{Dice, Target, is_printable, json, lines, text};
 
 #[rustfmt::skip]
 const TAGS: &[&str] = &[
@@ -36,10 +37,9 @@ const WORDS: &[&str] = &[
     "javascript:go()", "data:text/html,x", "\"><script>", "\"\\a", "refresh", "post", "[1]", "12",
 ];
 
-#[test]
-fn page_facts() {
+pub fn target() -> Target {
     let (walks, inspections) = (lines("fuzz/walks.jsonl"), lines("fuzz/inspections.jsonl"));
-    run(200, &["walk: read", "walk: refused", "inspection: read"], |dice| {
+    Target::new(200, &["walk: read", "walk: refused", "inspection: read"], move |dice| {
         if dice.one_in(4) {
             let outcome = inspect(dice, dice.pick(&inspections)).map_or("refused", |()| "read");
             return format!("inspection: {outcome}");
@@ -49,7 +49,7 @@ fn page_facts() {
         page.children.extend(dice.one_in(4).then(walk).flatten().map(|child| (0, child)));
         read(dice, &page);
         "walk: read".into()
-    });
+    })
 }
 
 fn frame(facts: &str) -> Option<Frame> {
@@ -177,7 +177,7 @@ fn inspect(dice: &Dice, seed: &Value) -> Option<()> {
     let excerpt = serde_json::from_str(seed["excerpt"].as_str().unwrap()).unwrap();
     inspection["excerpt"] = mutated(dice, excerpt).into();
     (1..dice.few(8)).for_each(|_| json::mutate(dice, &mut inspection, WORDS));
-    let target = Target::read(&inspection.to_string(), "document").ok()?;
+    let target = act::Target::read(&inspection.to_string(), "document").ok()?;
     let (control, cover) = (&target.control, target.cover.as_deref().unwrap_or_default());
     assert!([&control.name, &control.text, cover].into_iter().all(is_printable), "{control:?}");
     assert!(control.name.len().max(cover.len()) < 500, "{control:?} under {cover:?}");
