@@ -2,36 +2,33 @@
 
 use std::io::{self, Read, Write};
 
+use native_messaging::host::{MAX_FROM_BROWSER, NmError, recv_json, send_json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use waybill_shared::wire::{Assembler, Piece};
 
-const MAX_FRAME: u32 = 64 << 20;
-
 pub fn write(writer: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    for piece in Piece::split(message)? {
-        let json = serde_json::to_vec(&piece)?;
-        writer.write_all(&[&(json.len() as u32).to_ne_bytes()[..], &json].concat())?;
-    }
-    writer.flush()
+    Piece::split(message)?.iter().try_for_each(|piece| send_json(writer, piece).map_err(as_io))
 }
 
 pub fn read<T: DeserializeOwned>(reader: &mut impl Read) -> io::Result<T> {
     let mut assembler = Assembler::default();
     loop {
-        let mut length = [0; 4];
-        reader.read_exact(&mut length)?;
-        let length = u32::from_ne_bytes(length);
-        if length > MAX_FRAME {
-            let message = format!("a frame is larger than {} MiB", MAX_FRAME >> 20);
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-        }
-        let mut frame = vec![0; length as usize];
-        reader.read_exact(&mut frame)?;
-        if let Some(message) =
-            assembler.push(&serde_json::from_slice(&frame)?, |text| serde_json::from_str(text))?
-        {
+        let piece = match recv_json(reader, MAX_FROM_BROWSER) {
+            // The crate passes this on only before a frame's first byte.
+            Err(NmError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => continue,
+            piece => piece.map_err(as_io)?,
+        };
+        if let Some(message) = assembler.push(&piece, |text| serde_json::from_str(text))? {
             return Ok(message);
         }
+    }
+}
+
+fn as_io(error: NmError) -> io::Error {
+    match error {
+        NmError::Io(error) => error,
+        NmError::Disconnected => io::ErrorKind::UnexpectedEof.into(),
+        other => io::Error::new(io::ErrorKind::InvalidData, other),
     }
 }
