@@ -2,7 +2,6 @@
 
 mod chrome;
 mod message;
-mod offers;
 mod pages;
 mod time;
 mod worker;

@@ -15,7 +15,6 @@ pub mod element;
 pub mod firewall;
 pub mod gate;
 pub mod id;
-pub mod json;
 pub mod json_shape;
 pub mod label;
 pub mod merkle;

@@ -37,14 +37,14 @@ impl PageText {
         let (mut spans, others): (Vec<_>, _) =
             self.marks.iter().partition(|mark| mark.kind == kind);
         spans.extend(ranges.into_iter().map(|Range { start, end }| Mark { kind, start, end }));
-        Mark::sort(&mut spans);
+        spans.sort_by_key(|mark| mark.start);
         spans.dedup_by(|later, earlier| {
             let overlaps = later.start < earlier.end;
             earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
             overlaps
         });
         self.marks = [spans, others].concat();
-        Mark::sort(&mut self.marks);
+        self.marks.sort_by_key(|mark| mark.start);
     }
 }
 
@@ -57,10 +57,6 @@ pub struct Mark {
 }
 
 impl Mark {
-    pub(crate) fn sort(marks: &mut [Self]) {
-        marks.sort_by_key(|mark| mark.start);
-    }
-
     pub fn touches(&self, range: &Range<usize>) -> bool {
         self.start < range.end && range.start < self.end
     }

@@ -1,5 +1,6 @@
 //! What the extension and the host say to each other over native messaging.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::act::{Acted, Deed, Direction, Position, SiteTool, Submission};
@@ -300,17 +301,13 @@ pub struct Assembler(String);
 
 impl Assembler {
     /// The message, if `piece` was its last.
-    pub fn push<T>(
-        &mut self,
-        piece: &Piece,
-        parse: fn(&str) -> serde_json::Result<T>,
-    ) -> serde_json::Result<Option<T>> {
+    pub fn push<T: DeserializeOwned>(&mut self, piece: &Piece) -> serde_json::Result<Option<T>> {
         ensure_fits(self.0.len() + piece.text.len()).inspect_err(|_| *self = Self::default())?;
         self.0.push_str(&piece.text);
         if piece.more {
             return Ok(None);
         }
-        parse(&std::mem::take(&mut self.0)).map(Some)
+        serde_json::from_str(&std::mem::take(&mut self.0)).map(Some)
     }
 }
 
@@ -333,7 +330,7 @@ mod tests {
         for piece in Piece::split(&message).unwrap() {
             assert!(serde_json::to_vec(&piece).unwrap().len() < 1 << 20);
             assert_eq!(received, None);
-            received = assembler.push::<String>(&piece, crate::json::from_str).unwrap();
+            received = assembler.push::<String>(&piece).unwrap();
         }
         assert_eq!(received, Some(message));
     }
@@ -342,19 +339,8 @@ mod tests {
     fn pieces_without_end_are_refused_at_the_limit_and_forgotten() {
         let (mut assembler, piece) =
             (Assembler::default(), Piece { text: " ".repeat(1 << 20), more: true });
-        (0..256).for_each(|_| {
-            assert_eq!(assembler.push::<u8>(&piece, crate::json::from_str).unwrap(), None)
-        });
-        assert!(
-            assembler
-                .push::<u8>(&piece, crate::json::from_str)
-                .unwrap_err()
-                .to_string()
-                .contains("256 MiB")
-        );
-        assert_eq!(
-            assembler.push(&Piece::split(&7).unwrap()[0], crate::json::from_str).unwrap(),
-            Some(7)
-        );
+        (0..256).for_each(|_| assert_eq!(assembler.push::<u8>(&piece).unwrap(), None));
+        assert!(assembler.push::<u8>(&piece).unwrap_err().to_string().contains("256 MiB"));
+        assert_eq!(assembler.push(&Piece::split(&7).unwrap()[0]).unwrap(), Some(7));
     }
 }

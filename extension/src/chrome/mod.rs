@@ -14,8 +14,8 @@ pub mod windows;
 use std::fmt;
 
 use js_sys::{Array, Function, Promise, Reflect};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -57,16 +57,6 @@ impl From<serde_wasm_bindgen::Error> for Error {
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
         Self(error.to_string())
-    }
-}
-
-/// An answer whose type is not known yet. What waits for it is then compiled once, and not for each type.
-#[derive(Deserialize)]
-pub struct Raw(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
-
-impl Raw {
-    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
-        from_js(self.0)
     }
 }
 
@@ -113,15 +103,9 @@ impl Drop for Listener {
 
 /// Calls `chrome.<path>` and awaits its result.
 async fn call<T: DeserializeOwned>(path: &str, arguments: &[Value]) -> Result<T> {
-    from_js(begin(path, arguments)?.await?)
-}
-
-/// Apart from [`call`], which is compiled once for each type of result.
-#[inline(never)]
-fn begin(path: &str, arguments: &[Value]) -> Result<JsFuture> {
     let (namespace, method) = path.rsplit_once('.').unwrap_or_default();
     let returned = invoke(&api(namespace), method, &arguments.iter().map(to_js).collect())?;
-    Ok(Promise::resolve(&returned).into())
+    from_js(JsFuture::from(Promise::resolve(&returned)).await?)
 }
 
 fn api(path: &str) -> JsValue {

@@ -68,9 +68,7 @@ pub fn brand() -> String {
 /// Asks the worker. Both ways the message is JSON text, which keeps its order and its nulls.
 pub async fn ask<T: DeserializeOwned>(message: &impl Serialize) -> Result<T> {
     let message = serde_json::to_string(message)?;
-    Ok(waybill_shared::json::from_str(
-        &call::<String>("runtime.sendMessage", &[message.into()]).await?,
-    )?)
+    Ok(serde_json::from_str(&call::<String>("runtime.sendMessage", &[message.into()]).await?)?)
 }
 
 /// One end of a long-lived channel.

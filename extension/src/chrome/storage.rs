@@ -18,7 +18,7 @@ pub const SESSION: &str = "storage.session";
 
 pub async fn get<T: DeserializeOwned>(area: &str, key: &str) -> Option<T> {
     let found: HashMap<String, String> = call(&format!("{area}.get"), &[json!(key)]).await.ok()?;
-    waybill_shared::json::from_str(found.get(key)?).ok()
+    serde_json::from_str(found.get(key)?).ok()
 }
 
 pub async fn set(area: &str, key: &str, value: &impl Serialize) {
@@ -46,7 +46,7 @@ pub fn watch<T: DeserializeOwned + Default>(
         let (handler, has_changed) = &*shared;
         if let Some(text) = lookup(&changes, &format!("{key}.newValue")).as_string() {
             has_changed.set(true);
-            handler(waybill_shared::json::from_str(&text).unwrap_or_default());
+            handler(serde_json::from_str(&text).unwrap_or_default());
         }
     })
 }

@@ -1,12 +1,12 @@
 //! `chrome.tabs` and `chrome.scripting`.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use waybill_shared::tab::{BrowserTab, History};
 use waybill_shared::wire::Destination;
 
-use super::{Listener, Raw, Result, call};
+use super::{Listener, Result, call};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -77,7 +77,11 @@ pub async fn inject(tab: BrowserTab, document: &str, files: &[&str]) -> Result<(
 }
 
 /// Asks the content scripts of one document.
-pub async fn ask(tab: BrowserTab, document: &str, question: &Value) -> Result<Raw> {
+pub async fn ask<T: DeserializeOwned>(
+    tab: BrowserTab,
+    document: &str,
+    question: &Value,
+) -> Result<T> {
     call("tabs.sendMessage", &[json!(tab), question.clone(), json!({ "documentId": document })])
         .await
 }

@@ -28,7 +28,7 @@ pub fn start() {
 /// Has the host do something for the person, and reads its answer.
 async fn act<T: DeserializeOwned>(action: Action) -> Result<T, Refusal> {
     let answer = ToWorker::Act(action).send().await?;
-    waybill_shared::json::from_value(&answer).map_err(|error| {
+    serde_json::from_value(answer).map_err(|error| {
         let message = format!("the host's answer cannot be read: {error}");
         Refusal::new(Code::BrowserUnavailable, message, "Run `waybill doctor`.")
     })

@@ -73,12 +73,10 @@ pub fn connect() {
     };
     let (assembler, replies) = (RefCell::new(Assembler::default()), port.clone());
     let listeners = [
-        port.on_message(move |piece: Piece| {
-            match assembler.borrow_mut().push(&piece, waybill_shared::json::from_str) {
-                Ok(Some(message)) => spawn_local(handle(message, replies.clone())),
-                Ok(None) => {}
-                Err(error) => log_error(&format!("unreadable message from the host: {error}")),
-            }
+        port.on_message(move |piece: Piece| match assembler.borrow_mut().push(&piece) {
+            Ok(Some(message)) => spawn_local(handle(message, replies.clone())),
+            Ok(None) => {}
+            Err(error) => log_error(&format!("unreadable message from the host: {error}")),
         }),
         port.on_disconnect(disconnected),
     ];

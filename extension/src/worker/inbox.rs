@@ -10,7 +10,7 @@ use crate::chrome::runtime::Sender;
 use crate::message::ToWorker;
 
 pub async fn receive(message: &str, sender: Sender) -> Answer {
-    let message = waybill_shared::json::from_str(message).map_err(|error| {
+    let message = serde_json::from_str(message).map_err(|error| {
         Refusal::new(Code::InvalidInput, error.to_string(), "Follow the tool's input schema.")
     })?;
     let own = sender.own_page().and_then(|page| match page {

@@ -8,6 +8,7 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join_all};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::catalogue::Tool;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::person::Overview;
 use waybill_shared::session::{Surface, Workspace};
@@ -15,7 +16,6 @@ use waybill_shared::tab::BrowserTab;
 
 use crate::chrome::navigation::{on_step, top_frame};
 use crate::chrome::tabs;
-use crate::offers::Offer;
 use crate::time::within;
 
 /// How long a busy tab can hold up an answer, in milliseconds.
@@ -87,9 +87,9 @@ async fn offer(tab: BrowserTab, document: &str, url: &str) {
     // They may have changed meanwhile.
     let terms = TERMS.with_borrow(Clone::clone).unwrap_or(terms);
     let may_export = terms.exporters.contains(&Workspace::of_page(&origin));
-    let offers: Vec<_> = Offer::all(Surface::Page)
+    let offers: Vec<_> = Tool::all(Surface::Page)
         .filter(|tool| terms.allowed.names(&origin) && (may_export || !tool.once))
-        .map(|tool| json!({ "definition": tool.definition, "once": tool.once }))
+        .map(|tool| json!({ "definition": tool.for_webmcp(), "once": tool.once }))
         .collect();
-    let _ = tabs::ask(tab, document, &json!({ "op": "offer", "offers": offers })).await;
+    let _ = tabs::ask::<()>(tab, document, &json!({ "op": "offer", "offers": offers })).await;
 }

@@ -1,7 +1,7 @@
 //! Questions to the probe, the content script that starts in `static/probe.js`.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use futures::future::join_all;
 use serde::de::DeserializeOwned;
@@ -12,7 +12,7 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Reach, Tenure};
 
 use crate::chrome::navigation::{FrameInfo, top_frame};
-use crate::chrome::{self, Raw, tabs};
+use crate::chrome::{self, tabs};
 use crate::time::within;
 
 /// How long a frame inside the page may take, in milliseconds.
@@ -148,8 +148,7 @@ async fn read_frame(
     });
     let read = join_all(reads).await.into_iter().flatten().flatten();
     let read = read.filter(|(_, child)| reach.reads_frame(&child.facts.origin));
-    let mut children = BTreeMap::new();
-    children.extend(read.filter_map(|(slot, child)| Some((slot?, child))));
+    let children = read.filter_map(|(slot, child)| Some((slot?, child))).collect();
     Ok((answer.slot, Frame { facts, children }))
 }
 
@@ -159,7 +158,7 @@ pub async fn ask_once<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    reply(tab, document, question).await?.map_err(chrome::Error)?.read()
+    tabs::ask::<Result<T, String>>(tab, document, question).await?.map_err(chrome::Error)
 }
 
 pub async fn ask<T: DeserializeOwned>(
@@ -167,22 +166,11 @@ pub async fn ask<T: DeserializeOwned>(
     document: &str,
     question: &Value,
 ) -> chrome::Result<T> {
-    ask_installed(tab, document, question).await?.map_err(chrome::Error)?.read()
-}
-
-/// What the probe answered, or what it threw.
-type Reply = Result<Raw, String>;
-
-async fn ask_installed(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Reply> {
-    if let Ok(reply) = reply(tab, document, question).await {
-        return Ok(reply);
+    // This fails if there is no probe, also where only the bridge listens and so nothing is answered.
+    if let Ok(reply) = tabs::ask::<Result<T, String>>(tab, document, question).await {
+        return reply.map_err(chrome::Error);
     }
     INSTALLED.with_borrow_mut(|installed| installed.remove(document));
     install(tab, document).await?;
-    reply(tab, document, question).await
-}
-
-/// Fails if there is no probe, also where only the bridge listens and so nothing is answered.
-async fn reply(tab: BrowserTab, document: &str, question: &Value) -> chrome::Result<Reply> {
-    tabs::ask(tab, document, question).await?.read()
+    ask_once(tab, document, question).await
 }

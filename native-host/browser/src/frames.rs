@@ -19,7 +19,7 @@ pub fn read<T: DeserializeOwned>(reader: &mut impl Read) -> io::Result<T> {
             Err(NmError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => continue,
             piece => piece.map_err(as_io)?,
         };
-        if let Some(message) = assembler.push(&piece, |text| serde_json::from_str(text))? {
+        if let Some(message) = assembler.push(&piece)? {
             return Ok(message);
         }
     }

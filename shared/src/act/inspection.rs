@@ -89,7 +89,7 @@ pub struct Target {
 
 impl Target {
     pub fn read(json: &str, document: &str) -> serde_json::Result<Self> {
-        let mut facts: Inspection = crate::json::from_str(json)?;
+        let mut facts: Inspection = serde_json::from_str(json)?;
         let excerpt = Facts::read(&std::mem::take(&mut facts.excerpt), document)?;
         let frame = Frame { facts: excerpt, children: BTreeMap::new() };
         let seen = Seen::of(&frame);

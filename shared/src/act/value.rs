@@ -43,13 +43,9 @@ pub fn choose(options: &[Choice], label: &str) -> Result<usize, Refusal> {
         }
         Some((index, _)) => Ok(index),
         None => {
-            let labels = options
-                .iter()
-                .filter(|option| !option.disabled)
-                .map(|option| option.label.as_str());
-            let (mut labels, unlike): (Vec<_>, Vec<_>) =
-                labels.partition(|label| fold(label).contains(&wanted));
-            labels.extend(unlike);
+            let mut labels: Vec<_> = options.iter().filter(|option| !option.disabled).collect();
+            labels.sort_by_key(|option| !fold(&option.label).contains(&wanted));
+            let labels: Vec<_> = labels.iter().map(|option| option.label.as_str()).collect();
             let refusal = Refusal::new(
                 Code::ValueRejected,
                 "no option has that label",

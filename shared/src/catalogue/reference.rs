@@ -22,14 +22,10 @@ fn the_reference_is_current() {
     Tool::every().filter(|tool| !only_in_pages(tool)).for_each(|tool| section(&mut text, tool, ""));
     text.push_str("\n## Page tools with narrower types\n");
     Tool::every().filter(only_in_pages).for_each(|tool| section(&mut text, tool, " in a page"));
-    keep_current(PATH, &text);
-}
-
-fn keep_current(path: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, text).unwrap();
+        std::fs::write(PATH, &text).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == text, "{path} has drifted. {MARKER}");
+    assert!(std::fs::read_to_string(PATH).unwrap() == text, "docs/tools.md has drifted. {MARKER}");
 }
 
 fn section(text: &mut String, tool: &Tool, place: &str) {

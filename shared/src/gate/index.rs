@@ -66,7 +66,7 @@ impl Index {
                     } else {
                         Vec::new()
                     };
-                    Mark::sort(&mut recased);
+                    recased.sort_by_key(|mark| mark.start);
                     fold(self.text(), skipped, &recased)
                 })
             })

@@ -13,7 +13,7 @@ pub fn compose(page: &Seen) -> PageText {
     composer.frame(page, false);
     composer.end_block();
     let Composer { mut visible, hidden, .. } = composer;
-    Mark::sort(&mut visible.marks);
+    visible.marks.sort_by_key(|mark| mark.start);
     PageText { text: visible.text, marks: visible.marks, hidden }
 }
 

@@ -7,6 +7,7 @@ mod registry;
 pub(super) mod webmcp;
 
 use maud::{Markup, html};
+use waybill_shared::catalogue::Tool;
 use waybill_shared::person::{Overview, SessionView};
 use waybill_shared::request::State;
 use waybill_shared::session::{Surface, Workspace};
@@ -16,7 +17,6 @@ use super::screen::{Controls, Page, Screen};
 use super::view::{connection, masthead, request, session, text};
 use crate::chrome::windows;
 use crate::message::{Board, ToWorker};
-use crate::offers::Offer;
 
 #[derive(Default)]
 struct Desk {
@@ -118,11 +118,11 @@ fn tools(is_granted: bool) -> Markup {
         section #tools {
             h2.label { "Tools" }
             ul.card.rows {
-                @for tool in Offer::all(Surface::Desk).filter(|tool| is_granted || !tool.once) {
-                    li id=(tool.name()) {
-                        p { strong { (tool.text("title")) } " " code.soft { (tool.name()) }
+                @for tool in Tool::all(Surface::Desk).filter(|tool| is_granted || !tool.once) {
+                    li id=(tool.name) {
+                        p { strong { (tool.title) } " " code.soft { (tool.name) }
                             @if tool.once { " " span.tag.good { "Approved for one use" } } }
-                        p.soft { (text::sentence(tool.text("description"))) }
+                        p.soft { (text::sentence(tool.description)) }
                     }
                 }
             }

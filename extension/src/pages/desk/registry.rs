@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::catalogue::Tool;
 use waybill_shared::session::{Surface, Workspace};
 
 use super::webmcp::{self, Registration};
 use crate::chrome::Error;
 use crate::message::{Board, ToWorker};
-use crate::offers::Offer;
 
 pub struct Registry {
     registered: RefCell<HashMap<&'static str, Registration>>,
@@ -38,33 +38,33 @@ impl Registry {
 
     pub fn mirror(self: &Rc<Self>, board: &Board) {
         let is_offered = is_granted(board) && !self.is_spending.get();
-        for tool in Offer::all(Surface::Desk).filter(|_| webmcp::is_on()) {
+        for tool in Tool::all(Surface::Desk).filter(|_| webmcp::is_on()) {
             if tool.once && !is_offered {
-                self.registered.borrow_mut().remove(tool.name());
-            } else if !self.registered.borrow().contains_key(tool.name()) {
+                self.registered.borrow_mut().remove(tool.name);
+            } else if !self.registered.borrow().contains_key(tool.name) {
                 self.register(tool);
             }
         }
     }
 
-    fn register(self: &Rc<Self>, tool: &'static Offer) {
+    fn register(self: &Rc<Self>, tool: &'static Tool) {
         let registry = Rc::clone(self);
         let execute = move |input| {
             // Before any await: a future starts too late to keep a concurrent call out.
             if tool.once {
                 registry.is_spending.set(true);
-                registry.registered.borrow_mut().remove(tool.name());
+                registry.registered.borrow_mut().remove(tool.name);
             }
             Rc::clone(&registry).call(tool, input)
         };
-        match Registration::new(&tool.definition, execute) {
+        match Registration::new(&tool.for_webmcp(), execute) {
             Ok((registration, taken)) => {
-                self.registered.borrow_mut().insert(tool.name(), registration);
+                self.registered.borrow_mut().insert(tool.name, registration);
                 let registry = Rc::clone(self);
                 spawn_local(async move {
                     // Unregistering before the browser has answered also rejects.
                     if let Err(error) = taken.await
-                        && registry.registered.borrow().contains_key(tool.name())
+                        && registry.registered.borrow().contains_key(tool.name)
                     {
                         (registry.report)(error.into());
                     }
@@ -74,8 +74,8 @@ impl Registry {
         }
     }
 
-    async fn call(self: Rc<Self>, tool: &'static Offer, input: String) -> Value {
-        let answer = ToWorker::Call { tool: tool.name().to_owned(), input }.send().await;
+    async fn call(self: Rc<Self>, tool: &'static Tool, input: String) -> Value {
+        let answer = ToWorker::Call { tool: tool.name.to_owned(), input }.send().await;
         if tool.once {
             // Read afresh, since the event for a change can arrive after the answer.
             let board = Board::current().await;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::pin::pin;
 
-use futures::future::{Either, LocalBoxFuture, select};
+use futures::future::{Either, select};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -83,15 +83,12 @@ pub fn release(tab: &Tab) {
     }
 }
 
-/// Boxed, so that what waits on it is compiled once.
-pub type Work<'a> = LocalBoxFuture<'a, Result<(), Failure>>;
-
 /// `deed` must arm the probe of `document`. The report is None if that could not give one.
 pub async fn witness(
     scene: &Scene<'_>,
     document: &str,
     leave: Leave,
-    deed: Work<'_>,
+    deed: impl Future<Output = Result<(), Failure>>,
 ) -> Result<(Acted, Option<Report>), Failure> {
     let (tab, reach) = (&scene.lease.tab, &scene.lease.reach);
     let open = tabs::all().await.unwrap_or_default();

@@ -47,5 +47,5 @@ pub async fn answer(
             .await
             .map_err(|error| no_input(&error))
     };
-    Ok(witness(&scene, &document, leave, Box::pin(answered)).await?.0)
+    Ok(witness(&scene, &document, leave, answered).await?.0)
 }

@@ -47,10 +47,7 @@ async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
         arm(&lease.tab, &target.document, target.facts.node, leave, None).await?;
         input::click(&lease.tab, point).await
     };
-    if witness(&scene, &target.document, leave, Box::pin(clicked))
-        .await?
-        .1
-        .is_none_or(|report| report.landed)
+    if witness(&scene, &target.document, leave, clicked).await?.1.is_none_or(|report| report.landed)
     {
         // The name passed `privacy_of`, but is still the page's, and a warning is Waybill's own word.
         let choice = if privacy_of(&target.control.name) == Some(1) {

@@ -56,9 +56,9 @@ pub async fn fill(
                 at_once = read().await;
                 Ok(())
             };
-            attempt.carry_out(target, entering, Box::pin(deed)).await?
+            attempt.carry_out(target, entering, deed).await?
         } else {
-            attempt.with_input(target, entering, Box::pin(input::write(&lease.tab, value))).await?
+            attempt.with_input(target, entering, input::write(&lease.tab, value)).await?
         };
         let holds = report.and_then(|report| report.holds).filter(|_| entry != Entry::Choice);
         at_last = holds.map(|holds| reading(holds, value));

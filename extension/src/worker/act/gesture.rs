@@ -8,7 +8,7 @@ use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;
 
-use super::aftermath::{Entering, Report, Work, arm, witness};
+use super::aftermath::{Entering, Report, arm, witness};
 use super::aim::{Scene, gone, unfocused};
 use super::{Leave, fill, input, not_actionable};
 use crate::worker::lease::Lease;
@@ -117,7 +117,7 @@ impl Attempt<'_> {
     ) -> Result<(Acted, Option<Report>), Failure> {
         let lease = self.scene.lease;
         let (target, point) = lease.unless_dialog(self.scene.point_at(handle, before)).await?;
-        self.with_input(&target, None, Box::pin(input::click(&lease.tab, point))).await
+        self.with_input(&target, None, input::click(&lease.tab, point)).await
     }
 
     /// Does `deed`, which is input that must reach `target`.
@@ -125,7 +125,7 @@ impl Attempt<'_> {
         &self,
         target: &Target,
         entering: Option<Entering<'_>>,
-        deed: Work<'_>,
+        deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let (acted, report) = self.carry_out(target, entering, deed).await?;
         if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated {
@@ -139,7 +139,7 @@ impl Attempt<'_> {
         &self,
         target: &Target,
         entering: Option<Entering<'_>>,
-        deed: Work<'_>,
+        deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let leave = self.leave(target)?;
         let armed = async {
@@ -147,7 +147,7 @@ impl Attempt<'_> {
                 .await?;
             deed.await
         };
-        witness(&self.scene, &target.document, leave, Box::pin(armed)).await
+        witness(&self.scene, &target.document, leave, armed).await
     }
 
     async fn focus(&self, handle: &Handle) -> Result<(), Failure> {
@@ -174,7 +174,7 @@ impl Attempt<'_> {
             };
             target = lease.unless_dialog(focused).await?;
         }
-        Ok(self.with_input(&target, None, Box::pin(input::press(&lease.tab, key))).await?.0)
+        Ok(self.with_input(&target, None, input::press(&lease.tab, key)).await?.0)
     }
 
     async fn upload(
@@ -204,6 +204,6 @@ impl Attempt<'_> {
                 _ => Err(gone()),
             }
         };
-        Ok(self.carry_out(target, None, Box::pin(attach)).await?.0)
+        Ok(self.carry_out(target, None, attach).await?.0)
     }
 }

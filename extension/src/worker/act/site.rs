@@ -63,7 +63,7 @@ pub async fn call(
         }
         Ok(())
     };
-    let acted = witness(&scene, document, leave, Box::pin(called)).await?.0;
+    let acted = witness(&scene, document, leave, called).await?.0;
     Ok(Acted { value: output, ..acted })
 }
 

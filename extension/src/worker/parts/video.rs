@@ -118,18 +118,15 @@ fn plan(video: &Video, options: &Options) -> Vec<(f64, &'static str)> {
     let spread = |count: usize| {
         (0..count).map(move |i| start + (end - start) * (i as f64 + 0.5) / count as f64)
     };
-    let mut plan = Vec::new();
-    let mut add = |seconds: f64, reason| {
-        plan.insert(plan.partition_point(|(earlier, _)| *earlier <= seconds), (seconds, reason));
-    };
-    spread(options.frames.into()).for_each(|seconds| add(seconds, "interval"));
+    let mut plan: Vec<_> = spread(options.frames.into()).map(|at| (at, "interval")).collect();
     if options.dense {
         // Just inside the cue, so that the frame is one that it is shown over.
         let cues = video.cues.iter().map(|cue| cue + 0.1).filter(|at| (start..end).contains(at));
         let room = (MAX_FRAMES.saturating_sub(options.frames.into()) / 2).max(1);
         let step = cues.clone().count().div_ceil(room).max(1);
-        cues.step_by(step).for_each(|seconds| add(seconds, "cue"));
-        spread(SCANS).for_each(|seconds| add(seconds, "scene"));
+        plan.extend(cues.step_by(step).map(|at| (at, "cue")));
+        plan.extend(spread(SCANS).map(|at| (at, "scene")));
     }
+    plan.sort_by(|(one, _), (other, _)| one.total_cmp(other));
     plan
 }
