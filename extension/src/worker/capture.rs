@@ -17,8 +17,8 @@ use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
 use super::tab::Tab;
-use super::{act, devtools};
-use crate::chrome::{self, canvas, navigation};
+use super::{act, screenshot};
+use crate::chrome::{self, navigation};
 
 pub async fn capture(
     lease: &Lease,
@@ -36,12 +36,12 @@ pub async fn capture(
         let page = load::settle(tab, reach).await?;
         let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
         let read = || load::answered(probe::read(reach, Walk::Content, &page.top, &page.frames));
-        let screenshot = wants(Part::Screenshot).then(|| screenshot(tab));
+        let screenshot = wants(Part::Screenshot).then(|| screenshot::of_viewport(tab));
         let tree = (wants(Part::Text) || wants(Part::Html) || masks || is_own).then(read);
         let (mut screenshot, tree) =
             join(OptionFuture::from(screenshot), OptionFuture::from(tree)).await;
         if masks && let (Some(Ok(png)), Some(Ok(before))) = (&screenshot, &tree) {
-            screenshot = Some(masked(png, before, read()).await);
+            screenshot = Some(screenshot::masked(png, before, read()).await);
         }
         // All parts must be of the one document whose origin was checked.
         if shows(tab, &page).await? {
@@ -146,23 +146,4 @@ fn assemble(
         gathered: Gathered::default(),
         warnings,
     })
-}
-
-pub async fn screenshot(tab: &Tab) -> chrome::Result<Vec<u8>> {
-    let encoded = devtools::screenshot(tab).await?;
-    BASE64_STANDARD.decode(encoded).map_err(|error| chrome::Error(error.to_string()))
-}
-
-/// The screenshot with every unread frame painted over, where it was before and where it is after.
-pub async fn masked(
-    png: &[u8],
-    before: &Frame,
-    after: impl Future<Output = Result<Frame, Refusal>>,
-) -> chrome::Result<Vec<u8>> {
-    let mut boxes = before.unread_boxes();
-    if boxes.is_empty() {
-        return Ok(png.to_vec());
-    }
-    boxes.extend(after.await.map_err(|refusal| chrome::Error(refusal.message))?.unread_boxes());
-    canvas::paint_over(png, &boxes, before.viewport_width()).await
 }

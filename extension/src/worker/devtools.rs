@@ -1,9 +1,10 @@
-//! What needs the debugger: a background tab that keeps running, and its screenshot.
+//! What needs the debugger: a background tab that keeps running, and its history.
 //!
 //! The person, or another extension's frame, can take the debugger away, so text never relies on it.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
 
 use super::tab::Tab;
 use crate::chrome::{self, debugger};
@@ -18,6 +19,12 @@ pub fn listen() {
         Tab::update(id, |state| state.dialog = None);
     })
     .forever();
+}
+
+/// What a command that captures something gives.
+#[derive(Deserialize)]
+pub struct Data {
+    pub data: String,
 }
 
 /// Attaches, unless that is done already.
@@ -47,20 +54,6 @@ pub async fn detach(tab: &Tab) {
     }
 }
 
-/// The viewport as a PNG, in base64.
-pub async fn screenshot(tab: &Tab) -> chrome::Result<String> {
-    #[derive(Deserialize)]
-    struct Screenshot {
-        data: String,
-    }
-
-    attach(tab).await?;
-    let options = json!({ "format": "png", "optimizeForSpeed": true });
-    let screenshot: Screenshot =
-        patiently(debugger::send(tab.id, "Page.captureScreenshot", options)).await?;
-    Ok(screenshot.data)
-}
-
 /// Moves `offset` entries through the tab's history, and says whether there was a page there.
 ///
 /// `tabs.goBack` skips each page on which nobody clicked or typed, which is most of an agent's.
@@ -77,14 +70,11 @@ pub async fn traverse(tab: &Tab, offset: isize) -> chrome::Result<bool> {
         url: String,
     }
 
-    attach(tab).await?;
-    let history: History =
-        patiently(debugger::send(tab.id, "Page.getNavigationHistory", json!({}))).await?;
+    let history: History = send(tab, "Page.getNavigationHistory", json!({})).await?;
     let entry =
         history.current_index.checked_add_signed(offset).and_then(|at| history.entries.get(at));
     let Some(entry) = entry.filter(|entry| entry.url != "about:blank") else { return Ok(false) };
-    let target = json!({ "entryId": entry.id });
-    patiently(debugger::tell(tab.id, "Page.navigateToHistoryEntry", target)).await.map(|_| true)
+    tell(tab, "Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(|_| true)
 }
 
 /// Abandons a load that is still under way.
@@ -96,6 +86,20 @@ pub async fn stop_loading(tab: &Tab) {
 pub async fn is_hung(tab: &Tab) -> bool {
     let question = debugger::tell(tab.id, "Runtime.evaluate", json!({ "expression": "0" }));
     within(2000.0, question).await.is_none()
+}
+
+/// Sends a command, attaching first if need be.
+pub async fn send<T: DeserializeOwned>(
+    tab: &Tab,
+    method: &str,
+    parameters: Value,
+) -> chrome::Result<T> {
+    attach(tab).await?;
+    patiently(debugger::send(tab.id, method, parameters)).await
+}
+
+pub async fn tell(tab: &Tab, method: &str, parameters: Value) -> chrome::Result<()> {
+    send::<IgnoredAny>(tab, method, parameters).await.map(drop)
 }
 
 pub async fn patiently<T>(work: impl Future<Output = chrome::Result<T>>) -> chrome::Result<T> {

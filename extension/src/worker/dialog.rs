@@ -12,7 +12,6 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Reach;
 
 use super::tab::Tab;
-use super::{act, lease};
 use crate::chrome::{self, debugger};
 
 pub fn listen() {
@@ -34,10 +33,6 @@ pub fn listen() {
             state.dialog = None;
             state.deed.iter_mut().for_each(|deed| deed.is_approved = false);
         });
-        if let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) {
-            act::release(&tab);
-            spawn_local(lease::rest(id));
-        }
     })
     .forever();
 }

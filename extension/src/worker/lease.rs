@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use serde::de::IgnoredAny;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::refusal::Code;
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Failure, Reach, Tenure};
 
 use super::tab::Tab;
-use super::{devtools, dialog, guard};
-use crate::chrome::tabs;
+use super::{devtools, dialog, guard, watch};
+use crate::chrome::{debugger, tabs};
 
 pub struct Lease {
     pub tab: Rc<Tab>,
@@ -100,10 +101,17 @@ impl Drop for Lease {
 
 pub fn listen() {
     tabs::on_activated(|| Tab::all().into_iter().for_each(|tab| spawn_local(rest(tab)))).forever();
+    debugger::on_event("Page.javascriptDialogClosed", |id, _: IgnoredAny| {
+        if let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) {
+            watch::release(&tab);
+            spawn_local(rest(id));
+        }
+    })
+    .forever();
 }
 
 /// What holds for a tab that no command is using.
-pub async fn rest(id: BrowserTab) {
+async fn rest(id: BrowserTab) {
     let is_in_front = tabs::get(id).await.is_ok_and(|info| info.active);
     let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) else { return };
     let owner = tab.owner.borrow().clone();

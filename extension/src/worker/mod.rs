@@ -14,8 +14,10 @@ mod page_tools;
 mod parts;
 mod popups;
 mod probe;
+mod screenshot;
 mod snapshot;
 mod tab;
+mod watch;
 
 use waybill_shared::firewall;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Response};

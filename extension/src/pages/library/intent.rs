@@ -6,11 +6,12 @@ use waybill_shared::person::Action;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 
-use super::{Library, Place, load, search, wallet};
+use super::{Library, Place, load, wallet};
 use crate::message::ToWorker;
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 
+pub const SEARCH_FIELD: &str = "query";
 pub const WORDS_FIELD: &str = "words";
 pub const DELETE_BUTTON: &str = "delete";
 pub const KEEP_BUTTON: &str = "keep";
@@ -78,7 +79,7 @@ impl Intent {
             Self::Filter => screen.update(|library| library.visit.words = dom::typed(WORDS_FIELD)),
             Self::Search => {
                 screen.update(|library| {
-                    (library.query.words, library.query.more) = (dom::typed(search::FIELD), 0);
+                    (library.query.words, library.query.more) = (dom::typed(SEARCH_FIELD), 0);
                 });
                 load::refresh(screen);
             }

@@ -113,7 +113,7 @@ impl Page for Library {
                     Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
                     Some(Ok(Content::Activity(stats))) => (activity::section(stats)),
                     Some(Ok(Content::Log(lines))) => (log::section(self, lines, controls)),
-                    Some(Ok(Content::Wallet(listing))) => (wallet::section(self, listing, controls)),
+                    Some(Ok(Content::Wallet(listing))) => (wallet::section(self, listing, |step| controls.on(Intent::Wallet(step)))),
                     Some(Err(refusal)) => section.card.bad role="alert" {
                         (notice::refusal(refusal))
                         p { a href="#runs" { "All runs" } }

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 use waybill_shared::net::Origin;
 use waybill_shared::person::Hit;
 
+use super::intent::SEARCH_FIELD;
 use super::{Controls, Intent, Library, runs};
 use crate::pages::view::text::{address, moment, quotation, whole};
-
-pub const FIELD: &str = "query";
 
 pub fn section(library: &Library, hits: &[Hit], controls: &Controls) -> Markup {
     let (shown, more) = library.page_of(hits, "Show more", controls);
@@ -15,7 +14,7 @@ pub fn section(library: &Library, hits: &[Hit], controls: &Controls) -> Markup {
         section #search {
             div.row.wrap.heading {
                 h2 { "Search" }
-                input.grow id=(FIELD) type="search" aria-label="Search captures and claims" maxlength="160"
+                input.grow id=(SEARCH_FIELD) type="search" aria-label="Search captures and claims" maxlength="160"
                     placeholder="Words, or a \"quoted phrase\"" data-do=(controls.on(Intent::Search));
             }
             @if library.query.words.trim().is_empty() {

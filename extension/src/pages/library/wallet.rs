@@ -6,7 +6,7 @@ use waybill_shared::person::Action;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::{Listed, Listing, Marks};
 
-use super::{Controls, Intent, Library, load};
+use super::{Library, load};
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 use crate::pages::view::credential;
@@ -60,8 +60,7 @@ impl Step {
     }
 }
 
-pub fn section(library: &Library, listing: &Listing, controls: &Controls) -> Markup {
-    let on = |step| controls.on(Intent::Wallet(step));
+pub fn section(library: &Library, listing: &Listing, on: impl Fn(Step) -> usize) -> Markup {
     html! {
         div.heading { h2 { "Wallet" } }
         @for problem in &listing.damaged { p.warning { (sentence(problem)) } }

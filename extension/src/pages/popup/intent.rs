@@ -1,6 +1,10 @@
 //! What the popup's controls do.
 
+use base64::prelude::*;
+use js_sys::Uint8Array;
 use maud::{Markup, html};
+use wasm_bindgen_futures::JsFuture;
+use waybill_shared::act::Attachment;
 use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Cited};
@@ -49,7 +53,7 @@ impl Intent {
                     review::fetch(screen.clone(), request, choice).await;
                 }
             }
-            Self::Attach(session) => super::attachments::attach(session).await?,
+            Self::Attach(session) => attach(session).await?,
             Self::AddSite => return add_site(screen).await,
             Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
             Self::Capture { tab, quote } => return capture(screen, tab, quote).await,
@@ -59,6 +63,21 @@ impl Intent {
         }
         Ok(None)
     }
+}
+
+async fn attach(session: SessionId) -> Result<(), Refusal> {
+    let Some(file) = dom::chosen_file(&file_field(&session)) else { return Ok(()) };
+    Attachment::ensure_fits(&file.name(), file.size() as u64)?;
+    let content = JsFuture::from(file.array_buffer()).await.map_err(|_| {
+        Refusal::new(Code::InvalidInput, "that file cannot be read", "Choose it again.")
+    })?;
+    let base64 = BASE64_STANDARD.encode(Uint8Array::new(&content).to_vec());
+    let file = Attachment { name: file.name(), media_type: file.type_(), base64 };
+    act(Action::Attach { session, file }).await
+}
+
+pub fn file_field(session: &SessionId) -> String {
+    format!("attach-{session}")
 }
 
 async fn add_site(screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {

@@ -67,7 +67,9 @@ fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
                 }
             }
         }
-        Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, controls),
+        Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, |choice| {
+            controls.on(Intent::Choose(request.id.clone(), choice))
+        }),
         Ask::Submission(submission) => submission::fields(submission),
     }
 }

@@ -9,7 +9,7 @@ use waybill_shared::request::{Ask, Choice, Request};
 use waybill_shared::wallet::Preview;
 use waybill_shared::wording::count;
 
-use super::{Controls, Intent, Popup};
+use super::Popup;
 use crate::pages::act;
 use crate::pages::screen::Screen;
 use crate::pages::view::text::{moment, quotation, warnings, whole};
@@ -39,8 +39,7 @@ pub async fn fetch(screen: Screen<Popup>, request: RequestId, choice: Choice) {
     });
 }
 
-pub fn section(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
-    let choose = |choice| controls.on(Intent::Choose(request.id.clone(), choice));
+pub fn section(request: &Request, draft: &Draft, choose: impl Fn(Choice) -> usize) -> Markup {
     let review = draft.reviewed.as_ref().map(|(_, review)| review.as_ref());
     let leaving = review.and_then(Result::ok).map(|review| &review.leaving);
     html! {

@@ -4,21 +4,19 @@ use std::collections::HashSet;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Acted;
 use waybill_shared::net::Origin;
-use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Failure, Tenure};
 
 use super::Leave;
 use super::aim::{Scene, gone, unfocused};
-use crate::chrome::{debugger, tabs};
+use crate::chrome::tabs;
 use crate::time::{now, within};
 use crate::worker::guard::Fence;
 use crate::worker::tab::{Phase, State, Tab, Trace};
+use crate::worker::watch::{Entering, Report, intercept_choosers, release};
 use crate::worker::{dialog, load, popups, probe};
 
 // In milliseconds.
@@ -27,36 +25,6 @@ const REQUEST_LIMIT: f64 = 3000.0;
 /// How long the browser may take to report what the page has announced.
 const EVENT_LIMIT: f64 = 2000.0;
 const ANSWER_LIMIT: f64 = 10_000.0;
-
-/// What the probe has witnessed since it was armed.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Report {
-    pub landed: bool,
-    changed: bool,
-    leaving: bool,
-    download: bool,
-    stopped: bool,
-    /// The file field whose chooser the page tried to open.
-    pub chooser: Option<u32>,
-    /// If it was armed for entering a value.
-    pub holds: Option<Holding>,
-}
-
-#[derive(Deserialize)]
-pub struct Holding {
-    /// None for a secret, which the probe compares itself.
-    pub text: Option<String>,
-    pub same: bool,
-}
-
-/// What a field is about to be given.
-#[derive(Serialize)]
-pub struct Entering<'a> {
-    pub value: &'a str,
-    /// All that it holds is to be selected first.
-    pub select: bool,
-}
 
 /// Has the probe of `document` keep input to `node`, and hold back what `leave` does not cover.
 pub async fn arm(
@@ -69,18 +37,6 @@ pub async fn arm(
     let question = json!({ "op": "arm", "node": node, "mayPost": leave != Leave::ToAct, "entering": entering });
     let is_ready: bool = probe::ask(tab.id, document, &question).await.map_err(|_| gone())?;
     if is_ready { Ok(()) } else { Err(unfocused()) }
-}
-
-/// Gives the page back after the latest deed.
-pub fn release(tab: &Tab) {
-    let id = tab.id;
-    if let Some(Trace { document, .. }) = tab.state.borrow().deed.clone() {
-        spawn_local(async move {
-            let question = json!({ "op": "release" });
-            let released = probe::ask_once::<IgnoredAny>(id, &document, &question);
-            drop(futures::join!(released, intercept_choosers(id, false)));
-        });
-    }
 }
 
 /// `deed` must arm the probe of `document`. The report is None if that could not give one.
@@ -127,13 +83,6 @@ pub async fn witness(
     }
     popups::collect(scene.lease, &fronts, &mut acted).await;
     Ok((acted, followed?))
-}
-
-/// A chooser would open on the person's screen. The probe sees only those of fields in the page.
-async fn intercept_choosers(tab: BrowserTab, enabled: bool) {
-    let _ =
-        debugger::tell(tab, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }))
-            .await;
 }
 
 /// Waits until the page has had its turn after the deed, and after each request that it has led to.

@@ -7,11 +7,11 @@ use waybill_shared::element::{Entry, Handle, Role};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Failure;
 
-use super::aftermath::{Entering, Holding};
 use super::aim::{fresh, gone, in_reach};
-use super::gesture::Attempt;
+use super::attempt::Attempt;
 use super::{input, not_actionable};
 use crate::worker::probe;
+use crate::worker::watch::{Entering, Holding};
 
 /// What stands for the value of a password field.
 const SECRET: &str = "(hidden)";

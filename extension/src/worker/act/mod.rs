@@ -3,6 +3,7 @@
 mod aftermath;
 mod aim;
 mod answer;
+mod attempt;
 mod consent;
 mod fill;
 mod gesture;
@@ -16,7 +17,6 @@ use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Failure, Reach};
 
-pub use self::aftermath::release;
 pub use self::consent::refuse as refuse_consent;
 pub use self::scroll::scroll;
 pub use self::site::tools as site_tools;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Failure;
 
-use super::super::devtools::{attach, patiently};
+use super::super::devtools::{send, tell};
 use super::super::load::Page;
 use super::super::tab::Tab;
 use crate::chrome::{self, Listener, debugger};
@@ -64,17 +64,18 @@ pub async fn recording(
     load: impl Future<Output = Result<Page, Failure>>,
 ) -> Result<Page, Failure> {
     let journal = wanted.then(|| Journal::start(tab.id, NETWORK));
-    let is_on = wanted && send(tab, "Network.enable", json!({})).await.is_ok();
+    let is_on = wanted && tell(tab, "Network.enable", json!({})).await.is_ok();
     if is_on {
         // A page from the cache came over no connection. Disabling the domain ends this too.
-        let _ = send(tab, "Network.setCacheDisabled", json!({ "cacheDisabled": true })).await;
+        let _ = tell(tab, "Network.setCacheDisabled", json!({ "cacheDisabled": true })).await;
     }
     let page = load.await;
     if let Some(journal) = journal.filter(|_| is_on) {
         if let Ok(page) = &page {
             let origin = page.top.url.split('/').take(3).collect::<Vec<_>>().join("/");
-            let chain = send(tab, "Network.getCertificate", json!({ "origin": origin })).await;
-            let tree = send(tab, "Page.getFrameTree", json!({})).await.unwrap_or_default();
+            let chain =
+                send::<Value>(tab, "Network.getCertificate", json!({ "origin": origin })).await;
+            let tree: Value = send(tab, "Page.getFrameTree", json!({})).await.unwrap_or_default();
             let last = json!({
                 "event": "loaded",
                 "frameId": tree["frameTree"]["frame"]["id"],
@@ -84,7 +85,7 @@ pub async fn recording(
             let load = (tab.id, page.top.document_id.clone(), journal.close(Some(last)));
             LOADS.with_borrow_mut(|loads| loads.push(load));
         }
-        let _ = send(tab, "Network.disable", json!({})).await;
+        let _ = tell(tab, "Network.disable", json!({})).await;
     }
     page
 }
@@ -104,10 +105,10 @@ pub fn forget(tab: BrowserTab) {
 /// The browser keeps a page's latest 1,000 messages, and replays them to whoever starts to listen.
 pub async fn console(tab: &Tab) -> chrome::Result<String> {
     let journal = Journal::start(tab.id, CONSOLE);
-    send(tab, "Runtime.enable", json!({})).await?;
-    send(tab, "Log.enable", json!({})).await?;
-    send(tab, "Log.disable", json!({})).await?;
-    send(tab, "Runtime.disable", json!({})).await?;
+    tell(tab, "Runtime.enable", json!({})).await?;
+    tell(tab, "Log.enable", json!({})).await?;
+    tell(tab, "Log.disable", json!({})).await?;
+    tell(tab, "Runtime.disable", json!({})).await?;
     let bytes = || journal.events.borrow().1;
     let mut before = usize::MAX;
     while std::mem::replace(&mut before, bytes()) != before {
@@ -141,9 +142,4 @@ impl Journal {
     fn close(self, last: Option<Value>) -> String {
         Value::from_iter(self.events.take().0.into_iter().chain(last)).to_string()
     }
-}
-
-async fn send(tab: &Tab, method: &str, parameters: Value) -> chrome::Result<Value> {
-    attach(tab).await?;
-    patiently(debugger::send(tab.id, method, parameters)).await
 }

@@ -11,10 +11,11 @@ use waybill_shared::parts::{Gathered, Options, Part};
 use waybill_shared::wire::Tenure;
 
 pub use self::journal::recording;
+use super::devtools::{self, Data};
 use super::lease::Lease;
 use super::load::Page;
-use super::{devtools, probe, snapshot};
-use crate::chrome::{self, debugger, tabs};
+use super::{probe, snapshot};
+use crate::chrome::{self, tabs};
 use crate::time::{now, within};
 
 /// How long the probe may take over one question, in milliseconds.
@@ -105,7 +106,7 @@ impl Job<'_> {
                 return Err(Missing("a password or card field holds a value"));
             }
         }
-        Ok(text(&self.devtools("Page.captureSnapshot", json!({})).await?["data"]))
+        Ok(devtools::send::<Data>(&self.lease.tab, "Page.captureSnapshot", json!({})).await?.data)
     }
 
     /// JSON without what any readable frame's password and card fields hold.
@@ -148,13 +149,4 @@ impl Job<'_> {
         };
         within(PATIENCE, asked).await.unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
     }
-
-    async fn devtools(&self, method: &str, parameters: Value) -> chrome::Result<Value> {
-        devtools::attach(&self.lease.tab).await?;
-        devtools::patiently(debugger::send(self.lease.tab.id, method, parameters)).await
-    }
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
 }

@@ -9,8 +9,8 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Tenure;
 
 use super::super::probe::{self, Walk};
-use super::super::{capture, load};
-use super::{Job, Missing, Result, text};
+use super::super::{devtools, load, screenshot};
+use super::{Job, Missing, Result};
 use crate::chrome::debugger;
 
 /// In CSS pixels. Graphics cards draw no taller picture.
@@ -37,10 +37,10 @@ impl Job<'_> {
         if !self.needs_masks().await? {
             let clip = json!({ "x": 0, "y": 0, "width": width, "height": height, "scale": 1 });
             let options = json!({ "captureBeyondViewport": true, "clip": clip });
-            let shot = text(&self.devtools("Page.captureScreenshot", options).await?["data"]);
+            let shot = screenshot::take(&self.lease.tab, options).await?;
             // A frame may have loaded as it came into view.
             if !self.needs_masks().await? {
-                png = BASE64_STANDARD.decode(shot).ok();
+                png = Some(shot);
             }
         }
         // Masks go by what the probe measures, and it can measure only a layout that lasts.
@@ -64,12 +64,12 @@ impl Job<'_> {
     pub(super) async fn screenshot(&self) -> Result<Vec<u8>> {
         let (tab, reach) = (&self.lease.tab, &self.lease.reach);
         if reach.tenure == Tenure::Isolated {
-            return Ok(capture::screenshot(tab).await?);
+            return Ok(screenshot::of_viewport(tab).await?);
         }
         let (top, frames) = (&self.page.top, &self.page.frames);
         let read = || load::answered(probe::read(reach, Walk::Content, top, frames));
         let before = read().await.map_err(|_| unmeasured())?;
-        Ok(capture::masked(&capture::screenshot(tab).await?, &before, read()).await?)
+        Ok(screenshot::masked(&screenshot::of_viewport(tab).await?, &before, read()).await?)
     }
 
     pub(super) fn add(&mut self, name: String, png: &[u8], truncated: bool) {
@@ -89,14 +89,14 @@ impl Job<'_> {
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
         let resized = Resized(self.lease.tab.id);
         let png = async {
-            self.devtools("Emulation.setDeviceMetricsOverride", size).await?;
+            devtools::tell(&self.lease.tab, "Emulation.setDeviceMetricsOverride", size).await?;
             self.layout(&json!([0, 0])).await?;
             let settled = load::settle(&self.lease.tab, &self.lease.reach).await;
             settled.map_err(|_| Missing("the page moved on"))?;
             self.screenshot().await
         }
         .await;
-        self.devtools(CLEAR, json!({})).await?;
+        devtools::tell(&self.lease.tab, CLEAR, json!({})).await?;
         // Clearing once more could undo the next size.
         std::mem::forget(resized);
         self.layout(&before["scrolled"]).await?;

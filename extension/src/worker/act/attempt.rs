@@ -1,0 +1,119 @@
+//! The checks that every gesture passes, and its way to the page.
+
+use waybill_shared::act::{Acted, Gesture, Target, of_gesture};
+use waybill_shared::digest::Sha256;
+use waybill_shared::element::{Entry, Handle};
+use waybill_shared::net::Origin;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wire::Failure;
+
+use super::aftermath::{arm, witness};
+use super::aim::Scene;
+use super::{Leave, input, not_actionable};
+use crate::worker::watch::{Entering, Report};
+
+/// One gesture on its way.
+pub struct Attempt<'a> {
+    pub scene: Scene<'a>,
+    pub gesture: &'a Gesture,
+    pub approved: Option<Sha256>,
+}
+
+impl Attempt<'_> {
+    /// Refuses what no approval would make possible.
+    pub fn screen(&self, target: &Target) -> Result<(), Failure> {
+        let (reach, origin) = (&self.scene.lease.reach, self.scene.origin_of(target)?);
+        of_gesture(target, self.gesture, &origin)?;
+        Leave::ensure_acts(reach, &origin)?;
+        let refused = match (self.gesture, target.control.entry) {
+            _ if target.control.state.disabled => {
+                Some(("it is disabled", "The page may want something else done first."))
+            }
+            (Gesture::Click, Some(Entry::Choice)) => {
+                Some(("it is a list of options", "Use waybill_fill with an option's label."))
+            }
+            (Gesture::Click | Gesture::Fill(_), Some(Entry::File)) => {
+                Some(("it is a file field", "Use waybill_upload."))
+            }
+            (Gesture::Upload(_), Some(entry)) if entry != Entry::File => Some((
+                "it takes no file",
+                "Give a file field, or the button that opens the chooser.",
+            )),
+            _ => None,
+        };
+        if let Some((why, hint)) = refused {
+            return Err(not_actionable(why, hint).into());
+        }
+        let Some(url) = target.destination(self.gesture) else { return Ok(()) };
+        match url.parse::<Origin>() {
+            Ok(to) if !reach.allow.admits(&to) => Err(Failure::LeadsOut(to)),
+            Ok(_) if !reach.powers.has_navigations && !url.contains('#') => {
+                let message = "this session has used all its navigations";
+                Err(Refusal::new(Code::BudgetExhausted, message, "Only the person can renew it.")
+                    .into())
+            }
+            Err(_)
+                if !["javascript:", "blob:", "data:", "about:"]
+                    .iter()
+                    .any(|own| url.starts_with(own)) =>
+            {
+                let refusal = not_actionable(
+                    "it leads out of the browser",
+                    "Only http and https are opened.",
+                );
+                Err(refusal
+                    .with_untrusted("scheme", url.split(':').next().unwrap_or_default())
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The last check, on the element as it is just before it is touched.
+    pub fn leave(&self, target: &Target) -> Result<Leave, Failure> {
+        self.screen(target)?;
+        let origin = self.scene.origin_of(target)?;
+        let submission = of_gesture(target, self.gesture, &origin)?;
+        Leave::take(&self.scene.lease.reach, &origin, submission, self.approved)
+    }
+
+    pub async fn click(
+        &self,
+        handle: &Handle,
+        before: &Target,
+    ) -> Result<(Acted, Option<Report>), Failure> {
+        let lease = self.scene.lease;
+        let (target, point) = lease.unless_dialog(self.scene.point_at(handle, before)).await?;
+        self.with_input(&target, None, input::click(&lease.tab, point)).await
+    }
+
+    /// Does `deed`, which is input that must reach `target`.
+    pub async fn with_input(
+        &self,
+        target: &Target,
+        entering: Option<Entering<'_>>,
+        deed: impl Future<Output = Result<(), Failure>>,
+    ) -> Result<(Acted, Option<Report>), Failure> {
+        let (acted, report) = self.carry_out(target, entering, deed).await?;
+        if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated {
+            let why = "the input did not reach it; something moved into the way, or took the focus";
+            return Err(not_actionable(why, "Take a new snapshot, and try again.").into());
+        }
+        Ok((acted, report))
+    }
+
+    pub async fn carry_out(
+        &self,
+        target: &Target,
+        entering: Option<Entering<'_>>,
+        deed: impl Future<Output = Result<(), Failure>>,
+    ) -> Result<(Acted, Option<Report>), Failure> {
+        let leave = self.leave(target)?;
+        let armed = async {
+            arm(&self.scene.lease.tab, &target.document, target.facts.node, leave, entering)
+                .await?;
+            deed.await
+        };
+        witness(&self.scene, &target.document, leave, armed).await
+    }
+}

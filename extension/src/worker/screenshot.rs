@@ -1,0 +1,33 @@
+//! Pictures of a tab, as PNG.
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+use waybill_shared::page::Frame;
+use waybill_shared::refusal::Refusal;
+
+use super::devtools::{self, Data};
+use super::tab::Tab;
+use crate::chrome::{self, canvas};
+
+pub async fn of_viewport(tab: &Tab) -> chrome::Result<Vec<u8>> {
+    take(tab, json!({ "format": "png", "optimizeForSpeed": true })).await
+}
+
+pub async fn take(tab: &Tab, options: Value) -> chrome::Result<Vec<u8>> {
+    let Data { data } = devtools::send(tab, "Page.captureScreenshot", options).await?;
+    BASE64_STANDARD.decode(data).map_err(|error| chrome::Error(error.to_string()))
+}
+
+/// The screenshot with every unread frame painted over, where it was before and where it is after.
+pub async fn masked(
+    png: &[u8],
+    before: &Frame,
+    after: impl Future<Output = Result<Frame, Refusal>>,
+) -> chrome::Result<Vec<u8>> {
+    let mut boxes = before.unread_boxes();
+    if boxes.is_empty() {
+        return Ok(png.to_vec());
+    }
+    boxes.extend(after.await.map_err(|refusal| chrome::Error(refusal.message))?.unread_boxes());
+    canvas::paint_over(png, &boxes, before.viewport_width()).await
+}
