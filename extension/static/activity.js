@@ -4,7 +4,7 @@
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (probe.answers.activity) return;
+  if (probe.answers.Listen) return;
 
   /** A search for shadow roots is repeated until one comes this many milliseconds after the last change. */
   const SETTLED = 150;
@@ -44,7 +44,7 @@
     return document.body.innerText.trim() !== "";
   }
 
-  probe.answers.activity = async () => {
+  probe.answers.Listen = async () => {
     if (searchedAt < changedAt + SETTLED) {
       searchedAt = performance.now();
       watch(document);

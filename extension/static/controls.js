@@ -162,7 +162,7 @@
 
   /** @type {Element | null} */ let focused = null;
 
-  /** @param {Partial<Lens>} changes @returns {Lens} */
+  /** @type {Controls["lens"]} */
   function lens(changes) {
     sweep();
     focused = probe.focusedElement();
@@ -206,6 +206,6 @@
   }
 
   const knownFields = () => [...fields].flatMap((node) => elementOf(node) ?? []);
-  probe.controls = { numberOf, elementOf, lineage, labelledBy, isField, isSubmit, excerpt, keeping, knownFields };
-  probe.answers.controls = (question) => probe.walker.read(question, lens({}));
+  probe.controls = { numberOf, elementOf, lineage, labelledBy, isField, isSubmit, excerpt, lens, keeping, knownFields };
+  probe.walker.lenses.controls = () => lens({});
 })();

@@ -59,5 +59,5 @@
   }
 
   probe.fields = { buttons: BUTTONS, labelsOf, isSecret };
-  probe.answers.selection = () => ({ text: selection() });
+  probe.answers.Selection = selection;
 })();

@@ -4,9 +4,9 @@
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (probe.answers.glance) return;
+  if (probe.walker.lenses.glance) return;
   const { getter, localName, shadowOf } = probe;
-  const { keeping, labelledBy } = probe.controls;
+  const { keeping, labelledBy, lens } = probe.controls;
 
   /** A page with no more elements than this is read whole. */
   const SMALL = 300;
@@ -63,8 +63,5 @@
     return keeping(kept, whole, true);
   }
 
-  probe.answers.glance = (question) => {
-    const lens = glance();
-    return lens ? probe.walker.read(question, lens) : probe.answers.controls(question);
-  };
+  probe.walker.lenses.glance = () => glance() ?? lens({});
 })();

@@ -3,7 +3,6 @@
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{ point: Point | null, cover: Element | null, hit: Element | null }} Aim */
-/** @typedef {"never" | "if_need_be" | "always"} Scrolling */
 
 (() => {
   /** @type {Probe} */
@@ -77,7 +76,7 @@
     return { point: null, hit: null, cover };
   }
 
-  /** @param {Element} target @param {Point | null} inner @param {Scrolling} scroll @returns {Promise<Aim>} */
+  /** @param {Element} target @param {Point | null} inner @param {MessageOf<"Inspect">["scroll"]} scroll @returns {Promise<Aim>} */
   async function approach(target, inner, scroll) {
     // The browser drops input until a new document has been drawn.
     await probe.painted();
@@ -152,11 +151,7 @@
   /** @param {string} name @returns {boolean} */
   const hasPlace = (name) => name !== "" && (document.getElementById(name) ?? document.getElementsByName(name).item(0)) !== null;
 
-  /**
-   * @param {{ node: number | null, scroll: Scrolling, inner: Point | null }} question
-   *   Without a node, it is about the focused element. `inner` is a point in the frame that `node` is.
-   */
-  async function inspect({ node, scroll, inner }) {
+  probe.answers.Inspect = async ({ node, scroll, inner }) => {
     const target = node === null ? (focusedElement() ?? document.documentElement) : elementOf(node);
     if (!target || (node === null && matches.call(target, FRAMES))) return null;
     const { point, cover, hit } = node === null ? { point: null, cover: null, hit: null } : await approach(target, inner, scroll);
@@ -198,8 +193,7 @@
         .filter((frame) => frame.clientHeight > 10 && frame.checkVisibility({ visibilityProperty: true }))
         .map((frame) => /** @type {HTMLIFrameElement} */ (frame).src.toWellFormed()),
     });
-  }
+  };
 
-  probe.answers.inspect = inspect;
   probe.aiming = { elementAt, leadsTo };
 })();

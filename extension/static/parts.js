@@ -1,11 +1,11 @@
 // Part of the probe: raw material for a capture's optional parts. It is injected only when one of
-// them is asked for. extension/src/worker/parts/ asks these questions.
+// them is asked for. extension/src/worker/parts/ sends these messages.
 
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (!probe?.aiming || "metadata" in probe.answers) return;
-  const { nextFrame } = probe;
+  if (!probe?.aiming || probe.answers.Metadata) return;
+  const { answers, nextFrame } = probe;
 
   const MAX_METADATA = 2_000_000;
   const MAX_CUES = 20_000;
@@ -38,8 +38,10 @@
     return values.sort((one, other) => other.length - one.length);
   }
 
-  /** A page may log or send what its fields hold. @param {{ text: string }} question @returns {string} */
-  function scrub({ text }) {
+  answers.HoldsSecret = () => secrets().length > 0;
+
+  // A page may log or send what its fields hold.
+  answers.Scrub = ({ text }) => {
     const spellings = secrets().flatMap((value) => [
       value,
       JSON.stringify(value).slice(1, -1),
@@ -54,12 +56,11 @@
       return spellings.reduce((rest, secret) => rest.replaceAll(secret, "REDACTED"), value);
     };
     return json(JSON.parse(text, clean));
-  }
+  };
 
   // --- The document ---
 
-  /** @returns {string} */
-  function metadata() {
+  answers.Metadata = () => {
     let left = MAX_METADATA;
     /** @type {(text: string) => boolean} */
     const fits = (text) => text.length <= left && (left -= text.length) >= 0;
@@ -70,10 +71,9 @@
     ]);
     const kept = { metas: metas.filter((pair) => fits(pair.join())), blocks: blocks.filter(fits) };
     return json({ ...kept, truncated: kept.metas.length < metas.length || kept.blocks.length < blocks.length });
-  }
+  };
 
-  /** @returns {string} The requests that the document itself remembers. */
-  function resources() {
+  answers.Resources = () => {
     const entries = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
     const timed = /** @type {PerformanceResourceTiming[]} */ (entries).map((entry) => ({
       event: "timing",
@@ -84,16 +84,15 @@
       encodedDataLength: entry.transferSize,
     }));
     return json(timed);
-  }
+  };
 
-  /** @param {{ to: [number, number] | null }} question @returns {Promise<object>} Its size, once a change has been drawn. */
-  async function layout({ to }) {
+  answers.Measure = async ({ to }) => {
     await nextFrame();
     if (to) scrollTo({ left: to[0], top: to[1], behavior: "instant" });
     await nextFrame();
     const height = document.scrollingElement?.scrollHeight ?? 0;
     return { width: innerWidth, height: Math.max(height, innerHeight), scrolled: [scrollX, scrollY] };
-  }
+  };
 
   // --- Video ---
 
@@ -118,13 +117,14 @@
     const element = [...video.querySelectorAll("track")].find((candidate) => candidate.track === track);
     await until(() => !element || element.readyState >= HTMLTrackElement.LOADED, PATIENCE);
     const all = /** @type {VTTCue[]} */ ([...(track.cues ?? [])]).filter((cue) => Number.isFinite(cue.endTime));
-    const cues = all.slice(0, MAX_CUES).map((cue) => [cue.startTime, cue.endTime, cue.getCueAsHTML().textContent]);
+    const cues = all.slice(0, MAX_CUES).map((cue) => /** @type {const} */ ([cue.startTime, cue.endTime, cue.getCueAsHTML().textContent]));
     track.mode = mode;
     return { language: track.language, cues, truncated: all.length > MAX_CUES };
   }
 
-  /** @returns {Promise<object | null>} Takes hold of the largest video, until `releaseVideo`. */
-  async function holdVideo() {
+  answers.VideoArea = () => Math.max(0, ...everywhere("video").map(areaOf));
+
+  answers.HoldVideo = async () => {
     const video = largestVideo();
     if (!video) return null;
     held = { video, time: video.currentTime, paused: video.paused, muted: video.muted, seeks: false };
@@ -145,10 +145,9 @@
       cues: subtitles.cues.map(([start]) => start),
       subtitles: json(subtitles),
     };
-  }
+  };
 
-  /** Goes to a moment, by seeking or else by playing. @param {{ seconds: number }} question @returns {Promise<object | null>} */
-  async function videoAt({ seconds }) {
+  answers.VideoAt = async ({ seconds }) => {
     if (!held) return null;
     const { video, seeks } = held;
     if (seeks) video.currentTime = seconds;
@@ -171,9 +170,11 @@
       await nextFrame();
       return { seconds: video.currentTime, thumbnail: [] };
     }
-  }
+  };
 
-  function releaseVideo() {
+  answers.VideoFrame = () => picture.toDataURL("image/png").split(",")[1];
+
+  answers.ReleaseVideo = () => {
     if (!held) return;
     const { video, time, paused, muted, seeks } = held;
     held = null;
@@ -181,18 +182,5 @@
     if (paused) video.pause();
     else if (!video.ended) video.play().catch(() => {});
     video.muted = muted;
-  }
-
-  Object.assign(probe.answers, {
-    metadata,
-    resources,
-    scrub,
-    layout,
-    holdVideo,
-    videoAt,
-    releaseVideo,
-    holdsSecret: () => secrets().length > 0,
-    videoArea: () => Math.max(0, ...everywhere("video").map(areaOf)),
-    videoFrame: () => picture.toDataURL("image/png").split(",")[1],
-  });
+  };
 })();

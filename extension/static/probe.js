@@ -1,6 +1,6 @@
 // The probe reports raw facts about one document to the worker, which decides what they mean.
 // It is JavaScript because WASM cannot start in a page with a strict content security policy.
-// This file takes the worker's questions. Those injected after it add the answers.
+// This file takes the worker's messages. Those injected after it add the answers.
 
 (() => {
   const INSTALLED = Symbol.for("waybill.probe");
@@ -48,9 +48,9 @@
   const value = { answers, getter, localName, shadowOf, edges, focusedElement, nextFrame, painted, ownLoad };
   Object.defineProperty(globalThis, INSTALLED, { value });
 
-  chrome.runtime.onMessage.addListener((question, _sender, respond) => {
-    if (question.op === "offer") return false; // That is for the bridge.
-    (async () => answers[question.op](question))().then(
+  chrome.runtime.onMessage.addListener((message, _sender, respond) => {
+    if (message.op === "offer") return false; // That is for the bridge.
+    (async () => Reflect.get(answers, message.op)(message))().then(
       (value) => respond({ Ok: value ?? null }),
       (error) => respond({ Err: String(error) }),
     );

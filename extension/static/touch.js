@@ -1,14 +1,14 @@
 // Part of the probe: it touches elements as the worker says, and witnesses what the worker's mouse
-// and keyboard do. extension/src/worker/act/ asks these questions.
+// and keyboard do. extension/src/worker/act/ sends these messages.
 
-/** @typedef {{ landed: boolean, missed: boolean, changed: boolean, leaving: boolean, download: boolean, stopped: boolean, chooser: number | null }} Testimony */
-/** @typedef {{ text: string | null, same: boolean }} Holding */
+/** @typedef {ReplyTo<"Testify">} Testimony */
+/** @typedef {ReplyTo<"ReadBack">} Holding */
 
 (() => {
   /** @type {Probe} */
   const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.posted) return;
-  const { nextFrame, focusedElement } = probe;
+  const { answers, nextFrame, focusedElement } = probe;
   const { numberOf, elementOf, lineage, isField } = probe.controls;
   const { elementAt, leadsTo } = probe.aiming;
   /** @type {WeakMap<Element, string>} */
@@ -35,18 +35,12 @@
   /** @type {{ report: Testimony, ended: AbortController, leavings: Event[], read: () => Holding | null } | null} */
   let watch = null;
 
-  /**
-   * Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser
-   * opens, and unless `mayPost`, no form is posted.
-   * @param {{ node: number | null, mayPost: boolean, entering: { value: string, select: boolean } | null }} question
-   *   With `entering`, the field is given the focus, and each report says what it holds.
-   * @returns {boolean} Whether it is ready for the input.
-   */
-  function arm({ node, mayPost, entering }) {
+  answers.Arm = ({ node, mayPost, entering }) => {
     watch?.ended.abort();
     const target = node === null ? null : need(node);
     /** @type {Testimony} */
-    const report = { landed: false, missed: false, changed: false, leaving: false, download: false, stopped: false, chooser: null };
+    const report = { changed: false };
+    let missed = false;
     // The page may replace the field in answer to the change, which leaves its value as it was.
     const read = () => entering && holding(target, entering.value);
     const { ended, leavings } = (watch = { report, ended: new AbortController(), leavings: /** @type {Event[]} */ ([]), read });
@@ -62,9 +56,9 @@
         event instanceof MouseEvent
           ? leadsTo(target, elementAt([event.clientX, event.clientY]))
           : focused !== null && lineage(focused).includes(target);
-      report.missed ||= target !== null && !isOnTarget();
-      report.landed = !report.missed;
-      if (report.missed) swallow(event);
+      missed ||= target !== null && !isOnTarget();
+      report.landed = !missed;
+      if (missed) swallow(event);
     });
 
     const [checked, index] = [target?.checked, target?.selectedIndex];
@@ -113,23 +107,22 @@
     let seconds = 0;
     const timer = setInterval(() => ++seconds > LONGEST_WATCH && ended.abort(), 1000);
     ended.signal.addEventListener("abort", () => (clearInterval(timer), observer.disconnect()));
-    return node === null || !entering || focus({ node, select: entering.select });
-  }
+    return node === null || !entering || focus(node, entering.select);
+  };
 
   /** A page may take its file input out again as soon as it has clicked it. @type {HTMLInputElement | null} */
   let chosen = null;
 
-  /** @returns {Promise<object>} What has happened, once the page has had its turn. */
-  async function report() {
+  answers.Testify = async () => {
     await nextFrame();
     const leaving = watch?.leavings.splice(0).some((event) => !event.defaultPrevented) ?? false;
     return { ...watch?.report, leaving, changed: watch?.report.changed ?? true, holds: watch?.read() };
-  }
+  };
 
   // --- Touching ---
 
-  /** @param {{ node: number, select: boolean }} question @returns {boolean} Whether it has the focus. */
-  function focus({ node, select }) {
+  /** @param {number} node @param {boolean} select @returns {boolean} Whether it has the focus. */
+  function focus(node, select) {
     const element = need(node);
     element.focus();
     if (select && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) element.select();
@@ -138,8 +131,9 @@
     return document.hasFocus() && focused !== null && lineage(focused).includes(element);
   }
 
-  /** For fields that take no typing. @param {{ node: number, value: string | number[] }} question */
-  function set({ node, value }) {
+  answers.Focus = ({ node }) => focus(node, false);
+
+  answers.Enter = ({ node, value }) => {
     const field = need(node);
     if (typeof value === "string") {
       // A value that the browser cannot read would empty the field.
@@ -150,10 +144,9 @@
       [...field.options].forEach((option, index) => (option.selected = value.includes(index)));
     }
     announce(field);
-  }
+  };
 
-  /** @param {{ node: number, name: string, mediaType: string, base64: string }} question @returns {boolean} Whether the field took it. */
-  function attach({ node, name, mediaType, base64 }) {
+  answers.Attach = ({ node, name, mediaType, base64 }) => {
     const field = chosen && numberOf(chosen) === node ? chosen : need(node);
     const transfer = new DataTransfer();
     for (const file of field.multiple ? field.files : []) if (file.name !== name) transfer.items.add(file);
@@ -164,7 +157,7 @@
     const isHeld = field.files.length > 0;
     announce(field);
     return isHeld;
-  }
+  };
 
   /** @param {Element} element @param {string} wanted @returns {Holding} */
   function holding(element, wanted) {
@@ -172,11 +165,9 @@
     return { text: isField(element) && probe.fields.isSecret(element) ? null : text.toWellFormed(), same: text === wanted };
   }
 
-  /** @param {{ node: number, wanted: string }} question @returns {Holding} */
-  const holds = ({ node, wanted }) => holding(need(node), wanted);
+  answers.ReadBack = ({ node, wanted }) => holding(need(node), wanted);
 
-  /** @param {{ node: number | null, direction: string | null }} question */
-  async function scroll({ node, direction }) {
+  answers.Scroll = async ({ node, direction }) => {
     const target = node === null ? null : need(node);
     const across = direction === "left" || direction === "right";
     const page = document.scrollingElement ?? document.documentElement;
@@ -192,7 +183,7 @@
     const [width, height] = [box.clientWidth * 0.9, box.clientHeight * 0.9];
     const steps = { up: -height, down: height, top: -box.scrollHeight, bottom: box.scrollHeight, left: -width, right: width };
     if (direction === null) target.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    else box.scrollBy({ [across ? "left" : "top"]: Reflect.get(steps, direction), behavior: "instant" });
+    else box.scrollBy({ [across ? "left" : "top"]: steps[direction], behavior: "instant" });
     await nextFrame();
     return {
       x: Math.round(box.scrollLeft),
@@ -201,7 +192,7 @@
       max_y: Math.max(0, box.scrollHeight - box.clientHeight),
       moved: box.scrollLeft !== before[0] || box.scrollTop !== before[1],
     };
-  }
+  };
 
   // --- The page's own tools ---
 
@@ -210,7 +201,7 @@
   const asText = (/** @type {unknown} */ value) =>
     (typeof value === "string" ? value : (JSON.stringify(value) ?? "null")).slice(0, MAX_OUTPUT).toWellFormed();
 
-  async function tools() {
+  answers.ListTools = async () => {
     if (!document.modelContext) return null;
     return (await ownTools()).map(({ name, description, inputSchema, annotations }) => ({
       name: asText(name),
@@ -218,22 +209,19 @@
       schema: asText(inputSchema),
       read_only: annotations?.readOnlyHint === true,
     }));
-  }
+  };
 
-  /** @param {{ name: string, input: string }} question */
-  async function call({ name, input }) {
+  answers.CallTool = async ({ name, input }) => {
     const tool = (await ownTools()).find((tool) => tool.name === name);
-    if (!tool) throw new Error("the tool is gone");
-    return document.modelContext?.executeTool(tool, JSON.parse(input)).then(
+    if (!tool || !document.modelContext) throw new Error("the tool is gone");
+    return document.modelContext.executeTool(tool, JSON.parse(input)).then(
       (output) => ({ Ok: asText(output) }),
       (error) => ({ Err: asText(String(error)) }),
     );
-  }
+  };
 
-  function release() {
+  answers.Release = () => {
     watch?.ended.abort();
     watch = null;
-  }
-
-  Object.assign(probe.answers, { arm, report, release, focus, set, attach, holds, scroll, tools, call });
+  };
 })();

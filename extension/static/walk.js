@@ -226,13 +226,11 @@
     });
   }
 
-  /** @type {Walker["read"]} */
-  async function read(question, lens) {
-    const slot = question.parentNonce === null ? null : await slotUnder(question.parentNonce);
-    return { slot, facts: walk(question, lens) };
-  }
-
   if (window.parent !== window) addEventListener("message", receiveSlot, true);
-  probe.walker = { walk, read };
-  probe.answers.read = read;
+  probe.walker = { walk, lenses: {} };
+  probe.answers.Read = async (message) => {
+    const lens = probe.walker.lenses[message.walk]?.();
+    const slot = message.parentNonce === null ? null : await slotUnder(message.parentNonce);
+    return { slot, facts: walk(message, lens) };
+  };
 })();

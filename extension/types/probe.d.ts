@@ -1,6 +1,11 @@
 // What the probe's scripts share, under `Symbol.for("waybill.probe")` in their isolated world.
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
+/** How the probe answers a message. `messages.d.ts` lists them. */
+type Answer<Message, Reply> = (message: Message) => Reply | Promise<Reply>;
+type MessageOf<Name extends keyof Answers> = Parameters<Answers[Name]>[0];
+type ReplyTo<Name extends keyof Answers> = Awaited<ReturnType<Answers[Name]>>;
+
 /** Turns the probe's walk from markup to controls. `within` is the lens's own note of an element's ancestors. */
 interface Lens {
   attributes: Set<string>;
@@ -15,7 +20,7 @@ type Quad = [number, number, number, number];
 
 /** Each script adds its own member, and does nothing if that is there already. */
 interface Probe {
-  answers: Record<string, (question: any) => unknown>;
+  answers: Partial<Answers>;
   /** A form's controls shadow its properties by name, so those of any element are read through this. */
   getter(prototype: object, name: string): (node: Node) => any;
   localName(element: Element): string;
@@ -71,8 +76,8 @@ interface Fields {
 interface Walker {
   /** The facts, as JSON. */
   walk(question: { nonce: string; openRootsOnly?: boolean }, lens?: Lens): string;
-  /** The facts, and the slot that the parent's walk gave this frame. */
-  read(question: { nonce: string; parentNonce: string | null }, lens?: Lens): Promise<object>;
+  /** The lens for each kind of walk but that of the content. */
+  lenses: Partial<Record<MessageOf<"Read">["walk"], () => Lens>>;
 }
 
 interface Aiming {
@@ -91,6 +96,7 @@ interface Controls {
   isSubmit(element: Element): element is HTMLButtonElement | HTMLInputElement;
   /** The facts of these elements alone, with what names them and what holds them. */
   excerpt(elements: Element[]): string;
+  lens(changes: Partial<Lens>): Lens;
   /** A lens for `kept` and all that is in `whole`. `inContext` adds their own text, and all that is in a control. */
   keeping(kept: Set<Node>, whole: Set<Element>, inContext: boolean): Lens;
   /** Every field that a walk has met, shadow roots included. */

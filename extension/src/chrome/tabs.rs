@@ -1,8 +1,8 @@
 //! `chrome.tabs` and `chrome.scripting`.
 
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use waybill_shared::tab::{BrowserTab, History};
 use waybill_shared::wire::Destination;
 
@@ -80,10 +80,9 @@ pub async fn inject(tab: BrowserTab, document: &str, files: &[&str]) -> Result<(
 pub async fn ask<T: DeserializeOwned>(
     tab: BrowserTab,
     document: &str,
-    question: &Value,
+    message: &impl Serialize,
 ) -> Result<T> {
-    call("tabs.sendMessage", &[json!(tab), question.clone(), json!({ "documentId": document })])
-        .await
+    call("tabs.sendMessage", &[json!(tab), json!(message), json!({ "documentId": document })]).await
 }
 
 pub fn on_removed(handler: impl Fn(BrowserTab) + 'static) -> Listener {

@@ -28,10 +28,9 @@ pub async fn capture(
     let Lease { tab, reach } = lease;
     let wants = |part| parts.contains(&part);
     // In the person's own tab, the choice is theirs.
-    let mut may_dismiss = matches!(reach.tenure, Tenure::Isolated | Tenure::Opened);
     // A screenshot alone reads no DOM, and so cannot know of an overlay.
-    let is_own = may_dismiss && parts.iter().any(|part| *part != Part::Screenshot);
-    may_dismiss = is_own;
+    let is_own = lease.is_own() && parts.iter().any(|part| *part != Part::Screenshot);
+    let mut may_dismiss = is_own;
     for _ in 0..ATTEMPTS + usize::from(is_own) {
         let page = load::settle(tab, reach).await?;
         let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;

@@ -95,12 +95,10 @@ async fn apply() -> Result<(), Refusal> {
     scopes.extend(FENCED.with_borrow(Clone::clone).into_values());
     let mut new = Vec::new();
     for (allow, scope) in scopes.iter().filter(|(allow, _)| !allow.0.contains(&Pattern::Public)) {
-        let allowed = allow.0.iter().filter_map(Pattern::conditions).flat_map(|c| filters(&c));
-        let rules = allowed.map(|filter| ("allow", 2, filter)).chain([("block", 1, json!({}))]);
+        let allowed =
+            allow.0.iter().filter_map(Pattern::conditions).flat_map(|c| filters(&c, scope));
+        let rules = allowed.map(|filter| ("allow", 2, filter)).chain([("block", 1, scope.clone())]);
         for (action, priority, mut condition) in rules {
-            for (key, value) in scope.as_object().into_iter().flatten() {
-                condition[key] = value.clone();
-            }
             condition["resourceTypes"] = json!(["main_frame"]);
             let (id, action) = (new.len() + 1, json!({ "type": action }));
             new.push(
@@ -118,7 +116,7 @@ async fn apply() -> Result<(), Refusal> {
 
 /// The browser's conditions for an entry. It checks `requestDomains` on the parsed host, so a user
 /// name in the URL cannot pass for one.
-fn filters(entry: &Conditions) -> Vec<Value> {
+fn filters(entry: &Conditions, scope: &Value) -> Vec<Value> {
     let host = entry.host.to_string();
     let schemes = [(true, "https", 443), (false, "http", 80)];
     let schemes =
@@ -136,7 +134,9 @@ fn filters(entry: &Conditions) -> Vec<Value> {
             } else {
                 ("urlFilter", format!("|{scheme}://{host}{ending}"))
             };
-            json!({ key: filter, "requestDomains": [host] })
+            let mut condition = scope.clone();
+            (condition[key], condition["requestDomains"]) = (json!(filter), json!([host]));
+            condition
         }));
     }
     filters

@@ -61,7 +61,7 @@ impl Lease {
         Ok(())
     }
 
-    fn is_own(&self) -> bool {
+    pub fn is_own(&self) -> bool {
         matches!(self.reach.tenure, Tenure::Isolated | Tenure::Opened)
     }
 

@@ -1,6 +1,8 @@
 //! Navigates a tab, and waits until its page has settled.
 
 use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 use waybill_shared::tab::{History, PageInfo};
@@ -8,7 +10,7 @@ use waybill_shared::text::printable;
 use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;
-use super::probe::{self, Activity};
+use super::probe::{self, messages};
 use super::tab::{Hop, Phase, Tab};
 use crate::chrome::navigation::{FrameInfo, frames};
 use crate::chrome::{self, tabs};
@@ -35,6 +37,24 @@ const ANSWER_LIMIT: f64 = 15_000.0;
 /// For one that does to be read, which takes a while if it is large and the machine is busy.
 const READ_LIMIT: f64 = 60_000.0;
 const POLL: f64 = 10.0;
+
+messages! { Listen {} -> Activity; }
+
+/// Whatever says that a document may still change.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Activity {
+    loading: bool,
+    scripted: bool,
+    /// It has scripts but no text yet.
+    blank: bool,
+    quiet_for: f64,
+    /// The time left of each animation that will end.
+    animations: Vec<f64>,
+    title: String,
+    content_type: String,
+    http_status: Option<u16>,
+}
 
 /// The page in a tab, at a moment when its origin was allowed.
 pub struct Page {
@@ -131,7 +151,8 @@ pub async fn allowed_frames(
 /// The page as it is now.
 pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let (top, frames, withheld) = allowed_frames(tab, reach).await?;
-    let activity = answered_within(ANSWER_LIMIT, probe::activity(tab.id, &top.document_id)).await;
+    let activity =
+        answered_within(ANSWER_LIMIT, probe::ask(tab.id, &top.document_id, &Listen {})).await;
     let served_as = tab.state.borrow().hop.media_type.clone();
     let media_type = activity
         .as_ref()
@@ -245,9 +266,10 @@ async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
 /// How much longer the page and its frames must stay quiet.
 async fn wait_needed(tab: &Tab, page: &Page) -> f64 {
     let inner = page.frames.iter().filter(|frame| frame.frame_id != 0);
-    let inner =
-        join_all(inner.map(|frame| within(QUIET, probe::activity(tab.id, &frame.document_id))))
-            .await;
+    let inner = join_all(
+        inner.map(|frame| within(QUIET, probe::ask(tab.id, &frame.document_id, &Listen {}))),
+    )
+    .await;
     let inner: Vec<_> = inner.into_iter().flatten().flatten().collect();
     let since_request = now() - tab.state.borrow().request_ended_at;
     let needed = |activity: &Activity, quiet: f64| {

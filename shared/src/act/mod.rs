@@ -124,7 +124,7 @@ pub struct Position {
 }
 
 /// A tool that a page has registered with WebMCP.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SiteTool {
     pub name: String,
     pub description: String,

@@ -28,10 +28,9 @@ fn answer(popup: &Popup, request: &Request, controls: &Controls) -> Markup {
     let untouched = Draft::default();
     let draft = popup.drafts.get(&request.id).unwrap_or(&untouched);
     // An export cannot be approved before all that it carries is on show.
-    let shown = if request.ask.is_export() {
-        draft.current().map(|review| review.digest)
-    } else {
-        Some(request.digest)
+    let shown = match request.ask {
+        Ask::Proof { .. } | Ask::Bundle { .. } => draft.current().map(|review| review.digest),
+        Ask::Origin { .. } | Ask::Submission(_) => Some(request.digest),
     };
     let approve = |digest| Action::Approve {
         request: request.id.clone(),

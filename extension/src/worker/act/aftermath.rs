@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Acted;
 use waybill_shared::net::Origin;
@@ -16,7 +15,7 @@ use crate::chrome::tabs;
 use crate::time::{now, within};
 use crate::worker::guard::Fence;
 use crate::worker::tab::{Phase, State, Tab, Trace};
-use crate::worker::watch::{Entering, Report, intercept_choosers, release};
+use crate::worker::watch::{Arm, Entering, Report, Testify, intercept_choosers, release};
 use crate::worker::{dialog, load, popups, probe};
 
 // In milliseconds.
@@ -32,10 +31,10 @@ pub async fn arm(
     document: &str,
     node: Option<u32>,
     leave: Leave,
-    entering: Option<Entering<'_>>,
+    entering: Option<Entering>,
 ) -> Result<(), Failure> {
-    let question = json!({ "op": "arm", "node": node, "mayPost": leave != Leave::ToAct, "entering": entering });
-    let is_ready: bool = probe::ask(tab.id, document, &question).await.map_err(|_| gone())?;
+    let message = Arm { node, may_post: leave != Leave::ToAct, entering };
+    let is_ready = probe::ask(tab.id, document, &message).await.map_err(|_| gone())?;
     if is_ready { Ok(()) } else { Err(unfocused()) }
 }
 
@@ -89,10 +88,10 @@ pub async fn witness(
 async fn reaction(tab: &Tab, document: &str, starts: u32, old: &HashSet<String>) -> Option<Report> {
     let has_left = |state: &State| state.starts != starts || state.closed;
     let is_quiet = |state: &State| has_left(state) || state.requests.is_subset(old);
-    let (began, question) = (now(), json!({ "op": "report" }));
+    let began = now();
     loop {
         let asked_at = now();
-        let asked = within(ANSWER_LIMIT, probe::ask_once::<Report>(tab.id, document, &question));
+        let asked = within(ANSWER_LIMIT, probe::ask_once(tab.id, document, &Testify {}));
         let left = tab.until(|state| has_left(state).then_some(()));
         let Either::Left((report, _)) = select(pin!(asked), pin!(left)).await else { return None };
         let report = report.and_then(Result::ok);

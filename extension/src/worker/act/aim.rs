@@ -1,7 +1,8 @@
 //! Finds an element again, and the point at which a click reaches it.
 
 use futures::future::join_all;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use waybill_shared::act::{Point, Target};
 use waybill_shared::element::Handle;
 use waybill_shared::net::Origin;
@@ -12,7 +13,8 @@ use super::{input, not_actionable, stale};
 use crate::chrome::navigation::FrameInfo;
 use crate::time::{now, within};
 use crate::worker::lease::Lease;
-use crate::worker::{load, probe};
+use crate::worker::load;
+use crate::worker::probe::{self, messages};
 
 // In milliseconds.
 /// How long an element may keep moving, or the mouse fail to reach it.
@@ -28,15 +30,25 @@ pub struct Scene<'a> {
     pub frames: Vec<FrameInfo>,
 }
 
-/// How much an inspection may disturb the page.
-#[derive(Clone, Copy, PartialEq)]
-enum Look {
-    AsItIs,
-    /// It is scrolled into view if need be.
-    Aiming,
-    Centring,
-    /// It is a frame, with this point of its document to be reached.
-    Through(Point),
+messages! {
+    /// Without a node, it is about the focused element. `inner` is a point to be reached in the
+    /// frame that `node` is. The reply is JSON, unless the element has gone.
+    Inspect { node: Option<u32>, scroll: Scrolling, inner: Option<Point> } -> Option<String>;
+}
+
+impl Inspect {
+    fn at(node: Option<u32>) -> Self {
+        Self { node, scroll: Scrolling::Never, inner: None }
+    }
+}
+
+/// When an inspection scrolls the element into view.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Scrolling {
+    Never,
+    IfNeedBe,
+    Always,
 }
 
 impl<'a> Scene<'a> {
@@ -52,18 +64,18 @@ impl<'a> Scene<'a> {
 
     /// The element, whatever has become of it.
     pub async fn inspect(&self, handle: &Handle) -> Result<Target, Failure> {
-        self.look(&handle.route.document, Some(handle.node), Look::AsItIs).await
+        self.look(&handle.route.document, Inspect::at(Some(handle.node))).await
     }
 
     /// The element that has the focus, or else the page.
     pub async fn focused(&self) -> Result<Target, Failure> {
         let look = |frame: &'_ FrameInfo| {
             let document = frame.document_id.clone();
-            within(FRAME_PATIENCE, async move { self.look(&document, None, Look::AsItIs).await })
+            within(FRAME_PATIENCE, async move { self.look(&document, Inspect::at(None)).await })
         };
         let inner =
             join_all(self.frames.iter().filter(|frame| frame.frame_id != 0).map(look)).await;
-        match self.look(&self.top.document_id, None, Look::AsItIs).await {
+        match self.look(&self.top.document_id, Inspect::at(None)).await {
             Ok(target) => Ok(target),
             Err(_) => (inner.into_iter().flatten().flatten().find(|target| target.facts.has_focus))
                 .ok_or_else(|| {
@@ -86,18 +98,20 @@ impl<'a> Scene<'a> {
     /// Brings the element into view, and says where it is in the tab.
     pub async fn uncover(&self, handle: &Handle) -> Result<(Target, Point), Failure> {
         let mut scrolls = if handle.route.frames.is_empty() { 0 } else { SCROLLS };
-        let mut look = Look::Aiming;
+        let mut scroll = Scrolling::IfNeedBe;
         loop {
-            let target = self.look(&handle.route.document, Some(handle.node), look).await?;
+            let aiming = Inspect { scroll, ..Inspect::at(Some(handle.node)) };
+            let target = self.look(&handle.route.document, aiming).await?;
             let mut reached = target.facts.point.ok_or_else(|| target.cover.clone());
             for (document, frame) in handle.route.frames.iter().rev() {
                 let Ok(inner) = reached else { break };
-                let frame = self.look(document, Some(*frame), Look::Through(inner)).await?;
+                let through = Inspect { inner: Some(inner), ..Inspect::at(Some(*frame)) };
+                let frame = self.look(document, through).await?;
                 reached = frame.facts.point.ok_or(frame.cover);
             }
             match reached {
                 Ok(point) if target.is_shown => return Ok((target, point)),
-                Err(_) if scrolls > 0 => (scrolls, look) = (scrolls - 1, Look::Centring),
+                Err(_) if scrolls > 0 => (scrolls, scroll) = (scrolls - 1, Scrolling::Always),
                 Err(Some(cover)) => return Err(covered(&cover).into()),
                 _ => return Err(not_actionable("it is not on view", "Take a new snapshot.").into()),
             }
@@ -132,20 +146,13 @@ impl<'a> Scene<'a> {
         }
     }
 
-    async fn look(&self, document: &str, node: Option<u32>, look: Look) -> Result<Target, Failure> {
+    async fn look(&self, document: &str, message: Inspect) -> Result<Target, Failure> {
         if self.frames.iter().all(|frame| frame.document_id != document) {
             return Err(gone());
         }
-        let inner = if let Look::Through(point) = look { Some(point) } else { None };
-        let scroll = match look {
-            Look::AsItIs | Look::Through(_) => "never",
-            Look::Aiming => "if_need_be",
-            Look::Centring => "always",
-        };
-        let question = json!({ "op": "inspect", "node": node, "scroll": scroll, "inner": inner });
         let asked = async {
             // A document that has gone does not answer.
-            let facts = probe::ask::<Option<String>>(self.lease.tab.id, document, &question).await;
+            let facts = probe::ask(self.lease.tab.id, document, &message).await;
             Ok(facts.ok().flatten().map(|facts| Target::read(&facts, document)).transpose()?)
         };
         load::answered(asked).await?.ok_or_else(gone)

@@ -91,7 +91,7 @@ impl Attempt<'_> {
     pub async fn with_input(
         &self,
         target: &Target,
-        entering: Option<Entering<'_>>,
+        entering: Option<Entering>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let (acted, report) = self.carry_out(target, entering, deed).await?;
@@ -105,7 +105,7 @@ impl Attempt<'_> {
     pub async fn carry_out(
         &self,
         target: &Target,
-        entering: Option<Entering<'_>>,
+        entering: Option<Entering>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let leave = self.leave(target)?;

@@ -1,7 +1,7 @@
 //! Replaces what a field holds, and reads it back.
 
-use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 use waybill_shared::act::{Acted, Target, choose, is_kept};
 use waybill_shared::element::{Entry, Handle, Role};
 use waybill_shared::refusal::{Code, Refusal};
@@ -10,11 +10,24 @@ use waybill_shared::wire::Failure;
 use super::aim::{fresh, gone, in_reach};
 use super::attempt::Attempt;
 use super::{input, not_actionable};
-use crate::worker::probe;
+use crate::worker::probe::{self, messages};
 use crate::worker::watch::{Entering, Holding};
 
 /// What stands for the value of a password field.
 const SECRET: &str = "(hidden)";
+
+messages! {
+    Enter { node: u32, value: Whole } -> ();
+    ReadBack { node: u32, wanted: String } -> Holding;
+}
+
+/// The value of a field that takes no typing.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Whole {
+    Text(String),
+    Options(Vec<usize>),
+}
 
 /// What a field holds, and whether that is what it was given.
 type Reading = (String, bool);
@@ -46,12 +59,13 @@ pub async fn fill(
             scrolled_to = lease.unless_dialog(attempt.scene.uncover(handle)).await?.0;
             &fresh(handle, scrolled_to)?
         };
-        let entering = Some(Entering { value, select: whole.is_none() });
+        let entering = Some(Entering { value: value.to_owned(), select: whole.is_none() });
         let (acted, report) = if let Some(whole) = whole {
             let deed = async {
-                let question = json!({ "op": "set", "node": handle.node, "value": whole });
-                let set = probe::ask_once::<IgnoredAny>(lease.tab.id, &target.document, &question);
-                set.await.map_err(|_| gone())?;
+                let message = Enter { node: handle.node, value: whole };
+                probe::ask_once(lease.tab.id, &target.document, &message)
+                    .await
+                    .map_err(|_| gone())?;
                 // A choice often takes the tab to another page.
                 at_once = read().await;
                 Ok(())
@@ -83,11 +97,11 @@ pub async fn fill(
     Ok(acted)
 }
 
-/// For a field that is not typed into: what the probe is to set.
-fn whole_value(target: &Target, entry: Entry, value: &str) -> Result<Option<Value>, Refusal> {
+/// None for a field that is typed into.
+fn whole_value(target: &Target, entry: Entry, value: &str) -> Result<Option<Whole>, Refusal> {
     match entry {
-        Entry::Picker => Ok(Some(json!(value))),
-        Entry::Choice => Ok(Some(json!(choices(target, value)?))),
+        Entry::Picker => Ok(Some(Whole::Text(value.to_owned()))),
+        Entry::Choice => Ok(Some(Whole::Options(choices(target, value)?))),
         Entry::Line if value.contains(['\n', '\r']) => Err(rejected(
             "the field takes a single line",
             "Leave the line break out; waybill_press has Enter.",
@@ -142,14 +156,13 @@ async fn read(
         let target = attempt.scene.inspect(handle).await.ok()?;
         let options =
             || target.control.options.iter().enumerate().filter(|(_, option)| option.selected);
-        let chosen = choices(&target, wanted).unwrap_or_default();
-        let is_same = options().count() == chosen.len()
-            && options().all(|(index, _)| chosen.contains(&index));
+        let mut chosen = choices(&target, wanted).unwrap_or_default();
+        chosen.sort_unstable();
         let labels: Vec<_> = options().map(|(_, option)| option.label.as_str()).collect();
-        return Some((labels.join("\n"), is_same));
+        return Some((labels.join("\n"), options().map(|(index, _)| index).eq(chosen)));
     }
-    let question = json!({ "op": "holds", "node": handle.node, "wanted": wanted });
-    let holds = probe::ask_once(attempt.scene.lease.tab.id, &handle.route.document, &question);
+    let message = ReadBack { node: handle.node, wanted: wanted.to_owned() };
+    let holds = probe::ask_once(attempt.scene.lease.tab.id, &handle.route.document, &message);
     holds.await.ok().map(|holds| reading(holds, wanted))
 }
 

@@ -1,6 +1,5 @@
 //! Clicking, pressing and uploading.
 
-use serde_json::json;
 use waybill_shared::act::{Acted, Attachment, Gesture, Key, Target};
 use waybill_shared::digest::Sha256;
 use waybill_shared::element::{Entry, Handle};
@@ -10,7 +9,14 @@ use super::aim::{Scene, gone, unfocused};
 use super::attempt::Attempt;
 use super::{fill, input, not_actionable};
 use crate::worker::lease::Lease;
-use crate::worker::probe;
+use crate::worker::probe::{self, messages};
+
+messages! {
+    /// Says whether it has the focus.
+    Focus { node: u32 } -> bool;
+    /// Says whether the field took the file.
+    Attach { node: u32, name: String, media_type: String, base64: String } -> bool;
+}
 
 pub async fn perform(
     lease: &Lease,
@@ -45,8 +51,8 @@ pub async fn perform(
 
 impl Attempt<'_> {
     async fn focus(&self, handle: &Handle) -> Result<(), Failure> {
-        let question = json!({ "op": "focus", "node": handle.node, "select": false });
-        let asked = probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &question);
+        let message = Focus { node: handle.node };
+        let asked = probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &message);
         if asked.await.map_err(|_| gone())? { Ok(()) } else { Err(unfocused()) }
     }
 
@@ -91,12 +97,10 @@ impl Attempt<'_> {
             }
         };
         let attach = async {
-            let question = json!({ "op": "attach", "node": node, "name": file.name, "mediaType": file.media_type, "base64": file.base64 });
-            match probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &question).await
-            {
-                Ok(true) => Ok(()),
-                _ => Err(gone()),
-            }
+            let Attachment { name, media_type, base64 } = file.clone();
+            let message = Attach { node, name, media_type, base64 };
+            let taken = probe::ask_once(self.scene.lease.tab.id, &handle.route.document, &message);
+            if taken.await.unwrap_or(false) { Ok(()) } else { Err(gone()) }
         };
         Ok(self.carry_out(target, None, attach).await?.0)
     }

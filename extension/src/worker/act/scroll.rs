@@ -1,13 +1,15 @@
 //! Scrolls the page or a pane of it.
 
-use serde_json::json;
-use waybill_shared::act::Direction;
+use waybill_shared::act::{Direction, Position};
 use waybill_shared::element::Handle;
 use waybill_shared::wire::{Failure, Outcome};
 
 use super::aim::Scene;
 use crate::worker::lease::Lease;
-use crate::worker::{load, probe};
+use crate::worker::load;
+use crate::worker::probe::{self, messages};
+
+messages! { Scroll { node: Option<u32>, direction: Option<Direction> } -> Position; }
 
 /// An element alone is brought into view. With a direction, the pane that holds it is scrolled.
 pub async fn scroll(
@@ -20,8 +22,7 @@ pub async fn scroll(
         Some(handle) => scene.find(handle).await?.document,
         None => scene.top.document_id,
     };
-    let question =
-        json!({ "op": "scroll", "node": handle.map(|handle| handle.node), "direction": direction });
-    let position = load::answered(probe::ask(lease.tab.id, &document, &question)).await?;
+    let message = Scroll { node: handle.map(|handle| handle.node), direction };
+    let position = load::answered(probe::ask(lease.tab.id, &document, &message)).await?;
     Ok(Outcome::Scrolled(load::describe(&lease.tab, &lease.reach).await?.info, position))
 }

@@ -1,6 +1,6 @@
 //! The WebMCP tools that a page has registered itself.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use waybill_shared::act::{Acted, SiteTool, of_site_call};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::{Code, Refusal};
@@ -11,10 +11,18 @@ use super::aftermath::{arm, witness};
 use super::aim::{Scene, gone};
 use crate::time::within;
 use crate::worker::lease::Lease;
-use crate::worker::{load, probe};
+use crate::worker::load;
+use crate::worker::probe::{self, messages};
 
 /// In milliseconds.
 const CALL_LIMIT: f64 = 60_000.0;
+
+messages! {
+    /// None where the page has no WebMCP.
+    ListTools {} -> Option<Vec<SiteTool>>;
+    /// What the tool returned, or what it threw.
+    CallTool { name: String, input: String } -> Result<String, String>;
+}
 
 pub async fn tools(lease: &Lease) -> Result<Outcome, Failure> {
     let page = load::settle(&lease.tab, &lease.reach).await?;
@@ -44,8 +52,8 @@ pub async fn call(
     let mut output = None;
     let called = async {
         arm(&lease.tab, document, None, leave, None).await?;
-        let question = json!({ "op": "call", "name": name, "input": input });
-        let asked = probe::ask_once::<Result<String, String>>(lease.tab.id, document, &question);
+        let message = CallTool { name: name.to_owned(), input: input.to_owned() };
+        let asked = probe::ask_once(lease.tab.id, document, &message);
         let hint = "It may have done part of its work. Look at the page.";
         match within(CALL_LIMIT, asked).await {
             Some(Ok(Ok(returned))) => output = Some(returned),
@@ -68,9 +76,7 @@ pub async fn call(
 }
 
 async fn list(lease: &Lease, document: &str) -> Result<Vec<SiteTool>, Failure> {
-    let question = json!({ "op": "tools" });
-    let tools: Option<Vec<SiteTool>> =
-        load::answered(probe::ask(lease.tab.id, document, &question)).await?;
+    let tools = load::answered(probe::ask(lease.tab.id, document, &ListTools {})).await?;
     let mut tools = tools.ok_or_else(|| {
         let hint = "It needs https or loopback, and the flag that Waybill's popup links to. Use waybill_snapshot.";
         Refusal::new(Code::NotFound, "WebMCP is not available in this page", hint)

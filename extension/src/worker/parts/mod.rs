@@ -4,22 +4,33 @@ mod journal;
 mod pictures;
 mod video;
 
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::parts::{Gathered, Options, Part};
+use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Tenure;
 
 pub use self::journal::recording;
 use super::devtools::{self, Data};
 use super::lease::Lease;
 use super::load::Page;
-use super::{probe, snapshot};
+use super::probe::{self, Message, messages};
+use super::snapshot;
 use crate::chrome::{self, tabs};
 use crate::time::{now, within};
 
 /// How long the probe may take over one question, in milliseconds.
 const PATIENCE: f64 = 20_000.0;
+
+messages! {
+    /// Its `<meta>` elements and JSON-LD, as JSON.
+    Metadata {} -> String;
+    /// The requests that the document itself remembers, as JSON.
+    Resources {} -> String;
+    HoldsSecret {} -> bool;
+    /// The same JSON, without what its password and card fields hold.
+    Scrub { text: String } -> String;
+}
 
 /// Why a part could not be had. What the browser said is dropped, since it can hold a page's words.
 #[derive(Clone, Copy)]
@@ -42,18 +53,10 @@ struct Job<'a> {
 
 pub async fn gather(lease: &Lease, page: &Page, parts: &[Part], options: &Options) -> Gathered {
     let mut job = Job { lease, page, gathered: Gathered::default() };
-    // Those that disturb the page come last.
-    let order = [
-        Part::Structured,
-        Part::Accessibility,
-        Part::Console,
-        Part::Network,
-        Part::Tls,
-        Part::Mhtml,
-        Part::Video,
-        Part::FullPage,
-    ];
-    for part in order.into_iter().filter(|part| parts.contains(part)) {
+    let mut parts: Vec<_> = parts.iter().filter_map(|part| Some((turn(*part)?, *part))).collect();
+    parts.sort_by_key(|(turn, _)| *turn);
+    parts.dedup();
+    for (_, part) in parts {
         let started = now();
         let outcome = job.part(part, options).await;
         job.note(part.to_string(), started, outcome);
@@ -67,10 +70,26 @@ pub async fn gather(lease: &Lease, page: &Page, parts: &[Part], options: &Option
     job.gathered
 }
 
+/// When a part is gathered. Those that disturb the page come last.
+fn turn(part: Part) -> Option<u8> {
+    match part {
+        // The capture itself reads these, or the host makes them from others.
+        Part::Text | Part::Html | Part::Screenshot | Part::Markdown | Part::Ocr => None,
+        Part::Structured => Some(0),
+        Part::Accessibility => Some(1),
+        Part::Console => Some(2),
+        Part::Network => Some(3),
+        Part::Tls => Some(4),
+        Part::Mhtml => Some(5),
+        Part::Video => Some(6),
+        Part::FullPage => Some(7),
+    }
+}
+
 impl Job<'_> {
     async fn part(&mut self, part: Part, options: &Options) -> Result<()> {
         let material = match part {
-            Part::Structured => self.ask_top(json!({ "op": "metadata" })).await?,
+            Part::Structured => self.ask_top(&Metadata {}).await?,
             Part::Accessibility => {
                 let listing =
                     snapshot::controls(self.page, &self.lease.reach, probe::Walk::Controls).await;
@@ -81,7 +100,7 @@ impl Job<'_> {
             Part::Network => {
                 let events = match journal::of(self.lease.tab.id, self.page) {
                     Some(events) => events,
-                    None => self.ask_top(json!({ "op": "resources" })).await?,
+                    None => self.ask_top(&Resources {}).await?,
                 };
                 self.scrubbed(events).await?
             }
@@ -89,7 +108,10 @@ impl Job<'_> {
                 .ok_or(Missing("it is seen only while the page loads, so give the url"))?,
             Part::Mhtml => self.mhtml().await?,
             Part::Video => return self.video(options).await,
-            _ => return self.full_page().await,
+            Part::FullPage => return self.full_page().await,
+            Part::Text | Part::Html | Part::Screenshot | Part::Markdown | Part::Ocr => {
+                return Ok(());
+            }
         };
         self.keep(part, material);
         Ok(())
@@ -102,7 +124,7 @@ impl Job<'_> {
             ));
         }
         for frame in &self.page.frames {
-            if self.ask(&frame.document_id, json!({ "op": "holdsSecret" })).await.unwrap_or(false) {
+            if self.ask(&frame.document_id, &HoldsSecret {}).await.unwrap_or(false) {
                 return Err(Missing("a password or card field holds a value"));
             }
         }
@@ -112,7 +134,7 @@ impl Job<'_> {
     /// JSON without what any readable frame's password and card fields hold.
     async fn scrubbed(&self, mut json: String) -> Result<String> {
         for frame in &self.page.frames {
-            match self.ask(&frame.document_id, json!({ "op": "scrub", "text": json })).await {
+            match self.ask(&frame.document_id, &Scrub { text: json.clone() }).await {
                 Ok(scrubbed) => json = scrubbed,
                 Err(error) if frame.frame_id == 0 => return Err(error.into()),
                 // It is an error page, or has gone, and so has no fields.
@@ -133,20 +155,24 @@ impl Job<'_> {
         self.gathered.timings.push((stage, (now() - started) as u32));
     }
 
-    async fn ask_top<T: DeserializeOwned>(&self, question: Value) -> chrome::Result<T> {
-        self.ask(&self.page.top.document_id, question).await
+    async fn ask_top<M: Message>(&self, message: &M) -> chrome::Result<M::Reply> {
+        self.ask(&self.page.top.document_id, message).await
     }
 
-    async fn ask<T: DeserializeOwned>(&self, document: &str, question: Value) -> chrome::Result<T> {
-        let tab = self.lease.tab.id;
-        let asked = async {
-            if let Ok(answer) = probe::ask_once(tab, document, &question).await {
-                return Ok(answer);
-            }
-            probe::install(tab, document).await?;
-            tabs::inject(tab, document, &["parts.js"]).await?;
-            probe::ask_once(tab, document, &question).await
-        };
-        within(PATIENCE, asked).await.unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
+    async fn ask<M: Message>(&self, document: &str, message: &M) -> chrome::Result<M::Reply> {
+        ask(self.lease.tab.id, document, message).await
     }
+}
+
+/// Adds the probe's script for parts, if need be.
+async fn ask<M: Message>(tab: BrowserTab, document: &str, message: &M) -> chrome::Result<M::Reply> {
+    let asked = async {
+        if let Ok(answer) = probe::ask_once(tab, document, message).await {
+            return Ok(answer);
+        }
+        probe::install(tab, document).await?;
+        tabs::inject(tab, document, &["parts.js"]).await?;
+        probe::ask_once(tab, document, message).await
+    };
+    within(PATIENCE, asked).await.unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
 }

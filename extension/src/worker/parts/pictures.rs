@@ -1,14 +1,16 @@
 //! The whole page, and the page at other sizes. Each is masked as the screenshot is.
 
 use base64::prelude::*;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::parts::{Picture, Viewport};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Tenure;
 
-use super::super::probe::{self, Walk};
+use super::super::probe::{self, Walk, messages};
 use super::super::{devtools, load, screenshot};
 use super::{Job, Missing, Result};
 use crate::chrome::debugger;
@@ -16,6 +18,18 @@ use crate::chrome::debugger;
 /// In CSS pixels. Graphics cards draw no taller picture.
 const MAX_HEIGHT: u64 = 16_000;
 const CLEAR: &str = "Emulation.clearDeviceMetricsOverride";
+
+messages! {
+    /// Scrolls, if it is told where to, and answers once that has been drawn.
+    pub Measure { to: Option<[f64; 2]> } -> Layout;
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Layout {
+    width: u64,
+    height: u64,
+    pub scrolled: [f64; 2],
+}
 
 /// Gives a tab its own size back even if the capture is abandoned, as it is when a dialog opens.
 struct Resized(BrowserTab);
@@ -29,9 +43,7 @@ impl Drop for Resized {
 
 impl Job<'_> {
     pub(super) async fn full_page(&mut self) -> Result<()> {
-        let layout = self.layout(&Value::Null).await?;
-        let [width, height] = ["width", "height"].map(|side| layout[side].as_f64().unwrap_or(1.0));
-        let (width, whole) = (width as u64, height as u64);
+        let Layout { width, height: whole, .. } = self.ask_top(&Measure { to: None }).await?;
         let height = whole.min(MAX_HEIGHT);
         let mut png = None;
         if !self.needs_masks().await? {
@@ -77,20 +89,15 @@ impl Job<'_> {
         self.gathered.pictures.push(Picture { name, png, truncated });
     }
 
-    /// The page's size and scroll position, after scrolling to `to` unless that is null.
-    pub(super) async fn layout(&self, to: &Value) -> Result<Value> {
-        Ok(self.ask_top(json!({ "op": "layout", "to": to })).await?)
-    }
-
     /// The top of the page in a viewport of this size. The size and the scroll position are restored.
     async fn at_size(&self, width: u64, height: u64) -> Result<Vec<u8>> {
-        let before = self.layout(&Value::Null).await?;
+        let before = self.ask_top(&Measure { to: None }).await?;
         let size =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
         let resized = Resized(self.lease.tab.id);
         let png = async {
             devtools::tell(&self.lease.tab, "Emulation.setDeviceMetricsOverride", size).await?;
-            self.layout(&json!([0, 0])).await?;
+            self.ask_top(&Measure { to: Some([0.0, 0.0]) }).await?;
             let settled = load::settle(&self.lease.tab, &self.lease.reach).await;
             settled.map_err(|_| Missing("the page moved on"))?;
             self.screenshot().await
@@ -99,7 +106,7 @@ impl Job<'_> {
         devtools::tell(&self.lease.tab, CLEAR, json!({})).await?;
         // Clearing once more could undo the next size.
         std::mem::forget(resized);
-        self.layout(&before["scrolled"]).await?;
+        self.ask_top(&Measure { to: Some(before.scrolled) }).await?;
         png
     }
 

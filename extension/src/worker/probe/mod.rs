@@ -1,12 +1,15 @@
-//! Questions to the probe, the content script that starts in `static/probe.js`.
+//! Messages to the probe, the content script that starts in `static/probe.js`.
+
+#[cfg(test)]
+pub mod typescript;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 use futures::future::join_all;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use waybill_shared::page::{Facts, Frame};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Reach, Tenure};
@@ -37,27 +40,46 @@ thread_local! {
     static INSTALLED: RefCell<HashSet<String>> = RefCell::default();
 }
 
-/// Whatever says that a document may still change.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Activity {
-    pub loading: bool,
-    pub scripted: bool,
-    /// It has scripts but no text yet.
-    pub blank: bool,
-    pub quiet_for: f64,
-    /// The time left of each animation that will end.
-    pub animations: Vec<f64>,
-    pub title: String,
-    pub content_type: String,
-    pub http_status: Option<u16>,
+/// Something to ask or tell the probe, which has a function of the same name in its `answers`.
+pub trait Message: Serialize {
+    type Reply: DeserializeOwned;
+}
+
+/// Declares messages, each with its fields and its reply. `types/messages.d.ts` is made from these.
+macro_rules! messages {
+    ($($(#[$doc:meta])* $public:vis $name:ident { $($field:ident: $type:ty),* } -> $reply:ty;)*) => {$(
+        $(#[$doc])*
+        #[derive(serde::Serialize, schemars::JsonSchema)]
+        #[serde(tag = "op", rename_all = "camelCase")]
+        $public struct $name { $(pub $field: $type),* }
+
+        impl $crate::worker::probe::Message for $name {
+            type Reply = $reply;
+        }
+
+        #[cfg(test)]
+        inventory::submit!($crate::worker::probe::typescript::Declared::of::<$name, $reply>());
+    )*};
+}
+pub(super) use messages;
+
+messages! {
+    /// Posts `nonce` to its frames, and waits for `parent_nonce` if it is one itself.
+    Read { walk: Walk, nonce: String, parent_nonce: Option<String>, open_roots_only: bool } -> Walked;
+    Selection {} -> String;
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Walked {
+    slot: Option<u32>,
+    /// JSON text crosses to the worker much faster than the objects would.
+    facts: String,
 }
 
 /// What a walk is for.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Walk {
-    #[serde(rename = "read")]
     Content,
     Controls,
     /// The controls in view. Of a small page, all.
@@ -79,10 +101,6 @@ pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
     Ok(())
 }
 
-pub async fn activity(tab: BrowserTab, document: &str) -> chrome::Result<Activity> {
-    ask(tab, document, &json!({ "op": "activity" })).await
-}
-
 /// Walks `top`, and those of `frames` that are inside it. A frame that fails is left out.
 pub async fn read(
     reach: &Reach,
@@ -95,31 +113,18 @@ pub async fn read(
 
 /// What the person has selected in the top document. Empty if that cannot be had.
 pub async fn selection(tab: BrowserTab) -> String {
-    #[derive(Deserialize)]
-    struct Selection {
-        text: String,
-    }
-
     let Ok(top) = top_frame(tab).await else { return String::new() };
-    let selection = ask(tab, &top.document_id, &json!({ "op": "selection" })).await;
-    selection.map(|Selection { text }| text).unwrap_or_default()
+    ask(tab, &top.document_id, &Selection {}).await.unwrap_or_default()
 }
 
 async fn read_frame(
     reach: &Reach,
     walk: Walk,
     frame: &FrameInfo,
-    parent_nonce: Option<&str>,
+    parent_nonce: Option<String>,
     frames: &[FrameInfo],
     depth: u8,
 ) -> chrome::Result<(Option<u32>, Frame)> {
-    #[derive(Deserialize)]
-    struct Answer {
-        slot: Option<u32>,
-        /// JSON text crosses to the worker much faster than the objects would.
-        facts: String,
-    }
-
     let tab = reach.tab;
     let is_child =
         |other: &&FrameInfo| other.parent_document_id.as_ref() == Some(&frame.document_id);
@@ -134,8 +139,8 @@ async fn read_frame(
     let nonce = js_sys::Math::random().to_string();
     // Other extensions keep their own content from a page in closed shadow roots.
     let open_roots_only = matches!(reach.tenure, Tenure::Page { .. });
-    let question = json!({ "op": walk, "nonce": nonce, "parentNonce": parent_nonce, "openRootsOnly": open_roots_only });
-    let answer: Answer = ask(tab, &frame.document_id, &question).await?;
+    let message = Read { walk, nonce: nonce.clone(), parent_nonce, open_roots_only };
+    let answer = ask(tab, &frame.document_id, &message).await?;
     let facts = Facts::read(&answer.facts, &frame.document_id)?;
 
     let ready =
@@ -143,7 +148,7 @@ async fn read_frame(
     let reads = ready.map(|(child, _)| {
         within(
             FRAME_PATIENCE,
-            Box::pin(read_frame(reach, walk, child, Some(&nonce), frames, depth + 1)),
+            Box::pin(read_frame(reach, walk, child, Some(nonce.clone()), frames, depth + 1)),
         )
     });
     let read = join_all(reads).await.into_iter().flatten().flatten();
@@ -153,24 +158,24 @@ async fn read_frame(
 }
 
 /// For what must not be done twice, in a document whose probe has just answered.
-pub async fn ask_once<T: DeserializeOwned>(
+pub async fn ask_once<M: Message>(
     tab: BrowserTab,
     document: &str,
-    question: &Value,
-) -> chrome::Result<T> {
-    tabs::ask::<Result<T, String>>(tab, document, question).await?.map_err(chrome::Error)
+    message: &M,
+) -> chrome::Result<M::Reply> {
+    tabs::ask::<Result<_, String>>(tab, document, message).await?.map_err(chrome::Error)
 }
 
-pub async fn ask<T: DeserializeOwned>(
+pub async fn ask<M: Message>(
     tab: BrowserTab,
     document: &str,
-    question: &Value,
-) -> chrome::Result<T> {
+    message: &M,
+) -> chrome::Result<M::Reply> {
     // This fails if there is no probe, also where only the bridge listens and so nothing is answered.
-    if let Ok(reply) = tabs::ask::<Result<T, String>>(tab, document, question).await {
+    if let Ok(reply) = tabs::ask::<Result<_, String>>(tab, document, message).await {
         return reply.map_err(chrome::Error);
     }
     INSTALLED.with_borrow_mut(|installed| installed.remove(document));
     install(tab, document).await?;
-    ask_once(tab, document, question).await
+    ask_once(tab, document, message).await
 }
