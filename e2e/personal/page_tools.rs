@@ -144,7 +144,7 @@ fn a_pages_script_learns_nothing_of_another_origin_and_reaches_nothing_else() {
     for (message, code) in [(&approval, "access_denied"), (&other_tool, "not_found")] {
         let answer = worker.eval(&format!(
             "chrome.tabs.query({{ url: '{}/*' }}).then(([tab]) => chrome.scripting.executeScript({{
-                target: {{ tabId: tab.id }}, args: [JSON.stringify({message})], func: (text) => chrome.runtime.sendMessage(text),
+                target: {{ tabId: tab.id }}, args: [JSON.stringify({message})], func: (text) => askWorker(text),
             }})).then(([{{ result }}]) => JSON.parse(result))",
             site.origin
         ));

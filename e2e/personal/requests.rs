@@ -14,9 +14,7 @@ fn state(agent: &mut impl Tools, request: &Value) -> Value {
 
 /// Returns once the popup has dealt with everything before, and the host with what it sent.
 fn settle(popup: &Tab) {
-    popup.eval(
-        "chrome.runtime.sendMessage(JSON.stringify({ Act: { action: 'dismiss_evictions' } }))",
-    );
+    popup.eval("askWorker(JSON.stringify({ Act: { action: 'dismiss_evictions' } }))");
 }
 
 #[test]
@@ -99,7 +97,7 @@ fn a_request_cannot_catch_a_click() {
     popup.shows(&second.origin).aim(".request + .request", "Approve");
     popup.mouse("mousePressed", approve);
     let deny = json!({ "Act": { "deny": { "request": request } } });
-    popup.eval(&format!("changes.length = 0; chrome.runtime.sendMessage(JSON.stringify({deny}))"));
+    popup.eval(&format!("changes.length = 0; askWorker(JSON.stringify({deny}))"));
     popup.no_longer_shows(&first.origin);
     let slid = popup.aim(".request", "Approve");
     assert_eq!((slid.x, slid.y), (approve.x, approve.y));

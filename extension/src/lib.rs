@@ -6,7 +6,10 @@ mod pages;
 mod time;
 mod worker;
 
+use futures::FutureExt;
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
 /// Starts the service worker.
 #[wasm_bindgen]
@@ -17,9 +20,10 @@ pub async fn start_worker() {
 
 /// Answers a message from one of the extension's pages, or from the bridge.
 #[wasm_bindgen]
-pub async fn worker_message(message: JsValue, sender: JsValue) -> String {
+pub async fn worker_message(message: JsValue, sender: JsValue, given_up: Promise) -> String {
     let message = message.as_string().unwrap_or_default();
-    let answer = worker::receive(&message, chrome::runtime::Sender::read(sender)).await;
+    let given_up = JsFuture::from(given_up).map(drop);
+    let answer = worker::receive(&message, chrome::runtime::Sender::read(sender), given_up).await;
     serde_json::to_string(&answer).unwrap_or_default()
 }
 

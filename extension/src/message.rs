@@ -1,11 +1,14 @@
 //! What the extension's pages and the bridge say to the worker, and what it publishes for them.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
 use waybill_shared::person::{Action, Overview};
-use waybill_shared::refusal::{Answer, Code, Refusal};
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::BrowserTab;
+use web_sys::AbortSignal;
 
-use crate::chrome::{Listener, runtime, storage};
+use crate::chrome::{Error, Listener, storage};
 
 /// Who may send which is the worker's decision, from the sender that the browser reports.
 #[derive(Serialize, Deserialize)]
@@ -22,12 +25,32 @@ pub enum ToWorker {
     Connect,
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// From `static/ask.js`.
+    #[wasm_bindgen(catch, js_name = askWorker)]
+    async fn ask_worker(message: &str, signal: Option<AbortSignal>) -> Result<JsValue, JsValue>;
+}
+
 impl ToWorker {
-    pub async fn send(&self) -> Answer {
-        runtime::ask(self).await.unwrap_or_else(|error| {
-            let message = format!("Waybill's extension did not answer: {error}");
-            Err(Refusal::new(Code::BrowserUnavailable, message, "Reload this page."))
-        })
+    pub async fn send<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        self.send_until(None).await
+    }
+
+    /// With the signal by which a tool's caller gives up.
+    pub async fn send_until<T: DeserializeOwned>(
+        &self,
+        signal: Option<AbortSignal>,
+    ) -> Result<T, Refusal> {
+        let message = serde_json::to_string(self).unwrap_or_default();
+        let answer = ask_worker(&message, signal).await.map_err(|error| {
+            let message = format!("Waybill's extension did not answer: {}", Error::from(error));
+            Refusal::new(Code::BrowserUnavailable, message, "Reload this page.")
+        })?;
+        serde_json::from_str(&answer.as_string().unwrap_or_default()).map_err(|error| {
+            let message = format!("the host's answer cannot be read: {error}");
+            Refusal::new(Code::BrowserUnavailable, message, "Run `waybill doctor`.")
+        })?
     }
 }
 

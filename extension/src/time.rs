@@ -2,10 +2,11 @@
 
 use std::pin::pin;
 
-use futures::future::{Either, select};
+use futures::FutureExt;
+use futures::future::{Either, LocalBoxFuture, Shared, select};
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 #[wasm_bindgen]
 extern "C" {
@@ -23,10 +24,25 @@ pub async fn sleep(milliseconds: f64) {
     let _ = JsFuture::from(timer).await;
 }
 
+/// Starts `work`, which runs to its end whether or not it is waited for.
+pub fn begin(work: impl Future + 'static) -> Shared<LocalBoxFuture<'static, ()>> {
+    let work = work.map(drop).boxed_local().shared();
+    spawn_local(work.clone());
+    work
+}
+
+/// What `work` gives, unless `stop` comes first. Once that has come, `work` goes not a step further.
+pub async fn unless<S, T>(
+    stop: impl Future<Output = S>,
+    work: impl Future<Output = T>,
+) -> Result<T, S> {
+    match select(pin!(stop), pin!(work)).await {
+        Either::Left((reason, _)) => Err(reason),
+        Either::Right((value, _)) => Ok(value),
+    }
+}
+
 /// What `work` gives, unless it takes longer than this.
 pub async fn within<T>(milliseconds: f64, work: impl Future<Output = T>) -> Option<T> {
-    match select(pin!(work), pin!(sleep(milliseconds))).await {
-        Either::Left((value, _)) => Some(value),
-        Either::Right(_) => None,
-    }
+    unless(work, sleep(milliseconds)).await.err()
 }

@@ -18,10 +18,10 @@
   /** @type {Offer[]} */
   let offers = [];
 
-  /** @param {object} message @returns {Promise<unknown>} The result, or a refusal's. */
-  async function send(message) {
+  /** @param {object} message @param {AbortSignal} [signal] @returns {Promise<unknown>} The result, or a refusal's. */
+  async function send(message, signal) {
     try {
-      const answer = JSON.parse(await chrome.runtime.sendMessage(JSON.stringify(message)));
+      const answer = JSON.parse(await globalThis.askWorker(JSON.stringify(message), signal));
       return answer.Err ? { error: answer.Err } : answer.Ok;
     } catch {
       const [message, hint] = ["Waybill's extension did not answer", "Try again."];
@@ -46,14 +46,14 @@
   function register({ definition, once }) {
     const { name, description } = definition;
     const entry = { description, controller: new AbortController(), isListed: false };
-    /** @param {unknown} input */
-    const execute = async (input) => {
+    /** @param {unknown} input @param {{ signal?: AbortSignal }} [options] */
+    const execute = async (input, options) => {
       if (once) {
         // Before any await, or a second call would get through.
         inUse.add(name);
         unregister(name);
       }
-      const result = await send({ Call: { tool: name, input: JSON.stringify(input ?? null) } });
+      const result = await send({ Call: { tool: name, input: JSON.stringify(input ?? null) } }, options?.signal);
       if (inUse.delete(name)) mirror();
       return result;
     };

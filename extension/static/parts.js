@@ -127,13 +127,15 @@
   answers.HoldVideo = async () => {
     const video = largestVideo();
     if (!video) return null;
-    held = { video, time: video.currentTime, paused: video.paused, muted: video.muted, seeks: false };
+    // A capture that is given up releases the video during any of these waits.
+    const hold = (held = { video, time: video.currentTime, paused: video.paused, muted: video.muted, seeks: false });
     picture = /** @type {HTMLCanvasElement} */ (canvas.cloneNode());
     video.muted = true;
     const subtitles = await subtitlesOf(video);
     const hasPicture = () => video.readyState >= video.HAVE_CURRENT_DATA;
-    if (!hasPicture()) video.play().catch(() => {});
+    if (held === hold && !hasPicture()) video.play().catch(() => {});
     const ready = await until(() => hasPicture() || video.error !== null, PATIENCE);
+    if (held !== hold) return null;
     const { seekable, duration } = video;
     held.seeks = Number.isFinite(duration) && seekable.length > 0 && seekable.end(seekable.length - 1) > 0;
     if (held.seeks) video.pause();
@@ -149,12 +151,14 @@
 
   answers.VideoAt = async ({ seconds }) => {
     if (!held) return null;
-    const { video, seeks } = held;
+    const hold = held;
+    const { video, seeks } = hold;
     if (seeks) video.currentTime = seconds;
     else if (video.paused) await Promise.race([video.play().catch(() => {}), nextFrame()]);
     const arrived = () => !video.seeking && video.readyState >= video.HAVE_CURRENT_DATA && (seeks || video.ended || video.currentTime >= seconds);
     if (!(await until(arrived, PATIENCE + 1000 * Math.max(0, seconds - video.currentTime)))) return null;
     if (seeks) await nextFrame();
+    if (held !== hold) return null;
     const scale = Math.min(1, MAX_FRAME_WIDTH / Math.max(video.videoWidth, video.videoHeight));
     [picture.width, picture.height] = [video.videoWidth * scale, video.videoHeight * scale];
     picture.getContext("2d")?.drawImage(video, 0, 0, picture.width, picture.height);

@@ -211,10 +211,14 @@
     }));
   };
 
+  let calling = new AbortController();
+  answers.AbortTool = () => calling.abort();
+
   answers.CallTool = async ({ name, input }) => {
+    const { signal } = (calling = new AbortController());
     const tool = (await ownTools()).find((tool) => tool.name === name);
     if (!tool || !document.modelContext) throw new Error("the tool is gone");
-    return document.modelContext.executeTool(tool, JSON.parse(input)).then(
+    return document.modelContext.executeTool(tool, JSON.parse(input), { signal }).then(
       (output) => ({ Ok: asText(output) }),
       (error) => ({ Err: asText(String(error)) }),
     );

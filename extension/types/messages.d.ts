@@ -1,5 +1,6 @@
 // Generated from each `messages!` in extension/src: UPDATE_DOCS=1 cargo test -p waybill-extension
 interface Answers {
+  AbortTool: Answer<{ }, void>;
   /** Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser opens, and unless `may_post`, no form is posted. Says whether it is ready for the input. */
   Arm: Answer<{ node: number | null; mayPost: boolean; entering: { value: string; select: boolean; } | null; }, boolean>;
   /** Says whether the field took the file. */

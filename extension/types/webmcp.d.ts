@@ -12,10 +12,10 @@ interface RegisteredTool extends ToolDefinition {
 
 interface ModelContext extends EventTarget {
   registerTool(
-    tool: ToolDefinition & { execute(input: unknown): Promise<unknown> },
+    tool: ToolDefinition & { execute(input: unknown, options?: { signal?: AbortSignal }): Promise<unknown> },
     options?: { signal: AbortSignal },
   ): Promise<void>;
-  executeTool(tool: ToolDefinition, input: object): Promise<string>;
+  executeTool(tool: ToolDefinition, input: object, options?: { signal: AbortSignal }): Promise<string>;
   getTools(): Promise<RegisteredTool[]>;
 }
 

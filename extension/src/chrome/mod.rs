@@ -30,7 +30,7 @@ extern "C" {
 }
 
 /// What the browser said when a call failed. It can hold a page's URL.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error(pub String);
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -65,12 +65,6 @@ pub fn brand() -> String {
     own.unwrap_or_else(|| "Chromium".to_owned())
 }
 
-/// Asks the worker. Both ways the message is JSON text, which keeps its order and its nulls.
-pub async fn ask<T: DeserializeOwned>(message: &impl Serialize) -> Result<T> {
-    let message = serde_json::to_string(message)?;
-    Ok(serde_json::from_str(&call::<String>("runtime.sendMessage", &[message.into()]).await?)?)
-}
-
 /// One end of a long-lived channel.
 #[derive(Clone)]
 pub struct Port(JsValue);

@@ -8,7 +8,7 @@ mod view;
 
 use serde::de::DeserializeOwned;
 use waybill_shared::person::Action;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::Refusal;
 
 use crate::chrome::log_error;
 use crate::message::ToWorker;
@@ -22,14 +22,10 @@ pub fn start() {
         _ => return log_error("this document names no page"),
     }
     // The person may just have installed the host; they should not wait for the worker's next try.
-    wasm_bindgen_futures::spawn_local(async { drop(ToWorker::Connect.send().await) });
+    wasm_bindgen_futures::spawn_local(async { drop(ToWorker::Connect.send::<()>().await) });
 }
 
 /// Has the host do something for the person, and reads its answer.
 async fn act<T: DeserializeOwned>(action: Action) -> Result<T, Refusal> {
-    let answer = ToWorker::Act(action).send().await?;
-    serde_json::from_value(answer).map_err(|error| {
-        let message = format!("the host's answer cannot be read: {error}");
-        Refusal::new(Code::BrowserUnavailable, message, "Run `waybill doctor`.")
-    })
+    ToWorker::Act(action).send().await
 }

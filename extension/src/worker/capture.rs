@@ -25,7 +25,7 @@ pub async fn capture(
     parts: &[Part],
     options: &Options,
 ) -> Result<Captured, Failure> {
-    let Lease { tab, reach } = lease;
+    let Lease { tab, reach, .. } = lease;
     let wants = |part| parts.contains(&part);
     // In the person's own tab, the choice is theirs.
     // A screenshot alone reads no DOM, and so cannot know of an overlay.

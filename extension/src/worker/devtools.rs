@@ -5,6 +5,7 @@
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
+use waybill_shared::tab::BrowserTab;
 
 use super::tab::Tab;
 use crate::chrome::{self, debugger};
@@ -49,9 +50,14 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
 }
 
 pub async fn detach(tab: &Tab) {
-    if tab.debugger_attached.replace(false) {
-        let _ = debugger::detach(tab.id).await;
-    }
+    // A command that was given up while it attached has not noted that.
+    tab.debugger_attached.set(false);
+    let _ = debugger::detach(tab.id).await;
+}
+
+/// Switches something off. Detaching does that too, so this never attaches.
+pub async fn undo(tab: BrowserTab, method: &str) -> chrome::Result<()> {
+    patiently(debugger::tell(tab, method, json!({}))).await
 }
 
 /// Moves `offset` entries through the tab's history, and says whether there was a page there.
@@ -75,11 +81,6 @@ pub async fn traverse(tab: &Tab, offset: isize) -> chrome::Result<bool> {
         history.current_index.checked_add_signed(offset).and_then(|at| history.entries.get(at));
     let Some(entry) = entry.filter(|entry| entry.url != "about:blank") else { return Ok(false) };
     tell(tab, "Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(|_| true)
-}
-
-/// Abandons a load that is still under way.
-pub async fn stop_loading(tab: &Tab) {
-    within(1000.0, debugger::tell(tab.id, "Page.stopLoading", json!({}))).await;
 }
 
 /// Whether the page is too busy to evaluate anything.

@@ -1,8 +1,5 @@
 //! `alert`, `confirm` and `prompt`, each of which stops its page until it is answered.
 
-use std::pin::pin;
-
-use futures::future::{Either, select};
 use serde::de::IgnoredAny;
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
@@ -13,6 +10,7 @@ use waybill_shared::wire::Reach;
 
 use super::tab::Tab;
 use crate::chrome::{self, debugger};
+use crate::time::unless;
 
 pub fn listen() {
     debugger::on_event("Page.javascriptDialogOpening", |id, dialog: Dialog| {
@@ -39,10 +37,7 @@ pub fn listen() {
 
 /// What `work` gives, or else the dialog that is open or opens meanwhile.
 pub async fn interrupting<T>(tab: &Tab, work: impl Future<Output = T>) -> Result<T, Dialog> {
-    match select(pin!(tab.until(|state| state.dialog.clone())), pin!(work)).await {
-        Either::Left((dialog, _)) => Err(dialog),
-        Either::Right((value, _)) => Ok(value),
-    }
+    unless(tab.until(|state| state.dialog.clone()), work).await
 }
 
 pub async fn answer(tab: &Tab, accept: bool, text: Option<&str>) -> chrome::Result<()> {

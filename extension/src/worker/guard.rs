@@ -10,12 +10,12 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::BrowserTab;
 
 use super::tab::Tab;
-use crate::chrome::{downloads, rules, tabs};
+use crate::chrome::{downloads, random_token, rules, tabs};
 
 thread_local! {
     static GUARDED: RefCell<HashMap<BrowserTab, AllowList>> = RefCell::default();
-    /// For each tab that is being acted on: its list, and the condition that its new tabs meet.
-    static FENCED: RefCell<HashMap<BrowserTab, (AllowList, Value)>> = RefCell::default();
+    /// For each deed that is being watched: its list, and the condition that its new tabs meet.
+    static FENCED: RefCell<HashMap<String, (AllowList, Value)>> = RefCell::default();
     /// The highest id that a rule may have.
     static HIGHEST: Cell<usize> = const { Cell::new(0) };
 }
@@ -53,20 +53,21 @@ pub async fn lift(tab: BrowserTab) {
 }
 
 /// While it lasts, a tab that these hosts open is kept to the list from its very first request.
-pub struct Fence(BrowserTab);
+pub struct Fence(String);
 
 impl Fence {
     /// A new tab has no number yet, so the rules are for all but the `known` ones.
     pub async fn raise(
-        tab: BrowserTab,
         allow: &AllowList,
         hosts: &[String],
         known: &[BrowserTab],
     ) -> Result<Self, Refusal> {
-        let fence = Self(tab);
+        let fence = Self(random_token());
         if !allow.0.contains(&Pattern::Public) {
             let condition = json!({ "excludedTabIds": known, "initiatorDomains": hosts });
-            FENCED.with_borrow_mut(|fenced| fenced.insert(tab, (allow.clone(), condition)));
+            FENCED.with_borrow_mut(|fenced| {
+                fenced.insert(fence.0.clone(), (allow.clone(), condition))
+            });
             apply().await?;
         }
         Ok(fence)

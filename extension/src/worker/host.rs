@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::future::pending;
+use std::pin::pin;
 
+use futures::FutureExt;
 use futures::channel::oneshot;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::refusal::{Answer, Code, Refusal};
@@ -10,11 +13,12 @@ use waybill_shared::wire::{
     Assembler, HOST_NAME, Hello, Piece, Question, ToBrowser, ToHost, VERSION,
 };
 
+use super::cancel::Cancel;
 use super::{alert, page_tools};
 use crate::chrome::runtime::{self, Port};
 use crate::chrome::{self, Listener, log_error, storage, tabs};
 use crate::message::Board;
-use crate::time::{now, sleep};
+use crate::time::{now, sleep, unless};
 
 // In milliseconds. After the last quick retry, an alarm takes over.
 const RETRIES: [f64; 7] = [50.0, 200.0, 500.0, 1000.0, 2000.0, 4000.0, 8000.0];
@@ -33,6 +37,8 @@ struct Host {
     failures: usize,
     next_id: u64,
     waiting: HashMap<u64, oneshot::Sender<Answer>>,
+    /// Dropping a sender cancels its command.
+    running: HashMap<u64, oneshot::Sender<()>>,
 }
 
 pub async fn start() {
@@ -54,7 +60,7 @@ pub async fn start() {
                 .any(|tab| tab.number == closed)
         });
         if is_held {
-            spawn_local(async move { drop(ask(Question::Closed(closed)).await) });
+            spawn_local(async move { drop(ask(Question::Closed(closed), pending()).await) });
         }
     })
     .forever();
@@ -87,8 +93,9 @@ pub fn connect() {
     });
 }
 
-/// The host's answer, or why there is none.
-pub async fn ask(question: Question) -> Answer {
+/// The host's answer, or why there is none. It is told when the caller has `given_up`.
+pub async fn ask(question: Question, given_up: impl Future<Output = ()>) -> Answer {
+    let mut given_up = pin!(given_up);
     connect();
     let deadline = now() + CONNECT_PATIENCE;
     let is_starting = |host: &Host| {
@@ -96,10 +103,11 @@ pub async fn ask(question: Question) -> Answer {
             && matches!(host.board, Board::Connecting | Board::HostMissing | Board::HostDown { .. })
     };
     while HOST.with_borrow(is_starting) && now() < deadline {
-        sleep(10.0).await;
+        unless(&mut given_up, sleep(10.0)).await.map_err(|()| Refusal::cancelled())?;
     }
     let (sender, receiver) = oneshot::channel();
-    HOST.with_borrow_mut(|host| {
+    let receiver = receiver.shared();
+    let (port, id) = HOST.with_borrow_mut(|host| {
         let (Some(port), Board::Connected(_)) = (&host.port, &host.board) else {
             return Err(unavailable(&host.board));
         };
@@ -107,8 +115,11 @@ pub async fn ask(question: Question) -> Answer {
         if send(port, &ToHost::Ask { id: host.next_id, question }).is_ok() {
             host.waiting.insert(host.next_id, sender);
         }
-        Ok(())
+        Ok((port.clone(), host.next_id))
     })?;
+    if unless(receiver.clone(), given_up).await.is_ok() {
+        let _ = send(&port, &ToHost::Cancel { id });
+    }
     receiver.await.unwrap_or_else(|_| {
         let message = "Waybill's host ended during the call, which may have been carried out";
         Err(Refusal::new(Code::BrowserUnavailable, message, "Check, then call again."))
@@ -117,9 +128,14 @@ pub async fn ask(question: Question) -> Answer {
 
 async fn handle(message: ToBrowser, port: Port) {
     match message {
-        ToBrowser::Cancel { .. } => {}
+        ToBrowser::Cancel { id } => drop(HOST.with_borrow_mut(|host| host.running.remove(&id))),
         ToBrowser::Command { id, command } => {
-            let outcome = super::run(command).await;
+            let (sender, receiver) = oneshot::channel();
+            HOST.with_borrow_mut(|host| {
+                host.running.retain(|_, sender| !sender.is_canceled());
+                host.running.insert(id, sender);
+            });
+            let outcome = super::run(command, Cancel::new(receiver)).await;
             // It is too large to send, unless the port has closed and nothing can be sent.
             let sent = send(&port, &ToHost::Done { id, outcome }).or_else(|error| {
                 let message = format!("the browser cannot send its answer: {}", error.0);
@@ -159,6 +175,7 @@ fn disconnected(reason: String) {
     let (board, retry) = HOST.with_borrow_mut(|host| {
         host.port = None;
         host.waiting.clear();
+        host.running.clear();
         host.failures += 1;
         (host.board.clone(), RETRIES.get(host.failures - 1).copied())
     });

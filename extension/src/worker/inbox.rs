@@ -1,5 +1,7 @@
 //! Messages to the worker. What each may ask follows from its sender alone.
 
+use std::future::pending;
+
 use waybill_shared::person::Eviction;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::Surface;
@@ -9,7 +11,7 @@ use super::{host, probe};
 use crate::chrome::runtime::Sender;
 use crate::message::ToWorker;
 
-pub async fn receive(message: &str, sender: Sender) -> Answer {
+pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output = ()>) -> Answer {
     let message = serde_json::from_str(message).map_err(|error| {
         Refusal::new(Code::InvalidInput, error.to_string(), "Follow the tool's input schema.")
     })?;
@@ -44,7 +46,9 @@ pub async fn receive(message: &str, sender: Sender) -> Answer {
             return Err(Refusal::new(Code::AccessDenied, message, "The person can, in the popup."));
         }
     };
-    host::ask(question).await
+    // What the person has decided holds though the popup closes.
+    let is_call = matches!(question, Question::Call { .. });
+    host::ask(question, async { if is_call { given_up.await } else { pending().await } }).await
 }
 
 fn calling_page(sender: &Sender) -> Option<CallingPage> {

@@ -1,47 +1,76 @@
 //! A command's hold on a tab. Between commands, Waybill stays out of the person's way.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared, join_all};
+use futures::lock::Mutex;
 use serde::de::IgnoredAny;
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::refusal::Code;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Failure, Reach, Tenure};
 
+use super::cancel::Cancel;
 use super::tab::Tab;
 use super::{devtools, dialog, guard, watch};
 use crate::chrome::{debugger, tabs};
+use crate::time::{begin, unless, within};
+
+/// How long a command that was given up waits for the tab to be put back, in milliseconds.
+const UNDO_LIMIT: f64 = 1000.0;
 
 pub struct Lease {
     pub tab: Rc<Tab>,
     pub reach: Reach,
+    pub cancel: Cancel,
+    /// Held during the watch over a deed, which a cancel does not interrupt.
+    pub watching: Mutex<()>,
+    owed: RefCell<Vec<LocalBoxFuture<'static, ()>>>,
 }
 
 impl Lease {
     /// For a command that may make the tab navigate.
-    pub async fn to_steer(reach: Reach) -> Result<Self, Failure> {
-        Self::take(reach, true).await
+    pub async fn to_steer(reach: Reach, cancel: Cancel) -> Result<Self, Failure> {
+        Self::take(reach, cancel, true).await
     }
 
-    pub async fn to_read(reach: Reach) -> Result<Self, Failure> {
-        Self::take(reach, false).await
+    pub async fn to_read(reach: Reach, cancel: Cancel) -> Result<Self, Failure> {
+        Self::take(reach, cancel, false).await
     }
 
     /// For a tab that a page has just opened. It is guarded, but the debugger is not attached.
-    pub async fn to_watch(reach: Reach) -> Result<Self, Failure> {
-        let lease = Self::hold(reach).await?;
+    pub async fn to_watch(reach: Reach, cancel: Cancel) -> Result<Self, Failure> {
+        let lease = Self::hold(Tab::get(reach.tab).await?, reach, cancel);
         guard::set(lease.tab.id, &lease.reach.allow).await?;
         Ok(lease)
     }
 
-    /// Does `work`, which an open dialog would keep waiting for ever.
-    pub async fn unless_dialog<T>(
+    /// For what outlasts the command.
+    pub fn renewed(&self) -> Self {
+        Self::hold(Rc::clone(&self.tab), self.reach.clone(), self.cancel.clone())
+    }
+
+    /// Does `work`, which a dialog or a cancel ends wherever it is. What it owes is then done.
+    pub async fn attend<T>(
         &self,
         work: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
-        let done = dialog::interrupting(&self.tab, work).await;
+        let cancelled = self.cancel.arrival.clone().then(|()| self.watching.lock()).map(drop);
+        let done = unless(cancelled, dialog::interrupting(&self.tab, work)).await;
+        let undone = begin(join_all(self.owed.take()));
+        within(UNDO_LIMIT, dialog::interrupting(&self.tab, undone)).await;
+        let done = done.map_err(|()| Refusal::cancelled())?;
         let done = done.map_err(|open| dialog::in_the_way(&open, &self.reach))?;
         done.inspect_err(|failure| self.note(failure))
+    }
+
+    /// Makes sure of `undo`, which puts back a change to the tab, even if nothing comes to await it.
+    pub fn owe<F: Future<Output: Clone> + 'static>(&self, undo: F) -> Shared<F> {
+        let undo = undo.shared();
+        self.owed.borrow_mut().push(undo.clone().map(drop).boxed_local());
+        undo
     }
 
     pub fn note(&self, failure: &Failure) {
@@ -53,11 +82,12 @@ impl Lease {
     /// A script that never ends holds up the site's next page in the same tab too. So a session's
     /// own tab is closed if it has timed out and still does not answer, and the host opens another.
     pub async fn close_if_hung(&self) -> Result<(), Failure> {
-        let has_timed_out = std::mem::take(&mut self.tab.state.borrow_mut().has_timed_out);
-        if has_timed_out && self.is_own() && devtools::is_hung(&self.tab).await {
+        let is_suspect = self.tab.state.borrow().has_timed_out && self.is_own();
+        if is_suspect && self.cancel.unless(devtools::is_hung(&self.tab)).await? {
             let _ = tabs::remove(self.tab.id).await;
             return Err(Failure::TabGone);
         }
+        self.tab.state.borrow_mut().has_timed_out = false;
         Ok(())
     }
 
@@ -65,29 +95,27 @@ impl Lease {
         matches!(self.reach.tenure, Tenure::Isolated | Tenure::Opened)
     }
 
-    async fn hold(reach: Reach) -> Result<Self, Failure> {
-        let tab = Tab::get(reach.tab).await?;
+    fn hold(tab: Rc<Tab>, reach: Reach, cancel: Cancel) -> Self {
         tab.leases.set(tab.leases.get() + 1);
-        let lease = Self { tab, reach };
-        let Self { tab, reach } = &lease;
-        let is_own = lease.is_own();
-        if is_own {
+        let lease = Self { tab, reach, cancel, watching: Mutex::new(()), owed: RefCell::default() };
+        let Self { tab, reach, .. } = &lease;
+        if lease.is_own() {
             tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
         }
-        tab.acts.replace(is_own.then(|| reach.powers.acts.clone()));
-        Ok(lease)
+        tab.acts.replace(lease.is_own().then(|| reach.powers.acts.clone()));
+        lease
     }
 
-    async fn take(reach: Reach, steers: bool) -> Result<Self, Failure> {
-        let lease = Self::hold(reach).await?;
-        let Self { tab, reach } = &lease;
-        dialog::decline_if_unanswerable(tab).await;
+    async fn take(reach: Reach, cancel: Cancel, steers: bool) -> Result<Self, Failure> {
+        let lease = Self::hold(Tab::get(reach.tab).await?, reach, cancel);
+        let Self { tab, reach, cancel, .. } = &lease;
+        cancel.unless(dialog::decline_if_unanswerable(tab)).await?;
         if lease.is_own() || steers {
             // Only the screenshot needs the debugger, and that reports its own failure.
-            let (guarded, _) =
-                futures::join!(guard::set(tab.id, &reach.allow), devtools::attach(tab));
-            guarded?;
+            let attached = cancel.unless(devtools::attach(tab));
+            futures::join!(guard::set(tab.id, &reach.allow), attached).0?;
         }
+        cancel.check()?;
         Ok(lease)
     }
 }

@@ -230,6 +230,18 @@ async fn start(tab: &Tab, to: &Destination) -> chrome::Result<()> {
     }
 }
 
+/// Gives up a navigation that has brought no document yet. One that has is left to finish.
+pub async fn abandon(tab: &Tab) {
+    if matches!(tab.state.borrow().phase, Phase::Requested | Phase::Started) {
+        stop(tab).await;
+    }
+}
+
+async fn stop(tab: &Tab) {
+    within(1000.0, devtools::undo(tab.id, "Page.stopLoading")).await;
+    Tab::update(tab.id, |state| (state.phase, state.error) = (Phase::Idle, None));
+}
+
 /// Waits out any navigation, and says whether there was one.
 async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
     let mut navigated = false;
@@ -247,9 +259,7 @@ async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
             }
         }
         if now() >= deadline {
-            devtools::stop_loading(tab).await;
-            let mut state = tab.state.borrow_mut();
-            (state.phase, state.error) = (Phase::Idle, None);
+            stop(tab).await;
             let message = format!("the page did not load within {} seconds", LOAD_LIMIT / 1000.0);
             return Err(Refusal::new(
                 Code::Timeout,

@@ -2,6 +2,7 @@
 
 mod act;
 mod alert;
+mod cancel;
 mod capture;
 mod devtools;
 mod dialog;
@@ -22,6 +23,7 @@ mod watch;
 use waybill_shared::firewall;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Response};
 
+use self::cancel::Cancel;
 pub use self::host::connect;
 pub use self::inbox::receive;
 use self::lease::Lease;
@@ -40,27 +42,30 @@ pub async fn start() {
     connect();
 }
 
-async fn run(command: Command) -> Result<Outcome, Failure> {
+async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
     match command {
         Command::NewTab => Ok(Outcome::Tab(Tab::create().await?)),
         Command::Navigate { reach, to, record } => {
-            let lease = Lease::to_steer(reach).await?;
+            let lease = Lease::to_steer(reach, cancel).await?;
             dialog::decline(&lease.tab).await;
             if matches!(to, Destination::Url(_)) {
                 lease.close_if_hung().await?;
             }
             let load = load::navigate(&lease.tab, &to, &lease.reach);
-            let page = lease.unless_dialog(parts::recording(&lease.tab, record, load)).await?;
-            Ok(Outcome::Page(page.info))
+            let page = lease.attend(parts::recording(&lease, record, load)).await;
+            if lease.cancel.check().is_err() {
+                load::abandon(&lease.tab).await;
+            }
+            Ok(Outcome::Page(page?.info))
         }
         Command::Describe { reach } => {
-            let lease = Lease::to_read(reach).await?;
-            let page = lease.unless_dialog(load::describe(&lease.tab, &lease.reach)).await?;
+            let lease = Lease::to_read(reach, cancel).await?;
+            let page = lease.attend(load::describe(&lease.tab, &lease.reach)).await?;
             Ok(Outcome::Page(page.info))
         }
         Command::Capture { reach, parts, options } => {
-            let lease = Lease::to_read(reach).await?;
-            let captured = lease.unless_dialog(capture::capture(&lease, &parts, &options)).await?;
+            let lease = Lease::to_read(reach, cancel).await?;
+            let captured = lease.attend(capture::capture(&lease, &parts, &options)).await?;
             Ok(Outcome::Captured(Box::new(captured)))
         }
         Command::LastResponse { tab } => {
@@ -71,19 +76,19 @@ async fn run(command: Command) -> Result<Outcome, Failure> {
             Ok(Outcome::Screened(firewall::screen(&request, &situation)))
         }
         Command::Snapshot { reach, at_a_glance } => {
-            let lease = Lease::to_read(reach).await?;
-            lease.unless_dialog(snapshot::take(&lease, at_a_glance)).await
+            let lease = Lease::to_read(reach, cancel).await?;
+            lease.attend(snapshot::take(&lease, at_a_glance)).await
         }
         Command::Scroll { reach, handle, direction } => {
-            let lease = Lease::to_steer(reach).await?;
-            lease.unless_dialog(act::scroll(&lease, handle.as_ref(), direction)).await
+            let lease = Lease::to_steer(reach, cancel).await?;
+            lease.attend(act::scroll(&lease, handle.as_ref(), direction)).await
         }
         Command::SiteTools { reach } => {
-            let lease = Lease::to_read(reach).await?;
-            lease.unless_dialog(act::site_tools(&lease)).await
+            let lease = Lease::to_read(reach, cancel).await?;
+            lease.attend(act::site_tools(&lease)).await
         }
         Command::Act { reach, deed, approved } => {
-            let lease = Lease::to_steer(reach).await?;
+            let lease = Lease::to_steer(reach, cancel).await?;
             let acted = act::perform(&lease, &deed, approved).await;
             Ok(Outcome::Acted(Box::new(acted.inspect_err(|failure| lease.note(failure))?)))
         }

@@ -4,7 +4,6 @@
 
 use std::cell::RefCell;
 
-use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join_all};
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
@@ -16,7 +15,7 @@ use waybill_shared::tab::BrowserTab;
 
 use crate::chrome::navigation::{on_step, top_frame};
 use crate::chrome::tabs;
-use crate::time::within;
+use crate::time::{begin, within};
 
 /// How long a busy tab can hold up an answer, in milliseconds.
 const PATIENCE: f64 = 500.0;
@@ -48,9 +47,7 @@ pub fn follow(overview: &Overview) {
     let exporters = exporters.map(|session| session.workspace.clone()).collect();
     let terms = Some(Terms { allowed: overview.allowed(), exporters });
     if TERMS.replace(terms.clone()) != terms {
-        let offering = within(PATIENCE, offer_everywhere()).map(drop).boxed_local().shared();
-        spawn_local(offering.clone());
-        OFFERING.set(Some(offering));
+        OFFERING.set(Some(begin(within(PATIENCE, offer_everywhere()))));
     }
 }
 
@@ -63,18 +60,12 @@ pub async fn offered() {
 
 async fn offer_everywhere() {
     let open = tabs::on_the_web().await.unwrap_or_default();
-    // Each runs on by itself if this stops waiting for it.
-    let offers = open.into_iter().map(|tab| {
-        let offering = async move {
-            if let Ok(top) = top_frame(tab.id).await {
-                offer(tab.id, &top.document_id, &top.url).await;
-            }
-        };
-        let offering = offering.boxed_local().shared();
-        spawn_local(offering.clone());
-        offering
-    });
-    join_all(offers).await;
+    let offer_in = |tab| async move {
+        if let Ok(top) = top_frame(tab).await {
+            offer(tab, &top.document_id, &top.url).await;
+        }
+    };
+    join_all(open.into_iter().map(|tab| begin(offer_in(tab.id)))).await;
 }
 
 /// A document that has gone, or has no bridge, needs no telling; so failures are ignored.
@@ -82,7 +73,7 @@ async fn offer(tab: BrowserTab, document: &str, url: &str) {
     let Ok(origin) = url.parse::<Origin>() else { return };
     let Some(terms) = TERMS.with_borrow(Clone::clone) else { return };
     if terms.allowed.names(&origin) {
-        let _ = tabs::inject(tab, document, &["bridge.js"]).await;
+        let _ = tabs::inject(tab, document, &["ask.js", "bridge.js"]).await;
     }
     // They may have changed meanwhile.
     let terms = TERMS.with_borrow(Clone::clone).unwrap_or(terms);

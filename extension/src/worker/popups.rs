@@ -46,11 +46,10 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
     }
     for number in popups {
         let tenure = if is_isolated { Tenure::Isolated } else { Tenure::Opened };
-        let Ok(popup) = Lease::to_watch(Reach { tab: number, tenure, ..lease.reach.clone() }).await
-        else {
-            continue;
-        };
-        let top = within(LOAD_LIMIT, arrival(&popup.tab)).await.flatten();
+        let reach = Reach { tab: number, tenure, ..lease.reach.clone() };
+        let Ok(popup) = Lease::to_watch(reach, lease.cancel.clone()).await else { continue };
+        let top = popup.cancel.with_grace(within(LOAD_LIMIT, arrival(&popup.tab))).await;
+        let top = top.flatten().flatten();
         // An error page has the URL of the hop that was stopped.
         let origin = top.as_ref().and_then(|top| top.url.parse::<Origin>().ok());
         let foreign = origin.filter(|origin| !popup.reach.allow.admits(origin));
@@ -60,7 +59,7 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
             acted.turned_away = foreign.or(acted.turned_away.take());
             continue;
         }
-        let page = popup.unless_dialog(load::describe(&popup.tab, &popup.reach)).await;
+        let page = popup.attend(load::describe(&popup.tab, &popup.reach)).await;
         // One that was only for a download has closed itself.
         if tabs::get(number).await.is_ok() {
             acted.new_tabs.push(NewTab { number, page: page.ok().map(|page| page.info) });

@@ -8,7 +8,7 @@ use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
 
-pub async fn take(Lease { tab, reach }: &Lease, at_a_glance: bool) -> Result<Outcome, Failure> {
+pub async fn take(Lease { tab, reach, .. }: &Lease, at_a_glance: bool) -> Result<Outcome, Failure> {
     // An isolated browser reads every frame, but only those of allowed origins can be acted on.
     let reach = &Reach { tenure: Tenure::Opened, ..reach.clone() };
     let walk = if at_a_glance { Walk::Glance } else { Walk::Controls };

@@ -72,7 +72,7 @@ impl Page for Desk {
 
     async fn handle(_: Screen<Self>, intent: Intent) {
         match intent {
-            Intent::Connect => drop(ToWorker::Connect.send().await),
+            Intent::Connect => drop(ToWorker::Connect.send::<()>().await),
             Intent::OpenFlag => drop(windows::show(connection::WEBMCP_FLAG).await),
         }
     }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::catalogue::Tool;
 use waybill_shared::session::{Surface, Workspace};
+use web_sys::AbortSignal;
 
 use super::webmcp::{self, Registration};
 use crate::chrome::Error;
@@ -49,13 +50,13 @@ impl Registry {
 
     fn register(self: &Rc<Self>, tool: &'static Tool) {
         let registry = Rc::clone(self);
-        let execute = move |input| {
+        let execute = move |input, signal| {
             // Before any await: a future starts too late to keep a concurrent call out.
             if tool.once {
                 registry.is_spending.set(true);
                 registry.registered.borrow_mut().remove(tool.name);
             }
-            Rc::clone(&registry).call(tool, input)
+            Rc::clone(&registry).call(tool, input, signal)
         };
         match Registration::new(&tool.for_webmcp(), execute) {
             Ok((registration, taken)) => {
@@ -74,8 +75,13 @@ impl Registry {
         }
     }
 
-    async fn call(self: Rc<Self>, tool: &'static Tool, input: String) -> Value {
-        let answer = ToWorker::Call { tool: tool.name.to_owned(), input }.send().await;
+    async fn call(
+        self: Rc<Self>,
+        tool: &'static Tool,
+        input: String,
+        signal: Option<AbortSignal>,
+    ) -> Value {
+        let answer = ToWorker::Call { tool: tool.name.to_owned(), input }.send_until(signal).await;
         if tool.once {
             // Read afresh, since the event for a change can arrive after the answer.
             let board = Board::current().await;

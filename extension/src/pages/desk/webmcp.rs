@@ -4,7 +4,7 @@ use js_sys::{JSON, Object, Promise, Reflect};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::AbortController;
+use web_sys::{AbortController, AbortSignal};
 
 use crate::chrome::Result;
 use crate::pages::screen::dom;
@@ -23,15 +23,16 @@ pub fn is_on() -> bool {
 pub struct Registration(AbortController);
 
 impl Registration {
-    /// `execute` is given the input as JSON text, within the caller's turn. The future that is
-    /// returned tells whether the browser took the tool.
+    /// `execute` is given the input as JSON text and the signal by which its caller gives up, within
+    /// the caller's turn. The future that is returned tells whether the browser took the tool.
     pub fn new<F: Future<Output = Value> + 'static>(
         declaration: &Value,
-        execute: impl Fn(String) -> F + 'static,
+        execute: impl Fn(String, Option<AbortSignal>) -> F + 'static,
     ) -> Result<(Self, JsFuture)> {
-        let execute = Closure::<dyn Fn(JsValue) -> Promise>::new(move |input: JsValue| {
+        let execute = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(move |input, call| {
+            let signal = Reflect::get(&call, &"signal".into()).and_then(JsValue::dyn_into).ok();
             let input = JSON::stringify(&input).ok().and_then(|text| text.as_string());
-            let result = execute(input.unwrap_or_else(|| "null".to_owned()));
+            let result = execute(input.unwrap_or_else(|| "null".to_owned()), signal);
             future_to_promise(async move { JSON::parse(&result.await.to_string()) })
         });
         let (tool, options) = (JSON::parse(&declaration.to_string())?, Object::new());

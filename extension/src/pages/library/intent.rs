@@ -83,7 +83,7 @@ impl Intent {
                 });
                 load::refresh(screen);
             }
-            Self::Connect => drop(ToWorker::Connect.send().await?),
+            Self::Connect => ToWorker::Connect.send().await?,
             Self::Dismiss => {}
         }
         Ok(None)

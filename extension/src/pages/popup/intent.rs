@@ -57,7 +57,7 @@ impl Intent {
             Self::AddSite => return add_site(screen).await,
             Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
             Self::Capture { tab, quote } => return capture(screen, tab, quote).await,
-            Self::Connect => drop(ToWorker::Connect.send().await?),
+            Self::Connect => ToWorker::Connect.send().await?,
             Self::OpenFlag => drop(windows::show(connection::WEBMCP_FLAG).await),
             Self::Dismiss => {}
         }

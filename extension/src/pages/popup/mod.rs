@@ -86,9 +86,9 @@ async fn look_at_front_tab(screen: Screen<Popup>) {
     });
     let Some(tab) = tab else { return };
     // A page that cannot be read, such as an error page, has no selection.
-    let selected = ToWorker::Selection { tab: tab.id }.send().await.unwrap_or_default();
+    let selected: String = ToWorker::Selection { tab: tab.id }.send().await.unwrap_or_default();
     if screen.page().looks == look {
-        screen.update(|popup| popup.selection = selected.as_str().unwrap_or("").trim().to_owned());
+        screen.update(|popup| popup.selection = selected.trim().to_owned());
     }
 }
 

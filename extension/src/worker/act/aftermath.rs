@@ -1,9 +1,7 @@
 //! Does a deed, and waits for exactly as long as the page is reacting to it.
 
 use std::collections::HashSet;
-use std::pin::pin;
 
-use futures::future::{Either, select};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Acted;
 use waybill_shared::net::Origin;
@@ -12,8 +10,9 @@ use waybill_shared::wire::{Failure, Tenure};
 use super::Leave;
 use super::aim::{Scene, gone, unfocused};
 use crate::chrome::tabs;
-use crate::time::{now, within};
+use crate::time::{now, unless, within};
 use crate::worker::guard::Fence;
+use crate::worker::lease::Lease;
 use crate::worker::tab::{Phase, State, Tab, Trace};
 use crate::worker::watch::{Arm, Entering, Report, Testify, intercept_choosers, release};
 use crate::worker::{dialog, load, popups, probe};
@@ -27,15 +26,15 @@ const ANSWER_LIMIT: f64 = 10_000.0;
 
 /// Has the probe of `document` keep input to `node`, and hold back what `leave` does not cover.
 pub async fn arm(
-    tab: &Tab,
+    lease: &Lease,
     document: &str,
     node: Option<u32>,
     leave: Leave,
     entering: Option<Entering>,
 ) -> Result<(), Failure> {
     let message = Arm { node, may_post: leave != Leave::ToAct, entering };
-    let is_ready = probe::ask(tab.id, document, &message).await.map_err(|_| gone())?;
-    if is_ready { Ok(()) } else { Err(unfocused()) }
+    let is_ready = lease.cancel.unless(probe::ask(lease.tab.id, document, &message)).await?;
+    if is_ready.map_err(|_| gone())? { Ok(()) } else { Err(unfocused()) }
 }
 
 /// `deed` must arm the probe of `document`. The report is None if that could not give one.
@@ -45,13 +44,15 @@ pub async fn witness(
     leave: Leave,
     deed: impl Future<Output = Result<(), Failure>>,
 ) -> Result<(Acted, Option<Report>), Failure> {
-    let (tab, reach) = (&scene.lease.tab, &scene.lease.reach);
+    let Lease { tab, reach, cancel, watching, .. } = scene.lease;
+    let _watching = watching.lock().await;
     let open = tabs::all().await.unwrap_or_default();
     let known: Vec<_> = open.iter().map(|tab| tab.id).collect();
     let fronts: Vec<_> = open.iter().filter(|tab| tab.active).map(|tab| tab.id).collect();
     let origins = scene.frames.iter().filter_map(|frame| frame.url.parse::<Origin>().ok());
     let hosts: Vec<_> = origins.map(|origin| origin.host().to_string()).collect();
-    let _fence = Fence::raise(tab.id, &reach.allow, &hosts, &known).await?;
+    let fence = Fence::raise(&reach.allow, &hosts, &known).await?;
+    cancel.check()?;
 
     let (starts, requests) = {
         let mut state = tab.state.borrow_mut();
@@ -64,8 +65,14 @@ pub async fn witness(
     spawn_local(intercept_choosers(id, true));
     let mut acted = Acted::default();
     let followed = dialog::interrupting(tab, async {
-        deed.await?;
-        let report = reaction(tab, document, starts, &requests).await;
+        let watched = cancel.with_grace(async {
+            deed.await?;
+            Ok::<_, Failure>(reaction(tab, document, starts, &requests).await)
+        });
+        let report = watched.await.unwrap_or_else(|| {
+            scene.unfinished.set(Some(REQUEST_LIMIT));
+            Ok(None)
+        })?;
         conclude(scene, starts, report.as_ref(), &mut acted).await.map(|()| report)
     })
     .await;
@@ -77,11 +84,23 @@ pub async fn witness(
     if let Some(deed) = &mut tab.state.borrow_mut().deed {
         deed.is_approved = acted.dialog.is_some() && leave == Leave::Approved;
     }
-    if acted.dialog.is_none() {
+    if let Some(time) = scene.unfinished.get() {
+        spawn_local(linger(scene.lease.renewed(), fence, time));
+    } else if acted.dialog.is_none() {
         release(tab);
     }
     popups::collect(scene.lease, &fronts, &mut acted).await;
     Ok((acted, followed?))
+}
+
+/// Keeps up the watch for a command that has been answered, until the next deed takes it over.
+async fn linger(lease: Lease, _fence: Fence, time: f64) {
+    let deed_at = |state: &State| state.deed.as_ref().map(|deed| deed.at);
+    let at = deed_at(&lease.tab.state.borrow());
+    let is_over = lease.tab.until(|state| (state.closed || deed_at(state) != at).then_some(()));
+    if within(time, is_over).await.is_none() {
+        release(&lease.tab);
+    }
 }
 
 /// Waits until the page has had its turn after the deed, and after each request that it has led to.
@@ -93,8 +112,7 @@ async fn reaction(tab: &Tab, document: &str, starts: u32, old: &HashSet<String>)
         let asked_at = now();
         let asked = within(ANSWER_LIMIT, probe::ask_once(tab.id, document, &Testify {}));
         let left = tab.until(|state| has_left(state).then_some(()));
-        let Either::Left((report, _)) = select(pin!(asked), pin!(left)).await else { return None };
-        let report = report.and_then(Result::ok);
+        let report = unless(asked, left).await.err()?.and_then(Result::ok);
         if report.as_ref().is_none_or(|report| report.leaving) {
             let has_begun =
                 |state: &State| (has_left(state) || !state.requests.is_subset(old)).then_some(());
@@ -116,11 +134,16 @@ async fn conclude(
     report: Option<&Report>,
     acted: &mut Acted,
 ) -> Result<(), Failure> {
-    let (tab, reach) = (&scene.lease.tab, &scene.lease.reach);
+    let Lease { tab, reach, cancel, .. } = scene.lease;
     let is_moving = |state: &State| state.starts != starts || state.phase != Phase::Idle;
     let was_sent = is_moving(&tab.state.borrow());
-    let (top, page) = if was_sent {
-        let page = load::settle(tab, reach).await?;
+    let settled = if was_sent { cancel.with_grace(load::settle(tab, reach)).await } else { None };
+    let was_stopped = was_sent && settled.is_none();
+    if was_stopped {
+        load::abandon(tab).await;
+    }
+    let (top, page) = if let Some(page) = settled {
+        let page = page?;
         (page.top, page.info)
     } else {
         let (frames, info) = futures::join!(load::allowed_frames(tab, reach), tabs::get(tab.id));
@@ -135,7 +158,11 @@ async fn conclude(
         (top, page)
     };
     let is_same_document = top.document_id == scene.top.document_id;
-    let is_download = was_sent && is_same_document && tab.state.borrow().hop.status == Some(200);
+    if was_stopped {
+        scene.unfinished.set(is_same_document.then_some(REQUEST_LIMIT));
+    }
+    let is_download =
+        was_sent && !was_stopped && is_same_document && tab.state.borrow().hop.status == Some(200);
     if is_download && reach.tenure != Tenure::Isolated {
         // The tab must stay guarded until the browser has announced it.
         within(EVENT_LIMIT, tab.until(|state| state.download_discarded.then_some(()))).await;

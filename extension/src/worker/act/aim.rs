@@ -1,5 +1,7 @@
 //! Finds an element again, and the point at which a click reaches it.
 
+use std::cell::Cell;
+
 use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,6 +30,8 @@ pub struct Scene<'a> {
     pub lease: &'a Lease,
     pub top: FrameInfo,
     pub frames: Vec<FrameInfo>,
+    /// If a cancel has ended the wait for what the deed set off: for how long that may go on.
+    pub unfinished: Cell<Option<f64>>,
 }
 
 messages! {
@@ -54,7 +58,7 @@ enum Scrolling {
 impl<'a> Scene<'a> {
     pub async fn of(lease: &'a Lease) -> Result<Self, Failure> {
         let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
-        Ok(Self { lease, top, frames })
+        Ok(Self { lease, top, frames, unfinished: Cell::new(None) })
     }
 
     /// The element, if it is still what it was.
@@ -126,7 +130,7 @@ impl<'a> Scene<'a> {
     ) -> Result<(Target, Point), Failure> {
         let (deadline, mut mouse) = (now() + STEADYING, in_reach(handle, before));
         if let Some(point) = mouse {
-            input::hover(&self.lease.tab, point).await?;
+            input::hover(self.lease, point).await?;
         }
         loop {
             let (target, point) = self.uncover(handle).await?;
@@ -141,7 +145,7 @@ impl<'a> Scene<'a> {
             {
                 return Ok((target, point));
             }
-            input::hover(&self.lease.tab, point).await?;
+            input::hover(self.lease, point).await?;
             mouse = Some(point);
         }
     }

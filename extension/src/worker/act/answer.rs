@@ -42,10 +42,16 @@ pub async fn answer(
         .unwrap_or_else(|| scene.top.document_id.clone());
     // Until it is answered, the dialog would count as one that the answer had opened.
     lease.tab.state.borrow_mut().dialog = None;
+    let mut unanswered = Some(open.clone());
     let answered = async {
+        unanswered = None;
         dialog::answer(&lease.tab, accept, text.or(Some(&open.default_text)))
             .await
             .map_err(|error| no_input(&error))
     };
-    Ok(witness(&scene, &document, leave, answered).await?.0)
+    let witnessed = witness(&scene, &document, leave, answered).await;
+    if unanswered.is_some() {
+        lease.tab.state.borrow_mut().dialog = unanswered;
+    }
+    Ok(witnessed?.0)
 }

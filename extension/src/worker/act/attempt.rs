@@ -83,8 +83,8 @@ impl Attempt<'_> {
         before: &Target,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let lease = self.scene.lease;
-        let (target, point) = lease.unless_dialog(self.scene.point_at(handle, before)).await?;
-        self.with_input(&target, None, input::click(&lease.tab, point)).await
+        let (target, point) = lease.attend(self.scene.point_at(handle, before)).await?;
+        self.with_input(&target, None, input::click(lease, point)).await
     }
 
     /// Does `deed`, which is input that must reach `target`.
@@ -110,8 +110,7 @@ impl Attempt<'_> {
     ) -> Result<(Acted, Option<Report>), Failure> {
         let leave = self.leave(target)?;
         let armed = async {
-            arm(&self.scene.lease.tab, &target.document, target.facts.node, leave, entering)
-                .await?;
+            arm(self.scene.lease, &target.document, target.facts.node, leave, entering).await?;
             deed.await
         };
         witness(&self.scene, &target.document, leave, armed).await

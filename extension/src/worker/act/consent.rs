@@ -44,8 +44,8 @@ async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
     }
     let leave = if target.is_submit_button() { Leave::ToSubmit } else { Leave::ToAct };
     let clicked = async {
-        arm(&lease.tab, &target.document, target.facts.node, leave, None).await?;
-        input::click(&lease.tab, point).await
+        arm(lease, &target.document, target.facts.node, leave, None).await?;
+        input::click(lease, point).await
     };
     if witness(&scene, &target.document, leave, clicked).await?.1.is_none_or(|report| report.landed)
     {

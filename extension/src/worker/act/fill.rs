@@ -56,7 +56,7 @@ pub async fn fill(
         let target = if in_reach(handle, target).is_some() {
             target
         } else {
-            scrolled_to = lease.unless_dialog(attempt.scene.uncover(handle)).await?.0;
+            scrolled_to = lease.attend(attempt.scene.uncover(handle)).await?.0;
             &fresh(handle, scrolled_to)?
         };
         let entering = Some(Entering { value: value.to_owned(), select: whole.is_none() });
@@ -72,7 +72,7 @@ pub async fn fill(
             };
             attempt.carry_out(target, entering, deed).await?
         } else {
-            attempt.with_input(target, entering, input::write(&lease.tab, value)).await?
+            attempt.with_input(target, entering, input::write(lease, value)).await?
         };
         let holds = report.and_then(|report| report.holds).filter(|_| entry != Entry::Choice);
         at_last = holds.map(|holds| reading(holds, value));
@@ -82,7 +82,7 @@ pub async fn fill(
         return Ok(acted);
     }
     if at_last.is_none() {
-        at_last = lease.unless_dialog(async { Ok(read().await) }).await.ok().flatten();
+        at_last = lease.attend(async { Ok(read().await) }).await.ok().flatten();
     }
     match at_last.or(at_once) {
         Some((held, true)) => acted.value = Some(held),

@@ -26,8 +26,8 @@ pub async fn perform(
 ) -> Result<Acted, Failure> {
     let attempt = Attempt { scene: Scene::of(lease).await?, gesture, approved };
     let target = match handle {
-        Some(handle) => lease.unless_dialog(attempt.scene.find(handle)).await?,
-        None => lease.unless_dialog(attempt.scene.focused()).await?,
+        Some(handle) => lease.attend(attempt.scene.find(handle)).await?,
+        None => lease.attend(attempt.scene.focused()).await?,
     };
     attempt.screen(&target)?;
     let acted = match (gesture, handle) {
@@ -72,9 +72,9 @@ impl Attempt<'_> {
                 self.focus(handle).await?;
                 self.scene.find(handle).await
             };
-            target = lease.unless_dialog(focused).await?;
+            target = lease.attend(focused).await?;
         }
-        Ok(self.with_input(&target, None, input::press(&lease.tab, key)).await?.0)
+        Ok(self.with_input(&target, None, input::press(lease, key)).await?.0)
     }
 
     async fn upload(

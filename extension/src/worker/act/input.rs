@@ -8,22 +8,22 @@ use waybill_shared::wire::Failure;
 use super::no_input;
 use crate::chrome::debugger;
 use crate::worker::devtools;
-use crate::worker::tab::Tab;
+use crate::worker::lease::Lease;
 
 const MOUSE: &str = "Input.dispatchMouseEvent";
 const KEYBOARD: &str = "Input.dispatchKeyEvent";
 const SHIFT: u8 = 8;
 
-pub async fn hover(tab: &Tab, [x, y]: Point) -> Result<(), Failure> {
-    send(tab, [(MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y }))]).await
+pub async fn hover(lease: &Lease, [x, y]: Point) -> Result<(), Failure> {
+    send(lease, [(MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y }))]).await
 }
 
-pub async fn click(tab: &Tab, [x, y]: Point) -> Result<(), Failure> {
+pub async fn click(lease: &Lease, [x, y]: Point) -> Result<(), Failure> {
     let event = |kind, buttons| json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": 1 });
-    send(tab, [(MOUSE, event("mousePressed", 1)), (MOUSE, event("mouseReleased", 0))]).await
+    send(lease, [(MOUSE, event("mousePressed", 1)), (MOUSE, event("mouseReleased", 0))]).await
 }
 
-pub async fn press(tab: &Tab, key: Key) -> Result<(), Failure> {
+pub async fn press(lease: &Lease, key: Key) -> Result<(), Failure> {
     let code = if key == Key::ShiftTab { Key::Tab } else { key }.to_string();
     let (name, text) = match key {
         Key::Enter => (code.as_str(), "\r"),
@@ -32,23 +32,25 @@ pub async fn press(tab: &Tab, key: Key) -> Result<(), Failure> {
     };
     let modifiers = if key == Key::ShiftTab { SHIFT } else { 0 };
     let event = |kind, text| json!({ "type": kind, "key": name, "code": code, "text": text, "modifiers": modifiers, "windowsVirtualKeyCode": key.code() });
-    send(tab, [(KEYBOARD, event("keyDown", text)), (KEYBOARD, event("keyUp", ""))]).await
+    send(lease, [(KEYBOARD, event("keyDown", text)), (KEYBOARD, event("keyUp", ""))]).await
 }
 
 /// Types over the selection, as an on-screen keyboard does. Suggestion lists wait for its key events.
-pub async fn write(tab: &Tab, text: &str) -> Result<(), Failure> {
+pub async fn write(lease: &Lease, text: &str) -> Result<(), Failure> {
     if text.is_empty() {
-        return press(tab, Key::Backspace).await;
+        return press(lease, Key::Backspace).await;
     }
     let key = |kind| json!({ "type": kind, "key": "Unidentified", "windowsVirtualKeyCode": 229 });
     let insertion = ("Input.insertText", json!({ "text": text }));
-    send(tab, [(KEYBOARD, key("rawKeyDown")), insertion, (KEYBOARD, key("keyUp"))]).await
+    send(lease, [(KEYBOARD, key("rawKeyDown")), insertion, (KEYBOARD, key("keyUp"))]).await
 }
 
 /// All are sent before any is waited for, so that a dialog cannot leave a key or button held down.
-async fn send<const N: usize>(tab: &Tab, events: [(&str, Value); N]) -> Result<(), Failure> {
+async fn send<const N: usize>(lease: &Lease, events: [(&str, Value); N]) -> Result<(), Failure> {
+    let tab = &lease.tab;
+    let attached = lease.cancel.unless(devtools::attach(tab)).await?;
     let sent = async {
-        devtools::attach(tab).await?;
+        attached?;
         let sending = events.map(|(method, event)| debugger::tell(tab.id, method, event));
         devtools::patiently(try_join_all(sending)).await
     };

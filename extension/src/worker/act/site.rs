@@ -1,6 +1,7 @@
 //! The WebMCP tools that a page has registered itself.
 
 use serde_json::Value;
+use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::{Acted, SiteTool, of_site_call};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::{Code, Refusal};
@@ -14,14 +15,17 @@ use crate::worker::lease::Lease;
 use crate::worker::load;
 use crate::worker::probe::{self, messages};
 
-/// In milliseconds.
+// In milliseconds.
 const CALL_LIMIT: f64 = 60_000.0;
+/// After this the probe ends a watch by itself.
+const LONGEST_WATCH: f64 = 20_000.0;
 
 messages! {
     /// None where the page has no WebMCP.
     ListTools {} -> Option<Vec<SiteTool>>;
     /// What the tool returned, or what it threw.
     CallTool { name: String, input: String } -> Result<String, String>;
+    AbortTool {} -> ();
 }
 
 pub async fn tools(lease: &Lease) -> Result<Outcome, Failure> {
@@ -37,7 +41,7 @@ pub async fn call(
 ) -> Result<Acted, Failure> {
     let scene = Scene::of(lease).await?;
     let (url, document) = (&scene.top.url, &scene.top.document_id);
-    let tools = lease.unless_dialog(list(lease, document)).await?;
+    let tools = lease.attend(list(lease, document)).await?;
     let tool = tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
         Refusal::new(
             Code::NotFound,
@@ -51,11 +55,16 @@ pub async fn call(
 
     let mut output = None;
     let called = async {
-        arm(&lease.tab, document, None, leave, None).await?;
+        arm(lease, document, None, leave, None).await?;
         let message = CallTool { name: name.to_owned(), input: input.to_owned() };
         let asked = probe::ask_once(lease.tab.id, document, &message);
         let hint = "It may have done part of its work. Look at the page.";
-        match within(CALL_LIMIT, asked).await {
+        let answer = lease.cancel.unless(within(CALL_LIMIT, asked)).await.inspect_err(|_| {
+            scene.unfinished.set(Some(LONGEST_WATCH));
+            let (tab, document) = (lease.tab.id, document.clone());
+            spawn_local(async move { drop(probe::ask_once(tab, &document, &AbortTool {}).await) });
+        });
+        match answer? {
             Some(Ok(Ok(returned))) => output = Some(returned),
             Some(Ok(Err(thrown))) => {
                 let refusal = Refusal::new(Code::ValueRejected, "the page's tool failed", hint);

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Failure;
 
-use super::super::devtools::{send, tell};
+use super::super::devtools::{send, tell, undo};
+use super::super::lease::Lease;
 use super::super::load::Page;
-use super::super::tab::Tab;
 use crate::chrome::{self, Listener, debugger};
 use crate::time::sleep;
 
@@ -59,34 +59,36 @@ struct Journal {
 
 /// Runs `load`. If `wanted`, its requests and its certificate are kept for the next capture.
 pub async fn recording(
-    tab: &Tab,
+    lease: &Lease,
     wanted: bool,
     load: impl Future<Output = Result<Page, Failure>>,
 ) -> Result<Page, Failure> {
-    let journal = wanted.then(|| Journal::start(tab.id, NETWORK));
-    let is_on = wanted && tell(tab, "Network.enable", json!({})).await.is_ok();
-    if is_on {
-        // A page from the cache came over no connection. Disabling the domain ends this too.
-        let _ = tell(tab, "Network.setCacheDisabled", json!({ "cacheDisabled": true })).await;
+    if !wanted {
+        return load.await;
     }
+    let tab = &*lease.tab;
+    let (journal, disabled) =
+        (Journal::start(tab.id, NETWORK), lease.owe(undo(tab.id, "Network.disable")));
+    if tell(tab, "Network.enable", json!({})).await.is_err() {
+        return load.await;
+    }
+    // A page from the cache came over no connection. Disabling the domain ends this too.
+    let _ = tell(tab, "Network.setCacheDisabled", json!({ "cacheDisabled": true })).await;
     let page = load.await;
-    if let Some(journal) = journal.filter(|_| is_on) {
-        if let Ok(page) = &page {
-            let origin = page.top.url.split('/').take(3).collect::<Vec<_>>().join("/");
-            let chain =
-                send::<Value>(tab, "Network.getCertificate", json!({ "origin": origin })).await;
-            let tree: Value = send(tab, "Page.getFrameTree", json!({})).await.unwrap_or_default();
-            let last = json!({
-                "event": "loaded",
-                "frameId": tree["frameTree"]["frame"]["id"],
-                "chain": chain.unwrap_or_default()["tableNames"],
-            });
-            forget(tab.id);
-            let load = (tab.id, page.top.document_id.clone(), journal.close(Some(last)));
-            LOADS.with_borrow_mut(|loads| loads.push(load));
-        }
-        let _ = tell(tab, "Network.disable", json!({})).await;
+    if let Ok(page) = &page {
+        let origin = page.top.url.split('/').take(3).collect::<Vec<_>>().join("/");
+        let chain = send::<Value>(tab, "Network.getCertificate", json!({ "origin": origin })).await;
+        let tree: Value = send(tab, "Page.getFrameTree", json!({})).await.unwrap_or_default();
+        let last = json!({
+            "event": "loaded",
+            "frameId": tree["frameTree"]["frame"]["id"],
+            "chain": chain.unwrap_or_default()["tableNames"],
+        });
+        forget(tab.id);
+        let load = (tab.id, page.top.document_id.clone(), journal.close(Some(last)));
+        LOADS.with_borrow_mut(|loads| loads.push(load));
     }
+    let _ = disabled.await;
     page
 }
 
@@ -103,12 +105,14 @@ pub fn forget(tab: BrowserTab) {
 }
 
 /// The browser keeps a page's latest 1,000 messages, and replays them to whoever starts to listen.
-pub async fn console(tab: &Tab) -> chrome::Result<String> {
-    let journal = Journal::start(tab.id, CONSOLE);
-    tell(tab, "Runtime.enable", json!({})).await?;
-    tell(tab, "Log.enable", json!({})).await?;
-    tell(tab, "Log.disable", json!({})).await?;
-    tell(tab, "Runtime.disable", json!({})).await?;
+pub async fn console(lease: &Lease) -> chrome::Result<String> {
+    let journal = Journal::start(lease.tab.id, CONSOLE);
+    for (enable, disable) in [("Runtime.enable", "Runtime.disable"), ("Log.enable", "Log.disable")]
+    {
+        let disabled = lease.owe(undo(lease.tab.id, disable));
+        tell(&lease.tab, enable, json!({})).await?;
+        disabled.await?;
+    }
     let bytes = || journal.events.borrow().1;
     let mut before = usize::MAX;
     while std::mem::replace(&mut before, bytes()) != before {

@@ -96,7 +96,7 @@ impl Job<'_> {
                 let listing = listing.map_err(|_| Missing("the page did not answer"))?;
                 serde_json::to_string(&listing).map_err(chrome::Error::from)?
             }
-            Part::Console => self.scrubbed(journal::console(&self.lease.tab).await?).await?,
+            Part::Console => self.scrubbed(journal::console(self.lease).await?).await?,
             Part::Network => {
                 let events = match journal::of(self.lease.tab.id, self.page) {
                     Some(events) => events,

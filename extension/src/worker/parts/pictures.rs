@@ -4,41 +4,28 @@ use base64::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use wasm_bindgen_futures::spawn_local;
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::parts::{Picture, Viewport};
-use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Tenure;
 
 use super::super::probe::{self, Walk, messages};
 use super::super::{devtools, load, screenshot};
-use super::{Job, Missing, Result};
-use crate::chrome::debugger;
+use super::{Job, Missing, Result, ask};
+use crate::chrome;
 
 /// In CSS pixels. Graphics cards draw no taller picture.
 const MAX_HEIGHT: u64 = 16_000;
-const CLEAR: &str = "Emulation.clearDeviceMetricsOverride";
 
 messages! {
     /// Scrolls, if it is told where to, and answers once that has been drawn.
-    pub Measure { to: Option<[f64; 2]> } -> Layout;
+    Measure { to: Option<[f64; 2]> } -> Layout;
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Layout {
+struct Layout {
     width: u64,
     height: u64,
-    pub scrolled: [f64; 2],
-}
-
-/// Gives a tab its own size back even if the capture is abandoned, as it is when a dialog opens.
-struct Resized(BrowserTab);
-
-impl Drop for Resized {
-    fn drop(&mut self) {
-        let tab = self.0;
-        spawn_local(async move { drop(debugger::tell(tab, CLEAR, json!({})).await) });
-    }
+    scrolled: [f64; 2],
 }
 
 impl Job<'_> {
@@ -89,12 +76,25 @@ impl Job<'_> {
         self.gathered.pictures.push(Picture { name, png, truncated });
     }
 
+    /// Has the lease owe `undo`, and after it the scroll position that the page has now.
+    pub(super) async fn owe_place<F: Future<Output = chrome::Result<()>> + 'static>(
+        &self,
+        undo: F,
+    ) -> Result<impl Future<Output = chrome::Result<()>> + use<F>> {
+        let to = Some(self.ask_top(&Measure { to: None }).await?.scrolled);
+        let (tab, top) = (self.lease.tab.id, self.page.top.document_id.clone());
+        Ok(self.lease.owe(async move {
+            undo.await?;
+            ask(tab, &top, &Measure { to }).await.map(drop)
+        }))
+    }
+
     /// The top of the page in a viewport of this size. The size and the scroll position are restored.
     async fn at_size(&self, width: u64, height: u64) -> Result<Vec<u8>> {
-        let before = self.ask_top(&Measure { to: None }).await?;
+        let cleared = devtools::undo(self.lease.tab.id, "Emulation.clearDeviceMetricsOverride");
+        let restored = self.owe_place(cleared).await?;
         let size =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        let resized = Resized(self.lease.tab.id);
         let png = async {
             devtools::tell(&self.lease.tab, "Emulation.setDeviceMetricsOverride", size).await?;
             self.ask_top(&Measure { to: Some([0.0, 0.0]) }).await?;
@@ -103,10 +103,7 @@ impl Job<'_> {
             self.screenshot().await
         }
         .await;
-        devtools::tell(&self.lease.tab, CLEAR, json!({})).await?;
-        // Clearing once more could undo the next size.
-        std::mem::forget(resized);
-        self.ask_top(&Measure { to: Some(before.scrolled) }).await?;
+        restored.await?;
         png
     }
 

@@ -9,8 +9,7 @@ use waybill_shared::parts::{MAX_FRAMES, Options, Part};
 
 use super::super::devtools;
 use super::super::probe::messages;
-use super::pictures::Measure;
-use super::{Job, Missing, Result};
+use super::{Job, Missing, Result, ask};
 use crate::time::now;
 
 /// How long to watch a video that cannot seek, in seconds.
@@ -77,12 +76,13 @@ impl Job<'_> {
         let frame = largest.1.ok_or_else(no_video)?;
         let [own, top] = [&frame.url, &self.page.top.url].map(|url| url.parse::<Origin>().ok());
         let (document, is_foreign) = (frame.document_id, own.is_some() && own != top);
-        let before = self.ask_top(&Measure { to: None }).await?;
+        let (tab, holder) = (self.lease.tab.id, document.clone());
+        let released = async move { ask(tab, &holder, &ReleaseVideo {}).await };
+        let restored = self.owe_place(released).await?;
         let video = self.ask(&document, &HoldVideo {}).await?.ok_or_else(no_video)?;
         let mut frames = Vec::new();
         let taken = self.frames(&document, &video, options, &mut frames).await;
-        self.ask(&document, &ReleaseVideo {}).await?;
-        self.ask_top(&Measure { to: Some(before.scrolled) }).await?;
+        restored.await?;
         let found = json!({ "duration": video.duration, "frames": frames, "subtitles": video.subtitles, "is_foreign": is_foreign });
         self.keep(Part::Video, found.to_string());
         taken
