@@ -137,9 +137,16 @@ impl Tab {
     pub fn is_accessible(&self) {
         let axe = std::fs::read_to_string(repository("node_modules/axe-core/axe.min.js"));
         self.eval(&(axe.expect("no axe-core; run scripts/test") + "; null"));
+        // axe leaves a disabled button alone, but would measure one that is fading in. A guard can
+        // disable and enable its button at any time, so nothing is left to fade.
+        self.eval(
+            "{ const still = new CSSStyleSheet();
+            still.replaceSync('* { transition: none !important }');
+            document.adoptedStyleSheets.push(still) }",
+        );
         for scheme in ["dark", "light"] {
             self.color_scheme(scheme);
-            self.until("document.getAnimations().length === 0");
+            self.until("!document.querySelector('[data-guard]:disabled') && document.getAnimations().length === 0");
             let serious = self.eval(
                 "axe.run({ preload: false }).then(({ violations }) => violations
                     .filter(({ impact }) => ['serious', 'critical'].includes(impact))
