@@ -72,7 +72,7 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     Ok(target_dir.join(TARGET).join("extension"))
 }
 
-/// Flags that keep the builder's home out of panic messages, and so out of the WASM and its size.
+/// Flags that keep the builder's home out of panic messages, and so out of the WASM.
 fn short_paths() -> Vec<String> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
