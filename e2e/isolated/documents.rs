@@ -87,6 +87,7 @@ fn what_has_no_text_is_captured_with_a_warning_or_refused() {
     ] {
         let refusal = agent.refused("capture", json!({ "url": site.reply("/odd", reply) }), code);
         assert!(string(&refusal["message"]).contains(cause), "{refusal}");
+        assert_eq!(refusal["untrusted"]["media_type"] == "application/pdf", cause == "PDF");
         let capture = agent.call("capture", json!({ "url": site.page("/", "<p>Still works.") }));
         assert_eq!(text(&capture), "Still works.", "after {cause}");
     }

@@ -38,6 +38,8 @@ const ANSWER_LIMIT: f64 = 15_000.0;
 const READ_LIMIT: f64 = 60_000.0;
 const POLL: f64 = 10.0;
 
+const PDF: &str = "application/pdf";
+
 messages! { Listen {} -> Activity; }
 
 /// Whatever says that a document may still change.
@@ -159,10 +161,9 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
         .map(|activity| activity.content_type.as_str())
         .ok()
         .or(served_as.as_deref());
-    if media_type == Some("application/pdf") {
-        return Err(
-            not_a_page("the URL is a PDF, which the browser shows without readable text").into()
-        );
+    if media_type == Some(PDF) {
+        let message = "the URL is a PDF, which the browser shows without readable text";
+        return Err(not_a_page(message, PDF));
     }
     let activity = activity?;
     let info = info(&top.url, &activity.title, activity.http_status);
@@ -299,17 +300,17 @@ fn load_failure(error: String, hop: &Hop) -> Failure {
     match (error.as_str(), hop.status) {
         ("net::ERR_ABORTED", Some(200)) => {
             let kind = hop.media_type.as_deref().unwrap_or("unknown");
-            let refusal = not_a_page("the URL is a download, not a page, and downloads are denied");
-            refusal.with_untrusted("media_type", kind).into()
+            not_a_page("the URL is a download, not a page, and downloads are denied", kind)
         }
         _ => Failure::Load { origin: hop.url.parse().ok(), error, http_status: hop.status },
     }
 }
 
-fn not_a_page(message: &str) -> Refusal {
+fn not_a_page(message: &str, media_type: &str) -> Failure {
     let hint =
         "Look for an HTML version, or get its text another way and add it with waybill_register.";
-    Refusal::new(Code::UnsupportedContent, message, hint)
+    let refusal = Refusal::new(Code::UnsupportedContent, message, hint);
+    refusal.with_untrusted("media_type", media_type).into()
 }
 
 fn no_page() -> Refusal {
