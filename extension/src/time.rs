@@ -1,12 +1,10 @@
 //! The clock and timers, in milliseconds.
 
-use std::pin::pin;
-
 use futures::FutureExt;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,9 +17,8 @@ extern "C" {
 }
 
 pub async fn sleep(milliseconds: f64) {
-    let timer = Promise::new(&mut |resolve, _| set_timeout(&resolve, milliseconds));
     // The promise is never rejected.
-    let _ = JsFuture::from(timer).await;
+    let _ = Promise::new(&mut |resolve, _| set_timeout(&resolve, milliseconds)).await;
 }
 
 /// Starts `work`, which runs to its end whether or not it is waited for.
@@ -32,14 +29,16 @@ pub fn begin(work: impl Future + 'static) -> Shared<LocalBoxFuture<'static, ()>>
 }
 
 /// What `work` gives, unless `stop` comes first. Once that has come, `work` goes not a step further.
-pub async fn unless<S, T>(
+///
+/// They are boxed. An `async fn` would hold each twice, and nested waits would outgrow the stack.
+pub fn unless<S, T>(
     stop: impl Future<Output = S>,
     work: impl Future<Output = T>,
-) -> Result<T, S> {
-    match select(pin!(stop), pin!(work)).await {
+) -> impl Future<Output = Result<T, S>> {
+    select(Box::pin(stop), Box::pin(work)).map(|first| match first {
         Either::Left((reason, _)) => Err(reason),
         Either::Right((value, _)) => Ok(value),
-    }
+    })
 }
 
 /// What `work` gives, unless it takes longer than this.
