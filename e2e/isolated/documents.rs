@@ -23,6 +23,8 @@ fn text_is_read_in_any_charset_and_format() {
         (Reply::new("text/html", *b"<meta charset=shift_jis><p>\x93\xfa\x96\x7b"), "日本"),
         (Reply::new("text/html; charset=koi8-r", *b"<p>\xcd\xc9\xd2"), "мир"),
         (Reply::new("text/html", utf16), "Größe"),
+        // A window has a property for each of these names, in the probe's world too.
+        (Reply::html("<p id=probe>Named.</p><iframe name=probe hidden></iframe>"), "Named."),
         (Reply::new("text/html; charset=utf-8", *b"<p>bad \xff\0 byte"), "bad \u{fffd} byte"),
         (Reply::html(surrogates), "half \u{fffd} a pair"),
         (Reply::html(deep), "Deep down."),

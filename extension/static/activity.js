@@ -2,8 +2,6 @@
 // extension/src/worker/load.rs decides how long to wait for it.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.answers.Listen) return;
 
   /** A search for shadow roots is repeated until one comes this many milliseconds after the last change. */

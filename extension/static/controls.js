@@ -2,8 +2,6 @@
 // shared/src/page/controls/ reads what it writes.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.controls) return;
   const { edges, shadowOf } = probe;
   const { labelsOf } = probe.fields;

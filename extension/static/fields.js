@@ -1,8 +1,6 @@
 // Part of the probe: a field's labels, and whether it holds a secret.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.fields) return;
 
   const MAX_SELECTION = 8000;

@@ -2,8 +2,6 @@
 // Measuring an element costs a twentieth of reading it, so all are measured and few are read.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.walker.lenses.glance) return;
   const { getter, localName, shadowOf } = probe;
   const { keeping, labelledBy, lens } = probe.controls;

@@ -5,8 +5,6 @@
 /** @typedef {{ point: Point | null, cover: Element | null, hit: Element | null }} Aim */
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.aiming) return;
   const { focusedElement, nextFrame, shadowOf } = probe;
   const { labelsOf, isSecret } = probe.fields;

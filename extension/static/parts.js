@@ -2,9 +2,7 @@
 // them is asked for. extension/src/worker/parts/ sends these messages.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
-  if (!probe?.aiming || probe.answers.Metadata) return;
+  if (probe.answers.Metadata) return;
   const { answers, nextFrame } = probe;
 
   const MAX_METADATA = 2_000_000;

@@ -3,8 +3,8 @@
 // This file takes the worker's messages. Those injected after it add the answers.
 
 (() => {
-  const INSTALLED = Symbol.for("waybill.probe");
-  if (INSTALLED in globalThis) return;
+  // An element with this id is inherited by the window, and is hidden by a property of its own.
+  if (Object.hasOwn(globalThis, "probe")) return;
 
   /** Only these and custom elements can have a shadow root, and asking the browser is slow. */
   const HOSTS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
@@ -43,14 +43,12 @@
   const ownLoad = () =>
     /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
 
-  /** @type {Probe["answers"]} */
-  const answers = {};
-  const value = { answers, getter, localName, shadowOf, edges, focusedElement, nextFrame, painted, ownLoad };
-  Object.defineProperty(globalThis, INSTALLED, { value });
+  const value = { answers: {}, getter, localName, shadowOf, edges, focusedElement, nextFrame, painted, ownLoad };
+  Object.defineProperty(globalThis, "probe", { value });
 
   chrome.runtime.onMessage.addListener((message, _sender, respond) => {
     if (message.op === "offer") return false; // That is for the bridge.
-    (async () => Reflect.get(answers, message.op)(message))().then(
+    (async () => Reflect.get(probe.answers, message.op)(message))().then(
       (value) => respond({ Ok: value ?? null }),
       (error) => respond({ Err: String(error) }),
     );

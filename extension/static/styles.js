@@ -2,8 +2,6 @@
 // `Style` in shared/src/page/facts.rs reads what it writes.
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.styles) return;
 
   const CLEAR = "rgba(0, 0, 0, 0)";

@@ -5,8 +5,6 @@
 /** @typedef {ReplyTo<"ReadBack">} Holding */
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.posted) return;
   const { answers, nextFrame, focusedElement } = probe;
   const { numberOf, elementOf, lineage, isField } = probe.controls;

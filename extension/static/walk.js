@@ -4,8 +4,6 @@
 /** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number }} Level An open element. */
 
 (() => {
-  /** @type {Probe} */
-  const probe = Reflect.get(globalThis, Symbol.for("waybill.probe"));
   if (probe.walker) return;
   const { edges, getter, localName, shadowOf } = probe;
   const { isDark, isDecorated, isSolid, reach } = probe.styles;

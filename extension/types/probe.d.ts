@@ -1,4 +1,6 @@
-// What the probe's scripts share, under `Symbol.for("waybill.probe")` in their isolated world.
+/** What the probe's scripts share, in their isolated world. */
+declare const probe: Probe;
+
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** How the probe answers a message. `messages.d.ts` lists them. */
