@@ -6,15 +6,12 @@ mod pages;
 mod time;
 mod worker;
 
-use futures::FutureExt;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
 /// Starts the service worker.
 #[wasm_bindgen]
 pub async fn start_worker() {
-    report_panics();
     worker::start().await;
 }
 
@@ -22,7 +19,7 @@ pub async fn start_worker() {
 #[wasm_bindgen]
 pub async fn worker_message(message: JsValue, sender: JsValue, given_up: Promise) -> String {
     let message = message.as_string().unwrap_or_default();
-    let given_up = JsFuture::from(given_up).map(drop);
+    let given_up = async { drop(given_up.await) };
     let answer = worker::receive(&message, chrome::runtime::Sender::read(sender), given_up).await;
     serde_json::to_string(&answer).unwrap_or_default()
 }
@@ -36,11 +33,11 @@ pub fn worker_woken() {
 /// Starts the popup, the desk or the library.
 #[wasm_bindgen]
 pub fn start_page() {
-    report_panics();
     pages::start();
 }
 
 /// Without a hook, a panic shows in the console only as "unreachable".
+#[wasm_bindgen(start)]
 fn report_panics() {
     std::panic::set_hook(Box::new(|panic| chrome::log_error(&panic.to_string())));
 }

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::request::{Request, State};
 use waybill_shared::tab::BrowserTab;
 use web_sys::AbortSignal;
 
-use crate::chrome::{Error, Listener, storage};
+use crate::chrome::{Error, storage};
 
 /// Who may send which is the worker's decision, from the sender that the browser reports.
 #[derive(Serialize, Deserialize)]
@@ -76,6 +77,16 @@ pub enum Board {
 impl Board {
     const KEY: &str = "board";
 
+    pub fn overview(&self) -> Option<&Overview> {
+        if let Self::Connected(overview) = self { Some(overview) } else { None }
+    }
+
+    /// The requests that wait for the person.
+    pub fn pending(&self) -> impl Iterator<Item = &Request> {
+        let requests = self.overview().into_iter().flat_map(|overview| &overview.requests);
+        requests.filter(|request| request.state == State::Pending)
+    }
+
     pub async fn publish(&self) {
         storage::set(storage::SESSION, Self::KEY, self).await;
     }
@@ -85,7 +96,7 @@ impl Board {
     }
 
     /// Calls `show` with the board as it is, and again at each change.
-    pub fn watch(show: impl Fn(Self) + 'static) -> Listener {
-        storage::watch(storage::SESSION, Self::KEY, show)
+    pub fn watch(show: impl Fn(Self) + 'static) {
+        storage::watch(storage::SESSION, Self::KEY, show);
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{Listener, Result, call};
+use super::{Result, call, listen};
 
 const NOTIFICATION: &str = "request";
 
@@ -30,8 +30,8 @@ pub async fn clear_notification() -> Result<()> {
     call::<IgnoredAny>("notifications.clear", &[json!(NOTIFICATION)]).await.map(drop)
 }
 
-pub fn on_notification_clicked(handler: impl Fn() + 'static) -> Listener {
-    Listener::on("notifications.onClicked", &[], move |_: IgnoredAny| handler())
+pub fn on_notification_clicked(handler: impl Fn() + 'static) {
+    listen("notifications.onClicked", move |_: IgnoredAny| handler());
 }
 
 impl Window {

@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use waybill_shared::tab::BrowserTab;
 
-use super::{Listener, Result, api, call, from_js};
+use super::{Listener, Result, api, call, from_js, listen};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,6 +48,6 @@ pub fn on_event<T: DeserializeOwned>(
     })
 }
 
-pub fn on_detach(handler: impl Fn(BrowserTab) + 'static) -> Listener {
-    Listener::on("debugger.onDetach", &[], move |target: Target| handler(target.tab_id))
+pub fn on_detach(handler: impl Fn(BrowserTab) + 'static) {
+    listen("debugger.onDetach", move |target: Target| handler(target.tab_id));
 }

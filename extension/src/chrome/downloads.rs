@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{Listener, call};
+use super::{call, listen};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -13,8 +13,8 @@ pub struct Download {
     pub final_url: String,
 }
 
-pub fn on_started(handler: impl Fn(Download) + 'static) -> Listener {
-    Listener::on("downloads.onCreated", &[], handler)
+pub fn on_started(handler: impl Fn(Download) + 'static) {
+    listen("downloads.onCreated", handler);
 }
 
 impl Download {

@@ -11,14 +11,11 @@ pub mod storage;
 pub mod tabs;
 pub mod windows;
 
-use std::fmt;
-
 use js_sys::{Array, Function, Promise, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,27 +27,16 @@ extern "C" {
 }
 
 /// What the browser said when a call failed. It can hold a page's URL.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Error(pub String);
 
 pub type Result<T> = std::result::Result<T, Error>;
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 impl From<JsValue> for Error {
     fn from(thrown: JsValue) -> Self {
         let message = lookup(&thrown, "message").as_string().or_else(|| thrown.as_string());
         Self(message.unwrap_or_else(|| "unknown error".to_owned()))
-    }
-}
-
-impl From<serde_wasm_bindgen::Error> for Error {
-    fn from(error: serde_wasm_bindgen::Error) -> Self {
-        Self(error.to_string())
     }
 }
 
@@ -77,13 +63,13 @@ impl Listener {
         Self { event, callback }
     }
 
-    /// Listens to `chrome.<path>`, whose first argument is a `T`.
+    /// Listens to an event whose first argument is a `T`.
     fn on<T: DeserializeOwned>(
-        path: &str,
+        event: JsValue,
         options: &[Value],
         handler: impl Fn(T) + 'static,
     ) -> Self {
-        Self::add(api(path), options, move |[details, ..]| match from_js(details) {
+        Self::add(event, options, move |[details, ..]| match from_js(details) {
             Ok(details) => handler(details),
             Err(error) => log_error(&error.0),
         })
@@ -101,11 +87,16 @@ impl Drop for Listener {
     }
 }
 
+/// Listens to `chrome.<path>` for as long as the worker or page lives.
+fn listen<T: DeserializeOwned>(path: &str, handler: impl Fn(T) + 'static) {
+    Listener::on(api(path), &[], handler).forever();
+}
+
 /// Calls `chrome.<path>` and awaits its result.
 async fn call<T: DeserializeOwned>(path: &str, arguments: &[Value]) -> Result<T> {
     let (namespace, method) = path.rsplit_once('.').unwrap_or_default();
     let returned = invoke(&api(namespace), method, &arguments.iter().map(to_js).collect())?;
-    from_js(JsFuture::from(Promise::resolve(&returned)).await?)
+    from_js(Promise::resolve(&returned).await?)
 }
 
 fn api(path: &str) -> JsValue {
@@ -131,5 +122,5 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
+    serde_wasm_bindgen::from_value(value).map_err(|error| Error(error.to_string()))
 }

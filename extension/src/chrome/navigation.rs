@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 use waybill_shared::tab::BrowserTab;
 
-use super::{Listener, Result, call};
+use super::{Listener, Result, api, call, listen};
 
 /// A frame and the document that it shows now.
 #[derive(Clone, Deserialize)]
@@ -39,8 +39,8 @@ pub struct Step {
 }
 
 /// Listens to a `webNavigation` event, in every tab.
-pub fn on_step(event: &str, handler: impl Fn(Step) + 'static) -> Listener {
-    Listener::on(&format!("webNavigation.{event}"), &[], handler)
+pub fn on_step(event: &str, handler: impl Fn(Step) + 'static) {
+    listen(&format!("webNavigation.{event}"), handler);
 }
 
 /// A tab that a page has opened.
@@ -52,8 +52,8 @@ pub struct Opened {
     pub url: String,
 }
 
-pub fn on_opened(handler: impl Fn(Opened) + 'static) -> Listener {
-    Listener::on("webNavigation.onCreatedNavigationTarget", &[], handler)
+pub fn on_opened(handler: impl Fn(Opened) + 'static) {
+    listen("webNavigation.onCreatedNavigationTarget", handler);
 }
 
 /// A step in a request.
@@ -91,5 +91,5 @@ impl Request {
 pub fn on_request(event: &str, tab: BrowserTab, handler: impl Fn(Request) + 'static) -> Listener {
     let mut options = vec![json!({ "urls": ["http://*/*", "https://*/*"], "tabId": tab })];
     options.extend((event == "onHeadersReceived").then(|| json!(["responseHeaders"])));
-    Listener::on(&format!("webRequest.{event}"), &options, handler)
+    Listener::on(api(&format!("webRequest.{event}")), &options, handler)
 }

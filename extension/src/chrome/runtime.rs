@@ -7,7 +7,7 @@ use serde_json::json;
 use wasm_bindgen::JsValue;
 
 use super::tabs::TabInfo;
-use super::{Listener, Result, api, call, from_js, invoke, log_error, lookup, to_js};
+use super::{Listener, Result, api, call, from_js, invoke, lookup, to_js};
 
 /// Where a message came from. The browser fills this in, not the sender.
 #[derive(Default, Deserialize)]
@@ -42,13 +42,9 @@ pub async fn reload() -> Result<()> {
     call("runtime.reload", &[]).await
 }
 
-/// Has the browser wake the worker twice a minute, or no longer.
-pub async fn set_alarm(on: bool) -> Result<()> {
-    if on {
-        call("alarms.create", &[json!("wake"), json!({ "periodInMinutes": 0.5 })]).await
-    } else {
-        call::<bool>("alarms.clear", &[json!("wake")]).await.map(drop)
-    }
+/// Has the browser wake the worker twice a minute.
+pub async fn set_alarm() -> Result<()> {
+    call("alarms.create", &[json!("wake"), json!({ "periodInMinutes": 0.5 })]).await
 }
 
 /// The browser's own name, like "Microsoft Edge".
@@ -87,11 +83,6 @@ impl Port {
     }
 
     pub fn on_message<T: DeserializeOwned>(&self, handler: impl Fn(T) + 'static) -> Listener {
-        Listener::add(lookup(&self.0, "onMessage"), &[], move |[message, ..]| {
-            match from_js(message) {
-                Ok(message) => handler(message),
-                Err(error) => log_error(&error.0),
-            }
-        })
+        Listener::on(lookup(&self.0, "onMessage"), &[], handler)
     }
 }

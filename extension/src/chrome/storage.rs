@@ -33,7 +33,7 @@ pub fn watch<T: DeserializeOwned + Default>(
     area: &'static str,
     key: &'static str,
     handler: impl Fn(T) + 'static,
-) -> Listener {
+) {
     let shared = Rc::new((handler, Cell::new(false)));
     let first = Rc::clone(&shared);
     spawn_local(async move {
@@ -49,4 +49,5 @@ pub fn watch<T: DeserializeOwned + Default>(
             handler(serde_json::from_str(&text).unwrap_or_default());
         }
     })
+    .forever();
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use waybill_shared::tab::{BrowserTab, History};
 use waybill_shared::wire::Destination;
 
-use super::{Listener, Result, call};
+use super::{Error, Result, call, listen};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,22 +17,25 @@ pub struct TabInfo {
     pub pending_url: Option<String>,
     pub active: bool,
     pub title: Option<String>,
+    pub url: Option<String>,
+    pub last_accessed: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub struct Window {
+    pub tabs: Vec<TabInfo>,
 }
 
 /// Opens an empty tab behind the one in front.
 pub async fn create() -> Result<TabInfo> {
-    #[derive(Deserialize)]
-    struct Window {
-        tabs: (TabInfo,),
+    let blank = json!({ "url": "about:blank", "active": false });
+    if let Ok(tab) = call("tabs.create", &[blank]).await {
+        return Ok(tab);
     }
-
-    match call("tabs.create", &[json!({ "url": "about:blank", "active": false })]).await {
-        Ok(tab) => Ok(tab),
-        // On macOS a browser runs on with no window.
-        Err(_) => call("windows.create", &[json!({ "url": "about:blank", "focused": false })])
-            .await
-            .map(|window: Window| window.tabs.0),
-    }
+    // On macOS a browser runs on with no window.
+    let blank = json!({ "url": "about:blank", "focused": false });
+    let Window { mut tabs } = call("windows.create", &[blank]).await?;
+    tabs.pop().ok_or_else(|| Error("the new window has no tab".to_owned()))
 }
 
 /// Those that show a web page.
@@ -85,10 +88,10 @@ pub async fn ask<T: DeserializeOwned>(
     call("tabs.sendMessage", &[json!(tab), json!(message), json!({ "documentId": document })]).await
 }
 
-pub fn on_removed(handler: impl Fn(BrowserTab) + 'static) -> Listener {
-    Listener::on("tabs.onRemoved", &[], handler)
+pub fn on_removed(handler: impl Fn(BrowserTab) + 'static) {
+    listen("tabs.onRemoved", handler);
 }
 
-pub fn on_activated(handler: impl Fn() + 'static) -> Listener {
-    Listener::on("tabs.onActivated", &[], move |_: IgnoredAny| handler())
+pub fn on_activated(handler: impl Fn() + 'static) {
+    listen("tabs.onActivated", move |_: IgnoredAny| handler());
 }

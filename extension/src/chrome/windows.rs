@@ -1,12 +1,12 @@
 //! What the person has in front of them: `chrome.windows`, and the tabs as they see them.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use waybill_shared::net::Origin;
 use waybill_shared::tab::BrowserTab;
 
-use super::{Listener, Result, api, call};
+use super::tabs::{self, TabInfo, Window};
+use super::{Result, call, listen};
 
 /// A tab that shows an http or https page.
 #[derive(Clone)]
@@ -14,21 +14,6 @@ pub struct WebTab {
     pub id: BrowserTab,
     pub origin: Origin,
     pub title: String,
-}
-
-#[derive(Deserialize)]
-struct Window {
-    tabs: Vec<Tab>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Tab {
-    id: BrowserTab,
-    active: bool,
-    url: Option<String>,
-    title: Option<String>,
-    last_accessed: Option<f64>,
 }
 
 /// The web page that the person is looking at or, from one of Waybill's own pages, came from.
@@ -40,20 +25,19 @@ pub async fn front_tab() -> Result<Option<WebTab>> {
     let own: Vec<IgnoredAny> =
         call("runtime.getContexts", &[json!({ "tabIds": [front.id] })]).await?;
     if own.is_empty() {
-        return Ok(front.on_the_web());
+        return Ok(WebTab::of(front));
     }
-    let tabs: Vec<Tab> =
-        call("tabs.query", &[json!({ "url": ["http://*/*", "https://*/*"] })]).await?;
+    let tabs = tabs::on_the_web().await?;
     let latest = tabs.into_iter().max_by_key(|tab| tab.last_accessed.map(|time| time as i64));
-    Ok(latest.and_then(Tab::on_the_web))
+    Ok(latest.and_then(WebTab::of))
 }
 
 /// Calls `handler` whenever [`front_tab`] may have changed.
-pub fn on_front_change(handler: impl Fn() + Clone + 'static) -> [Listener; 4] {
-    ["tabs.onActivated", "tabs.onUpdated", "tabs.onRemoved", "windows.onFocusChanged"].map(|path| {
+pub fn on_front_change(handler: impl Fn() + Clone + 'static) {
+    for path in ["tabs.onActivated", "tabs.onUpdated", "tabs.onRemoved", "windows.onFocusChanged"] {
         let handler = handler.clone();
-        Listener::add(api(path), &[], move |_| handler())
-    })
+        listen(path, move |_: IgnoredAny| handler());
+    }
 }
 
 /// Opens a tab in front. Unlike a link, this can open the browser's own pages.
@@ -61,9 +45,12 @@ pub async fn show(url: &str) -> Result<()> {
     call::<IgnoredAny>("tabs.create", &[json!({ "url": url })]).await.map(drop)
 }
 
-impl Tab {
-    fn on_the_web(self) -> Option<WebTab> {
-        let origin = self.url?.parse().ok()?;
-        Some(WebTab { id: self.id, origin, title: self.title.unwrap_or_default() })
+impl WebTab {
+    fn of(tab: TabInfo) -> Option<Self> {
+        Some(Self {
+            id: tab.id,
+            origin: tab.url?.parse().ok()?,
+            title: tab.title.unwrap_or_default(),
+        })
     }
 }

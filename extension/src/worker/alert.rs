@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::id::RequestId;
-use waybill_shared::request::{Request, State};
+use waybill_shared::request::Request;
 
 use crate::chrome::attention::{self, Window};
 use crate::chrome::{self, log_error};
@@ -22,28 +22,23 @@ thread_local! {
 }
 
 pub fn listen() {
-    attention::on_notification_clicked(|| spawn_local(async { report(show_window(true).await) }))
-        .forever();
+    attention::on_notification_clicked(|| spawn_local(async { report(show_window(true).await) }));
 }
 
 pub async fn follow(board: &Board) {
-    let (pending, is_amiss): (Vec<_>, _) = match board {
-        Board::Connected(overview) => (
-            overview.requests.iter().filter(|r| r.state == State::Pending).cloned().collect(),
-            overview.problem.is_some() || !overview.evictions.is_empty(),
-        ),
-        _ => (Vec::new(), !matches!(board, Board::Connecting | Board::Isolated)),
+    let pending: Vec<_> = board.pending().cloned().collect();
+    let is_amiss = match board.overview() {
+        Some(overview) => overview.problem.is_some() || !overview.evictions.is_empty(),
+        None => !matches!(board, Board::Connecting | Board::Isolated),
     };
     let count = pending.len();
     if !PENDING.replace(pending).is_empty() && count == 0 {
         report(attention::clear_notification().await);
     }
-    let badge = if count > 0 {
-        &count.to_string()
-    } else if is_amiss {
-        "!"
-    } else {
-        ""
+    let badge = match count {
+        0 if is_amiss => "!",
+        0 => "",
+        _ => &count.to_string(),
     };
     report(attention::set_badge(badge).await);
     if !IS_ANNOUNCING.replace(true) {

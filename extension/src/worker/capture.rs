@@ -2,7 +2,6 @@
 
 use std::mem::take;
 
-use base64::prelude::*;
 use futures::future::{OptionFuture, join};
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::{
@@ -54,8 +53,8 @@ pub async fn capture(
             if !gathered.timings.is_empty() && !shows(tab, &page).await? {
                 continue;
             }
-            let mut captured = assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot)?;
-            captured.gathered = gathered;
+            let mut captured =
+                assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot, gathered)?;
             captured.warnings.extend(tab.state.borrow().consent.clone());
             if is_overlaid && is_own {
                 let message =
@@ -84,6 +83,7 @@ fn assemble(
     tree: Option<&Frame>,
     seen: Option<&Seen>,
     screenshot: Option<chrome::Result<Vec<u8>>>,
+    gathered: Gathered,
 ) -> Result<Captured, Refusal> {
     let mut warnings = Vec::new();
     let mut warn = |code, message: &str| warnings.push(Warning::new(code, message));
@@ -94,9 +94,7 @@ fn assemble(
         warn("not_settled", "The page was still loading or changing when it was captured.");
     }
     let screenshot = match screenshot.transpose() {
-        Ok(png) => {
-            png.map(|png| Hashed { content: BASE64_STANDARD.encode(&png), sha256: Sha256::of(png) })
-        }
+        Ok(png) => png.as_deref().map(screenshot::hashed),
         Err(error) if parts.iter().all(|part| *part == Part::Screenshot) => {
             let refusal = Refusal::new(
                 Code::BrowserUnavailable,
@@ -137,12 +135,5 @@ fn assemble(
     if text.as_ref().is_some_and(|text| text.content.text.is_empty()) {
         warn("no_text", "The page shows no text.");
     }
-    Ok(Captured {
-        page: page.info,
-        text,
-        html,
-        screenshot,
-        gathered: Gathered::default(),
-        warnings,
-    })
+    Ok(Captured { page: page.info, text, html, screenshot, gathered, warnings })
 }

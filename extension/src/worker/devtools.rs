@@ -18,8 +18,7 @@ pub fn listen() {
         Tab::watched(id).iter().for_each(|tab| tab.debugger_attached.set(false));
         // Only the person can answer it now, and nothing will say when they have.
         Tab::update(id, |state| state.dialog = None);
-    })
-    .forever();
+    });
 }
 
 /// What a command that captures something gives.

@@ -24,7 +24,7 @@ pub async fn start() {
     // Rules outlive the worker that made them.
     HIGHEST.set(rules::ids().await.unwrap_or_default().into_iter().max().unwrap_or(0));
     let _ = apply().await;
-    tabs::on_removed(|tab| spawn_local(lift(tab))).forever();
+    tabs::on_removed(|tab| spawn_local(lift(tab)));
     // A download does not say which tab it came from.
     downloads::on_started(|download| {
         let is_from = |tab: &BrowserTab| {
@@ -34,8 +34,7 @@ pub async fn start() {
             spawn_local(download.discard());
             Tab::update(tab, |state| state.download_discarded = true);
         }
-    })
-    .forever();
+    });
 }
 
 pub async fn set(tab: BrowserTab, allow: &AllowList) -> Result<(), Refusal> {

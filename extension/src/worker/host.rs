@@ -52,20 +52,15 @@ pub async fn start() {
     HOST.with_borrow_mut(|host| host.hello = hello);
     tabs::on_removed(|closed| {
         let is_held = HOST.with_borrow(|host| {
-            let Board::Connected(overview) = &host.board else { return false };
-            overview
-                .sessions
-                .iter()
-                .flat_map(|session| &session.tabs)
-                .any(|tab| tab.number == closed)
+            let sessions = host.board.overview().into_iter().flat_map(|all| &all.sessions);
+            sessions.flat_map(|session| &session.tabs).any(|tab| tab.number == closed)
         });
         if is_held {
             spawn_local(async move { drop(ask(Question::Closed(closed), pending()).await) });
         }
-    })
-    .forever();
+    });
     // If the browser ends this worker, the alarm starts another.
-    let _ = runtime::set_alarm(true).await;
+    let _ = runtime::set_alarm().await;
 }
 
 /// Starts the host, unless it is running.

@@ -128,7 +128,7 @@ impl Drop for Lease {
 }
 
 pub fn listen() {
-    tabs::on_activated(|| Tab::all().into_iter().for_each(|tab| spawn_local(rest(tab)))).forever();
+    tabs::on_activated(|| Tab::all().into_iter().for_each(|tab| spawn_local(rest(tab))));
     debugger::on_event("Page.javascriptDialogClosed", |id, _: IgnoredAny| {
         if let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) {
             watch::release(&tab);

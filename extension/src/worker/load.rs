@@ -156,11 +156,8 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let activity =
         answered_within(ANSWER_LIMIT, probe::ask(tab.id, &top.document_id, &Listen {})).await;
     let served_as = tab.state.borrow().hop.media_type.clone();
-    let media_type = activity
-        .as_ref()
-        .map(|activity| activity.content_type.as_str())
-        .ok()
-        .or(served_as.as_deref());
+    let media_type =
+        activity.as_ref().map_or(served_as.as_deref(), |shown| Some(&shown.content_type));
     if media_type == Some(PDF) {
         let message = "the URL is a PDF, which the browser shows without readable text";
         return Err(not_a_page(message, PDF));

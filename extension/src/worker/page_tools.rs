@@ -38,8 +38,7 @@ pub fn listen() {
         if let (0, Some(document)) = (step.frame_id, step.document_id) {
             spawn_local(async move { offer(step.tab_id, &document, &step.url).await });
         }
-    })
-    .forever();
+    });
 }
 
 pub fn follow(overview: &Overview) {

@@ -33,8 +33,7 @@ pub fn listen() {
         } else {
             state.popups.push(opened.tab_id);
         }
-    })
-    .forever();
+    });
 }
 
 /// Takes the new tabs on for the session, or closes them. `fronts` were in front before the deed.

@@ -2,6 +2,7 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
+use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::Frame;
 use waybill_shared::refusal::Refusal;
 
@@ -16,6 +17,10 @@ pub async fn of_viewport(tab: &Tab) -> chrome::Result<Vec<u8>> {
 pub async fn take(tab: &Tab, options: Value) -> chrome::Result<Vec<u8>> {
     let Data { data } = devtools::send(tab, "Page.captureScreenshot", options).await?;
     BASE64_STANDARD.decode(data).map_err(|error| chrome::Error(error.to_string()))
+}
+
+pub fn hashed(png: &[u8]) -> Hashed<String> {
+    Hashed { content: BASE64_STANDARD.encode(png), sha256: Sha256::of(png) }
 }
 
 /// The screenshot with every unread frame painted over, where it was before and where it is after.

@@ -192,7 +192,7 @@ pub fn watch_all() {
                 Tab::update(step.tab_id, |state| update(state, step));
             }
         };
-        on_step(event, in_top_frame).forever();
+        on_step(event, in_top_frame);
     };
     listen("onBeforeNavigate", State::started);
     listen("onCommitted", |state, _| state.committed());
@@ -215,13 +215,11 @@ pub fn watch_all() {
         {
             spawn_local(async move { drop(probe::install(step.tab_id, &document).await) });
         }
-    })
-    .forever();
+    });
     tabs::on_removed(|id| {
         Tab::update(id, |state| state.closed = true);
         Tab::forget(id);
-    })
-    .forever();
+    });
 }
 
 impl State {

@@ -39,8 +39,7 @@ pub fn start() {
     Board::watch(move |board| {
         registry.mirror(&board);
         screen.update(|desk| desk.board = board);
-    })
-    .forever();
+    });
 }
 
 impl Page for Desk {

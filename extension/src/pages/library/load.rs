@@ -49,9 +49,8 @@ pub fn refresh(screen: &Screen<Library>) {
     }
     let screen = screen.clone();
     spawn_local(async move {
-        while screen
-            .update(|library| std::mem::take(&mut library.is_stale) && library.is_connected())
-        {
+        let is_due = |library: &mut Library| std::mem::take(&mut library.is_stale);
+        while screen.update(is_due) && screen.page().board.overview().is_some() {
             let query = screen.page().query.clone();
             let content = query.fetch().await;
             if screen.page().query == query {

@@ -84,8 +84,7 @@ pub fn start() {
     Board::watch(move |board| {
         screen.update(|library| library.board = board);
         load::refresh(&screen);
-    })
-    .forever();
+    });
 }
 
 impl Page for Library {
@@ -107,7 +106,7 @@ impl Page for Library {
             (masthead("Waybill library", &links))
             main #content tabindex="-1" {
                 (connection::trouble(&self.board, controls.on(Intent::Connect)))
-                @match self.content.as_ref().filter(|_| self.is_connected()) {
+                @match self.board.overview().and(self.content.as_ref()) {
                     Some(Ok(Content::Runs(list))) => (runs::section(self, list, controls)),
                     Some(Ok(Content::Run(detail))) => (run::section(self, detail, controls)),
                     Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
@@ -133,10 +132,6 @@ impl Page for Library {
 }
 
 impl Library {
-    fn is_connected(&self) -> bool {
-        matches!(self.board, Board::Connected(_))
-    }
-
     /// The part of a list that is shown, and the button for the rest.
     fn page_of<'a, T>(&self, all: &'a [T], label: &str, controls: &Controls) -> (&'a [T], Markup) {
         let (shown, rest) = all.split_at(all.len().min(self.query.length()));

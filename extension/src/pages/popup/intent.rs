@@ -3,7 +3,6 @@
 use base64::prelude::*;
 use js_sys::Uint8Array;
 use maud::{Markup, html};
-use wasm_bindgen_futures::JsFuture;
 use waybill_shared::act::Attachment;
 use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
@@ -68,7 +67,7 @@ impl Intent {
 async fn attach(session: SessionId) -> Result<(), Refusal> {
     let Some(file) = dom::chosen_file(&file_field(&session)) else { return Ok(()) };
     Attachment::ensure_fits(&file.name(), file.size() as u64)?;
-    let content = JsFuture::from(file.array_buffer()).await.map_err(|_| {
+    let content = file.array_buffer().await.map_err(|_| {
         Refusal::new(Code::InvalidInput, "that file cannot be read", "Choose it again.")
     })?;
     let base64 = BASE64_STANDARD.encode(Uint8Array::new(&content).to_vec());
@@ -86,7 +85,8 @@ async fn add_site(screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
         let hint = "Write it like `https://example.com`, `example.com` or `*.example.com`.";
         Refusal::new(Code::InvalidInput, "that is not a site's address", hint)
     })?;
-    let is_listed = screen.page().overview().is_some_and(|all| all.allowed().0.contains(&pattern));
+    let is_listed =
+        screen.page().board.overview().is_some_and(|all| all.allowed().0.contains(&pattern));
     // Allowing it again would take away what else it had been given.
     let notice =
         is_listed.then(|| html! { p { (text::address(&pattern)) " is already allowed." } });

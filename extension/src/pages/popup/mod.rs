@@ -15,7 +15,7 @@ use maud::{Markup, html};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::id::RequestId;
 use waybill_shared::person::{Action, Overview};
-use waybill_shared::request::{Choice, State};
+use waybill_shared::request::Choice;
 
 use self::intent::Intent;
 use super::desk::webmcp;
@@ -54,7 +54,7 @@ pub fn start() {
         let looking = screen.clone();
         let look = move || spawn_local(look_at_front_tab(looking.clone()));
         look();
-        windows::on_front_change(look).into_iter().for_each(|listener| listener.forever());
+        windows::on_front_change(look);
     }
     Board::watch(move |board| {
         screen.update(|popup| popup.board = board);
@@ -64,8 +64,7 @@ pub fn start() {
             screen.update(|popup| popup.drafts.insert(request.clone(), review::Draft::default()));
             spawn_local(review::fetch(screen.clone(), request, Choice::AsAsked));
         }
-    })
-    .forever();
+    });
 }
 
 async fn look_at_front_tab(screen: Screen<Popup>) {
@@ -108,14 +107,14 @@ impl Page for Popup {
             (masthead("Waybill", &html! { (connection::state(&self.board)) (links) }))
             main {
                 div #requests aria-live="polite" {
-                    @if let Some(overview) = self.overview() { (requests::list(self, overview, controls)) }
+                    @if let Some(overview) = self.board.overview() { (requests::list(self, overview, controls)) }
                 }
                 (connection::trouble(&self.board, controls.on(Intent::Connect)))
                 @if self.is_window {
-                    @if self.overview().is_some() && !self.is_asking() {
+                    @if self.board.overview().is_some() && !self.is_asking() {
                         p.empty { "Nothing more to answer." }
                     }
-                } @else if let Some(overview) = self.overview() {
+                } @else if let Some(overview) = self.board.overview() {
                     (evictions(overview, controls))
                     (this_page::section(self, overview, controls))
                     (sessions::section(overview, self.tab.as_ref(), controls))
@@ -144,27 +143,17 @@ impl Page for Popup {
 }
 
 impl Popup {
-    fn overview(&self) -> Option<&Overview> {
-        match &self.board {
-            Board::Connected(overview) => Some(overview),
-            _ => None,
-        }
-    }
-
     fn pending_exports(&self) -> Vec<RequestId> {
-        let requests = self.overview().into_iter().flat_map(|overview| &overview.requests);
-        let exports =
-            requests.filter(|request| request.state == State::Pending && request.ask.is_export());
+        let exports = self.board.pending().filter(|request| request.ask.is_export());
         exports.map(|request| request.id.clone()).collect()
     }
 
     fn is_asking(&self) -> bool {
-        let mut requests = self.overview().into_iter().flat_map(|overview| &overview.requests);
-        requests.any(|request| request.state == State::Pending)
+        self.board.pending().next().is_some()
     }
 
     fn close_if_idle(&mut self) {
-        let has_failed = matches!(self.notice, Some(Err(_))) || self.overview().is_none();
+        let has_failed = matches!(self.notice, Some(Err(_))) || self.board.overview().is_none();
         let is_idle = self.is_window && !self.is_asking() && !has_failed;
         self.idle_seconds = if is_idle { self.idle_seconds.saturating_add(1) } else { 0 };
         if self.idle_seconds >= LINGER_SECONDS {

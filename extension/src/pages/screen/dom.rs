@@ -1,7 +1,6 @@
 //! The parts of the document that the pages reach for directly.
 
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Document, Element, Event, File, HtmlElement, HtmlInputElement, Window};
 
 pub fn window() -> Window {
@@ -53,10 +52,7 @@ pub fn chosen_file(id: &str) -> Option<File> {
 
 /// The text of that file.
 pub async fn take_file(id: &str, max_bytes: f64) -> Option<String> {
-    JsFuture::from(chosen_file(id).filter(|file| file.size() <= max_bytes)?.text())
-        .await
-        .ok()?
-        .as_string()
+    chosen_file(id).filter(|file| file.size() <= max_bytes)?.text().await.ok()?.as_string()
 }
 
 fn by_id<T: JsCast>(id: &str) -> Option<T> {

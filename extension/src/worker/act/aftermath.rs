@@ -149,12 +149,8 @@ async fn conclude(
         let (frames, info) = futures::join!(load::allowed_frames(tab, reach), tabs::get(tab.id));
         let (top, title) = (frames?.0, info.ok().and_then(|info| info.title).unwrap_or_default());
         // The browser calls a page without a title by its URL, credentials and all.
-        let title = if top.url.contains(title.trim_end_matches('/')) && title.contains(['.', '/']) {
-            ""
-        } else {
-            &title
-        };
-        let page = load::info(&top.url, title, None);
+        let is_url = top.url.contains(title.trim_end_matches('/')) && title.contains(['.', '/']);
+        let page = load::info(&top.url, if is_url { "" } else { &title }, None);
         (top, page)
     };
     let is_same_document = top.document_id == scene.top.document_id;

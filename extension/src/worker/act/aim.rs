@@ -73,12 +73,9 @@ impl<'a> Scene<'a> {
 
     /// The element that has the focus, or else the page.
     pub async fn focused(&self) -> Result<Target, Failure> {
-        let look = |frame: &'_ FrameInfo| {
-            let document = frame.document_id.clone();
-            within(FRAME_PATIENCE, async move { self.look(&document, Inspect::at(None)).await })
-        };
-        let inner =
-            join_all(self.frames.iter().filter(|frame| frame.frame_id != 0).map(look)).await;
+        let inner = self.frames.iter().filter(|frame| frame.frame_id != 0);
+        let inner = inner.map(|frame| self.look(&frame.document_id, Inspect::at(None)));
+        let inner = join_all(inner.map(|looked| within(FRAME_PATIENCE, looked))).await;
         match self.look(&self.top.document_id, Inspect::at(None)).await {
             Ok(target) => Ok(target),
             Err(_) => (inner.into_iter().flatten().flatten().find(|target| target.facts.has_focus))

@@ -45,6 +45,7 @@ impl Attempt<'_> {
             return Err(not_actionable(why, hint).into());
         }
         let Some(url) = target.destination(self.gesture) else { return Ok(()) };
+        let scheme = url.split(':').next().unwrap_or_default();
         match url.parse::<Origin>() {
             Ok(to) if !reach.allow.admits(&to) => Err(Failure::LeadsOut(to)),
             Ok(_) if !reach.powers.has_navigations && !url.contains('#') => {
@@ -52,18 +53,10 @@ impl Attempt<'_> {
                 Err(Refusal::new(Code::BudgetExhausted, message, "Only the person can renew it.")
                     .into())
             }
-            Err(_)
-                if !["javascript:", "blob:", "data:", "about:"]
-                    .iter()
-                    .any(|own| url.starts_with(own)) =>
-            {
-                let refusal = not_actionable(
-                    "it leads out of the browser",
-                    "Only http and https are opened.",
-                );
-                Err(refusal
-                    .with_untrusted("scheme", url.split(':').next().unwrap_or_default())
-                    .into())
+            Err(_) if !["javascript", "blob", "data", "about"].contains(&scheme) => {
+                let (why, hint) =
+                    ("it leads out of the browser", "Only http and https are opened.");
+                Err(not_actionable(why, hint).with_untrusted("scheme", scheme).into())
             }
             _ => Ok(()),
         }

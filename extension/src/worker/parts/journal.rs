@@ -2,6 +2,7 @@
 //! reads. A request's body is not among them.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -48,7 +49,7 @@ const CONSOLE: &[Wanted] = &[
 
 thread_local! {
     /// For each tab whose load was recorded and not yet captured: its document, and the events.
-    static LOADS: RefCell<Vec<(BrowserTab, String, String)>> = RefCell::default();
+    static LOADS: RefCell<HashMap<BrowserTab, (String, String)>> = RefCell::default();
 }
 
 struct Journal {
@@ -84,9 +85,8 @@ pub async fn recording(
             "frameId": tree["frameTree"]["frame"]["id"],
             "chain": chain.unwrap_or_default()["tableNames"],
         });
-        forget(tab.id);
-        let load = (tab.id, page.top.document_id.clone(), journal.close(Some(last)));
-        LOADS.with_borrow_mut(|loads| loads.push(load));
+        let load = (page.top.document_id.clone(), journal.close(Some(last)));
+        LOADS.with_borrow_mut(|loads| loads.insert(tab.id, load));
     }
     let _ = disabled.await;
     page
@@ -94,14 +94,12 @@ pub async fn recording(
 
 /// The events of the load that brought this page, if it was recorded.
 pub fn of(tab: BrowserTab, page: &Page) -> Option<String> {
-    LOADS.with_borrow(|loads| {
-        let load = loads.iter().find(|load| load.0 == tab && load.1 == page.top.document_id);
-        load.map(|load| load.2.clone())
-    })
+    let (document, events) = LOADS.with_borrow(|loads| loads.get(&tab).cloned())?;
+    (document == page.top.document_id).then_some(events)
 }
 
 pub fn forget(tab: BrowserTab) {
-    LOADS.with_borrow_mut(|loads| loads.retain(|load| load.0 != tab));
+    LOADS.with_borrow_mut(|loads| loads.remove(&tab));
 }
 
 /// The browser keeps a page's latest 1,000 messages, and replays them to whoever starts to listen.

@@ -1,10 +1,8 @@
 //! The whole page, and the page at other sizes. Each is masked as the screenshot is.
 
-use base64::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::parts::{Picture, Viewport};
 use waybill_shared::wire::Tenure;
 
@@ -72,8 +70,7 @@ impl Job<'_> {
     }
 
     pub(super) fn add(&mut self, name: String, png: &[u8], truncated: bool) {
-        let png = Hashed { content: BASE64_STANDARD.encode(png), sha256: Sha256::of(png) };
-        self.gathered.pictures.push(Picture { name, png, truncated });
+        self.gathered.pictures.push(Picture { name, png: screenshot::hashed(png), truncated });
     }
 
     /// Has the lease owe `undo`, and after it the scroll position that the page has now.
