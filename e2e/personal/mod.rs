@@ -1,6 +1,7 @@
 //! The person's own browser, and the extension's pages in it.
 
 mod access;
+mod cancel;
 mod clients;
 mod desk;
 mod export;
