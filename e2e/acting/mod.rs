@@ -9,6 +9,7 @@ mod payments;
 mod personal;
 mod site_tools;
 mod snapshots;
+mod stopping;
 mod submissions;
 mod terminal;
 

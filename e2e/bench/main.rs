@@ -16,6 +16,7 @@ mod quotes;
 mod ranking;
 mod scale;
 mod search;
+mod stalls;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod tasks;
@@ -41,6 +42,7 @@ const SECTIONS: &[Section] = &[
     ("footprint", footprint::run),
     ("verify", verify::run),
     ("scale", scale::run),
+    ("stalls", stalls::run),
     ("grounding", grounding::run),
     ("ranking", ranking::run),
     ("workflows", tasks::workflows),

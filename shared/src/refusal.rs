@@ -74,6 +74,7 @@ pub struct Refusal {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub untrusted: BTreeMap<String, String>,
     /// A site did not answer, or has lost the page, as against turning Waybill away.
+    /// The extension says so by [`Failure::Silent`](crate::wire::Failure::Silent).
     #[serde(skip)]
     pub is_outage: bool,
 }

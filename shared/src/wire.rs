@@ -230,6 +230,8 @@ pub enum Failure {
         error: String,
         http_status: Option<u16>,
     },
+    /// The page did not come in time.
+    Silent(Refusal),
     /// The control leads to this origin, which is not allowed. Nothing was done.
     LeadsOut(Origin),
     /// The session may only read this origin.

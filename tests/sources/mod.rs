@@ -4,6 +4,7 @@ mod api;
 mod documents;
 mod fetch;
 mod lenses;
+mod own_words;
 mod secrets;
 mod stand_ins;
 mod time;

@@ -70,6 +70,10 @@ impl Agent {
         self.next_id
     }
 
+    pub fn cancel(&mut self, id: u64) {
+        self.send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } }));
+    }
+
     pub fn receive(&mut self) -> Value {
         self.try_receive().expect("the server ended")
     }

@@ -1,5 +1,6 @@
 //! Proofs and bundles: asked for, screened, approved in the popup, and exported once.
 
+mod api;
 mod bundles;
 mod demo;
 mod faults;

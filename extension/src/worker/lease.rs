@@ -74,7 +74,8 @@ impl Lease {
     }
 
     pub fn note(&self, failure: &Failure) {
-        if matches!(failure, Failure::Refused(refusal) if refusal.code == Code::Timeout) {
+        if matches!(failure, Failure::Refused(refusal) | Failure::Silent(refusal) if refusal.code == Code::Timeout)
+        {
             self.tab.state.borrow_mut().has_timed_out = true;
         }
     }

@@ -259,12 +259,8 @@ async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
         if now() >= deadline {
             stop(tab).await;
             let message = format!("the page did not load within {} seconds", LOAD_LIMIT / 1000.0);
-            return Err(Refusal::new(
-                Code::Timeout,
-                message,
-                "Try again later, or try another source.",
-            )
-            .into());
+            let hint = "Try again later, or try another source.";
+            return Err(Failure::Silent(Refusal::new(Code::Timeout, message, hint)));
         }
         navigated = true;
         tab.changed(deadline - now()).await;

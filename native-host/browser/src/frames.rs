@@ -29,6 +29,7 @@ fn as_io(error: NmError) -> io::Error {
     match error {
         NmError::Io(error) => error,
         NmError::Disconnected => io::ErrorKind::UnexpectedEof.into(),
+        NmError::DeserializeJson(error) => io::Error::new(io::ErrorKind::InvalidData, error),
         other => io::Error::new(io::ErrorKind::InvalidData, other),
     }
 }

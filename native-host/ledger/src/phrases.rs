@@ -25,6 +25,6 @@ impl Tx<'_> {
     }
 
     pub fn prune_phrases(&self, time: i64) -> Result<()> {
-        self.execute("DELETE FROM phrases WHERE noted_at < ?", [time]).map(drop)
+        self.execute("DELETE FROM phrases WHERE noted_at <= ?", [time]).map(drop)
     }
 }

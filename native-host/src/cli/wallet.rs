@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use waybill_engine::Person;
 use waybill_engine::wallet::Wallet;
 use waybill_shared::id::CredentialId;
 use waybill_shared::refusal::shorten;
@@ -65,23 +64,18 @@ pub struct MarkArgs {
 }
 
 pub fn run(action: Action) -> Exit {
-    let home = Home::find()?;
-    let (wallet, person) = (Wallet::open(&home), || Person::open(home.clone()));
+    let wallet = Wallet::open(&Home::find()?);
     match action {
         Action::Key => say(wallet.new_key()?.to_jwk()),
         Action::Import { file, issuer, marks } => {
             let issuers = issuer.map(|path| ISSUER_KEY.parse(&path)).transpose()?;
-            print(&person()?.import_credential(
-                &CREDENTIAL.read(&file)?,
-                &marks.into(),
-                issuers.as_ref(),
-            )?);
+            print(&wallet.import(&CREDENTIAL.read(&file)?, &marks.into(), issuers.as_ref())?);
         }
-        Action::Mark { id, marks } => print(&person()?.mark_credential(&id, &marks.into())?),
+        Action::Mark { id, marks } => print(&wallet.mark(&id, &marks.into())?),
         Action::List { json } => return list(&wallet, json),
         Action::Remove { ids } => {
             for id in ids {
-                person()?.remove_credential(&id)?;
+                wallet.remove(&id)?;
                 note(format_args!("Removed {id}"));
             }
         }

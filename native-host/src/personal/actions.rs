@@ -99,13 +99,24 @@ impl Host {
             Action::Wallet => json!(Wallet::open(home).list()?),
             Action::NewHolderKey => Wallet::open(home).new_key()?.to_jwk().to_string().into(),
             Action::ImportCredential { text } => {
-                person.import_credential(&text, &Marks::default(), None).map(|_| Value::Null)?
+                let import = || Wallet::open(home).import(&text, &Marks::default(), None).map(drop);
+                person.announce("import_credential", &json!({ "text": text }), import)?.into()
             }
             Action::MarkCredential { credential, marks } => {
-                person.mark_credential(&credential, &marks).map(|_| Value::Null)?
+                let mark = || Wallet::open(home).mark(&credential, &marks).map(drop);
+                person
+                    .announce(
+                        "mark_credential",
+                        &json!({ "credential": credential, "marks": marks }),
+                        mark,
+                    )?
+                    .into()
             }
             Action::RemoveCredential { credential } => {
-                json!(person.remove_credential(&credential)?)
+                let remove = || Wallet::open(home).remove(&credential);
+                person
+                    .announce("remove_credential", &json!({ "credential": credential }), remove)?
+                    .into()
             }
         })
     }

@@ -33,7 +33,7 @@ pub fn document(origin: &Origin) -> Value {
     for tool in Tool::all(Surface::Http) {
         let mut post = in_session(operation(tool.name, tool.title, "200"));
         post["description"] = tool.description.into();
-        post["responses"]["200"]["content"] = content(tool.result_schema().into());
+        post["responses"]["200"]["content"] = content(without_paths(tool.result_schema().into()));
         post["requestBody"] = json!({ "required": true, "content": content(tool.schema().into()) });
         paths[format!("{TOOLS}{}", tool.name)] = json!({ "post": post });
     }
@@ -63,4 +63,16 @@ pub fn document(origin: &Origin) -> Value {
             "responses": { "Refusal": { "description": "Refused", "content": content(refusal) } },
         },
     })
+}
+
+/// Over HTTP a file goes by a link, and no result names a path of the server.
+fn without_paths(schema: Value) -> Value {
+    match schema {
+        Value::Array(items) => items.into_iter().map(without_paths).collect(),
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(name, _)| name != "path");
+            kept.map(|(name, field)| (name, without_paths(field))).collect()
+        }
+        other => other,
+    }
 }

@@ -31,7 +31,7 @@ tools! {
 
     /// Check a bundle on this machine: whether it is intact, who signed it, and whether its quotes
     /// are in its captures.
-    Verify -> serde_json::Value {
+    Verify -> crate::verdict::Verdict {
         name: "waybill_verify", title: "Verify a bundle", effect: Reads, untrusted: false,
         surfaces: &[Surface::Mcp]
     }

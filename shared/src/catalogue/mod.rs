@@ -13,6 +13,7 @@ macro_rules! tools {
     ($($(#[doc = $doc:literal])+ $input:ident -> $output:ty { $($field:ident: $value:expr),+ })+) => {
         $(impl super::Declared for $input {
             type Output = $output;
+            #[allow(clippy::needless_update, reason = "a declaration may give every field")]
             const TOOL: &'static super::Tool = {
                 use super::{Effect::*, *};
                 let description = concat!($($doc),+).trim_ascii_start();

@@ -177,6 +177,7 @@ pub fn forget(call: &Call, tab: Option<&TabId>) -> Result<(), Refusal> {
 pub fn explain(call: &Call, tab: &Held, failure: Failure, opened: Option<&Origin>) -> Refusal {
     match failure {
         Failure::Refused(refusal) => refusal,
+        Failure::Silent(refusal) => Refusal { is_outage: true, ..refusal },
         Failure::TabGone => {
             forget(call, tab.id.as_ref()).err().unwrap_or_else(|| no_tab(tab.id.as_ref()))
         }

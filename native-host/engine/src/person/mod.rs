@@ -5,21 +5,18 @@ mod library;
 use serde_json::{Value, json};
 use waybill_ledger::{Ledger, Tx};
 use waybill_shared::act::Attachment;
-use waybill_shared::credential::Issuers;
 use waybill_shared::digest::Sha256;
-use waybill_shared::id::{CredentialId, RequestId, SessionId};
+use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
 use waybill_shared::person::{Review, Site};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::request::Choice;
 use waybill_shared::session::Surface;
-use waybill_shared::wallet::{Listed, Marks};
 use waybill_system::home::Home;
 
 use crate::audit;
 use crate::config::Config;
 use crate::consent::{attachments, requests, sessions, sites};
-use crate::wallet::Wallet;
 
 /// Each change that it makes is logged, with the place where the person made it.
 pub struct Person {
@@ -94,34 +91,6 @@ impl Person {
                 &sessions::find(tx, session)?.id,
                 Config::load(&self.home)?.budget(),
             )?)
-        })
-    }
-
-    pub fn import_credential(
-        &self,
-        text: &str,
-        marks: &Marks,
-        issuers: Option<&Issuers>,
-    ) -> Result<Listed, Refusal> {
-        self.announce("import_credential", &json!({ "text": text }), || {
-            Wallet::open(&self.home).import(text, marks, issuers)
-        })
-    }
-
-    pub fn mark_credential(
-        &self,
-        credential: &CredentialId,
-        marks: &Marks,
-    ) -> Result<Listed, Refusal> {
-        let arguments = json!({ "credential": credential, "marks": marks });
-        self.announce("mark_credential", &arguments, || {
-            Wallet::open(&self.home).mark(credential, marks)
-        })
-    }
-
-    pub fn remove_credential(&self, credential: &CredentialId) -> Result<(), Refusal> {
-        self.announce("remove_credential", &json!({ "credential": credential }), || {
-            Wallet::open(&self.home).remove(credential)
         })
     }
 

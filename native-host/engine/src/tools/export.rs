@@ -12,14 +12,16 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, State};
 use waybill_shared::wire::{Command, Failure, Outcome};
 use waybill_system::clock;
+use waybill_system::keys::SigningKey;
 
-use super::seal::{deliver, seal};
+use super::seal::deliver;
 use crate::Engine;
 use crate::call::ask::how_to_wait;
 use crate::call::tabs::unexpected;
 use crate::call::{Call, Work, tabs};
 use crate::consent::{requests, review};
 use crate::evidence::damaged;
+use crate::evidence::seal::seal;
 use crate::session::scope;
 use crate::wallet::Wallet;
 
@@ -77,7 +79,10 @@ impl Work for RequestExport {
                     Some(_) => Ok(None),
                     None => requests::waiting(tx, session, |_| false),
                 })?;
-                Ask::Bundle { purpose, root: seal(call, &bundle.run, false)?.seal.root, bundle }
+                let (key, pace) =
+                    (SigningKey::load(&call.engine.home)?, |next: &str| call.step(next));
+                let sealed = seal(&call.engine.ledger, &key, &bundle.run, false, &pace)?;
+                Ask::Bundle { purpose, root: sealed.seal.root, bundle }
             }
             _ => return Err(unexpected()),
         };

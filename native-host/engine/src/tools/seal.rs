@@ -2,7 +2,7 @@
 
 use waybill_ledger::Sealed;
 use waybill_shared::catalogue::evidence::{Bundle, Delivery, PageSeal, Seal, Signed};
-use waybill_shared::id::{RequestId, RunId};
+use waybill_shared::id::RequestId;
 use waybill_shared::record::{Disclosure, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
@@ -18,8 +18,13 @@ use crate::{Engine, evidence};
 
 impl Work for Seal {
     fn run(self, call: &Call) -> Result<Signed, Refusal> {
+        let Engine { home, ledger, .. } = call.engine;
+        let key = SigningKey::load(home)?;
         let run = call.read(|tx| scope::run(tx, &call.session, self.run.as_ref()))?.id;
-        let sealed = seal(call, &run, self.strict == Some(true))?;
+        let sealed =
+            evidence::seal::seal(ledger, &key, &run, self.strict == Some(true), &|next| {
+                call.step(next)
+            })?;
         // Until it was sealed, a private page could still join it.
         let is_private = call.read(|tx| evidence::find_run(tx, &run))?.personal;
         let disclosure = (!is_private && !call.session.is_page()).then_some(Disclosure::Full);
@@ -35,11 +40,6 @@ impl Work for PageSeal {
     fn run(self, call: &Call) -> Result<Signed, Refusal> {
         self.0.run(call)
     }
-}
-
-pub fn seal(call: &Call, run: &RunId, strict: bool) -> Result<Sealed, Refusal> {
-    let Engine { home, ledger, .. } = call.engine;
-    evidence::seal::seal(ledger, &SigningKey::load(home)?, run, strict, &|next| call.step(next))
 }
 
 /// Has the seal timestamped, and with a disclosure, writes its bundle where the agent can fetch it.

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
 use waybill_shared::catalogue::evidence::Verify;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::verdict::Verdict;
 use waybill_verifier::bundle;
 use waybill_verifier::trust::Trust;
 
 use crate::call::{Call, Work};
 
 impl Work for Verify {
-    fn run(self, call: &Call) -> Result<Value, Refusal> {
+    fn run(self, call: &Call) -> Result<Verdict, Refusal> {
         call.step("Verifying the bundle")?;
         let trust =
             self.signer.as_deref().map_or_else(waybill_system::keys::trusted, Trust::given)?;
@@ -23,6 +23,6 @@ impl Work for Verify {
                 "Give the full path of a bundle.",
             ));
         }
-        Ok(json!(bundle::verify(path, &trust)))
+        Ok(bundle::verify(path, &trust))
     }
 }
