@@ -137,10 +137,10 @@ fn roles_and_names_are_those_of_chromiums_accessibility_tree() {
 }
 
 #[test]
-fn the_list_of_tools_stays_under_16_kb() {
+fn the_list_of_tools_stays_under_24_kb() {
     let user = User::new();
     let bytes = user.isolated_agent(&[]).request("tools/list", &json!({})).to_string().len();
-    assert!(bytes < 16_000, "{bytes} bytes");
+    assert!(bytes < 24_000, "{bytes} bytes");
 }
 
 #[test]

@@ -27,7 +27,8 @@ impl Tab {
             let point = self.aim(scope, text);
             self.eval(
                 "globalThis.landed = false;
-                addEventListener('click', ({ target }) => { landed = aimed.contains(target); }, { once: true, capture: true })",
+                globalThis.isInPlace = () => !aimed.dataset.guard || place() === stood.place;
+                addEventListener('click', ({ target }) => { landed = aimed.contains(target) && isInPlace(); }, { once: true, capture: true })",
             );
             self.mouse("mousePressed", point);
             self.mouse("mouseReleased", point);
@@ -49,6 +50,10 @@ impl Tab {
                 aimed.scrollIntoView({{ block: 'nearest' }});
                 const area = aimed.getClientRects()[0], control = aimed.control ?? aimed;
                 globalThis.middle = {{ x: area.x + area.width / 2, y: area.y + area.height / 2 }};
+                // The page takes no click on a guarded control that has moved, and notices that within 100 ms.
+                globalThis.place = () => JSON.stringify([aimed.getBoundingClientRect(), screenX, screenY]);
+                if (globalThis.stood?.place !== place()) globalThis.stood = {{ place: place(), since: Date.now() }};
+                if (aimed.dataset.guard && Date.now() - stood.since < 200) return false;
                 return aimed.contains(document.elementFromPoint(middle.x, middle.y))
                     && !control.disabled && control.ariaDisabled !== 'true';
             }})()",

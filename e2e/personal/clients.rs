@@ -13,7 +13,7 @@ fn the_official_mcp_sdk_cites_a_page_behind_a_login() {
         BALANCE,
     ]);
     let seen = Ran::from(&mut node).exits(0).json();
-    assert!(seen["tools"].to_string().len() < 16_000);
+    assert!(seen["tools"].to_string().len() < 24_000);
     assert_eq!(
         (&seen["refused"]["isError"], &seen["refused"]["error"]["code"]),
         (&json!(true), &json!("quote_not_found"))

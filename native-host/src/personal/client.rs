@@ -40,6 +40,7 @@ impl Client {
             allow: caller.terms.allow,
             call: None,
             lease: None,
+            hears_events: true,
         };
         Self { home, envelope, wanted: profile, bound: Mutex::default() }
     }

@@ -179,9 +179,11 @@ impl Host {
         socket::check_peer(&stream)?;
         let stream = Arc::new(stream);
         let mut lines = BufReader::new(&*stream);
-        let (envelope, telling) = (socket::receive(&mut lines)?, Arc::clone(&stream));
-        let control = Control::default()
-            .heard_by(move |event| drop(socket::send(&telling, &Reply::Event(event))));
+        let envelope: Envelope = socket::receive(&mut lines)?;
+        let telling = envelope.hears_events.then(|| Arc::clone(&stream));
+        let control = Control::default().heard_by(move |event| {
+            drop(telling.as_ref().map(|stream| socket::send(stream, &Reply::Event(event))))
+        });
         std::thread::scope(|scope| {
             // The client leaves once it has its answer, which ends this too.
             scope.spawn(|| {
@@ -200,7 +202,7 @@ impl Host {
 
     fn relayed(
         &self,
-        Envelope { version, session, workspace, access, allow, call, lease }: Envelope,
+        Envelope { version, session, workspace, access, allow, call, lease, .. }: Envelope,
         control: &Control,
     ) -> Answer {
         if version != VERSION {

@@ -38,6 +38,9 @@ pub(super) struct Envelope {
     /// In place of a call: the job to make one for.
     #[serde(default)]
     pub lease: Option<Lease>,
+    /// A client that was started before an upgrade may know no [`Reply::Event`].
+    #[serde(default)]
+    pub hears_events: bool,
 }
 
 #[derive(Serialize, Deserialize)]

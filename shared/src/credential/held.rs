@@ -9,7 +9,7 @@ use serde_json::json;
 use super::binding::{self, Grant};
 use super::envelope::Envelope;
 use super::field::{self, Field, Parts, Shape};
-use super::record::PRIVATE;
+use super::jwt::PRIVATE;
 use super::{Binding, Fault, Issuers, Problem, PublicKey, SecretKey, jwt, tree};
 use crate::digest::Sha256;
 use crate::id::CredentialId;

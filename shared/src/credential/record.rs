@@ -9,16 +9,11 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::jwt::METADATA;
+use super::jwt::{METADATA, PRIVATE};
 use super::{Credential, PublicKey, SecretKey, jwt, sd_jwt, tree};
 use crate::digest::Salt;
 use crate::firewall::MAX_NAME;
 use crate::wallet::Format;
-
-/// The claim in which an issuer names the private fields and what answers for each.
-///
-/// It is salted like any other and never presented, since even a field's name can be telling.
-pub const PRIVATE: &str = "waybill_private";
 
 const MAX_DAYS: u32 = 36_500;
 

@@ -21,6 +21,10 @@ pub const MAX_VALUE: usize = 100_000;
 /// The warnings that say that a deed did not take effect.
 pub const HINDRANCES: [&str; 2] = ["submission_stopped", "file_chooser"];
 
+/// The refusals that come before a page gets anything. After any other it may have the words.
+const BEFORE_INPUT: [Code; 4] =
+    [Code::AccessDenied, Code::ApprovalRequired, Code::PaymentBlocked, Code::RateLimited];
+
 /// Returns what changed, and what the deed gave: a field's value, or a site tool's output. `words`
 /// are those of the agent's that it sends to the page.
 pub fn perform(
@@ -32,10 +36,8 @@ pub fn perform(
     let id = tab.id.clone().ok_or_else(unexpected)?;
     let noted = own_words::note(call, &Prints::of(words), &tab.url)?;
     let outcome = attempt(call, tab, deed);
-    let may_be_sent = |refusal: &Refusal| {
-        matches!(refusal.code, Code::ValueRejected | Code::Timeout | Code::BrowserUnavailable)
-    };
-    if !words.is_empty() && outcome.as_ref().err().is_none_or(may_be_sent) {
+    let was_kept_back = outcome.as_ref().is_err_and(|refusal| BEFORE_INPUT.contains(&refusal.code));
+    if !words.is_empty() && !was_kept_back {
         let mut sites = tab.typed_on.clone();
         sites.extend(
             Some(echo::site(&tab.url).unwrap_or_default()).filter(|site| !sites.contains(site)),

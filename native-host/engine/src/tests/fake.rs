@@ -94,6 +94,10 @@ impl Web {
     fn act(&mut self, deed: Deed, approved: Option<Sha256>) -> Option<Result<Outcome, Failure>> {
         let seal = Sha256::of(&self.shown);
         match deed {
+            Deed::Call { name, input } if name == "slow" => {
+                (self.shown, self.waiting) = (input, self.waiting + 1);
+                return None;
+            }
             Deed::Gesture(_, Gesture::Fill(text))
             | Deed::Answer { text: Some(text), .. }
             | Deed::Call { input: text, .. } => self.shown = text,

@@ -10,7 +10,7 @@ fn is_own(scene: &Scene, url: &str, quote: &str) -> bool {
 
 #[test]
 fn words_count_as_the_agents_by_whichever_tool_they_went_and_after_a_restart() {
-    let ways: [fn(&Scene); 4] = [
+    let ways: [fn(&Scene); 5] = [
         |scene| scene.fill(SHORT),
         |scene| drop(scene.call("dialog", &json!({ "accept": true, "text": SHORT }))),
         |scene| {
@@ -20,6 +20,10 @@ fn words_count_as_the_agents_by_whichever_tool_they_went_and_after_a_restart() {
             ))
         },
         |scene| scene.open(&format!("{SHOP}?q=acme+went%20bankrupt")),
+        |scene| {
+            let input = json!({ "name": "slow", "input": { "text": SHORT } });
+            super::stopping::halted(scene, "site_call", &input, Control::cancel).unwrap_err();
+        },
     ];
     for (number, send) in ways.into_iter().enumerate() {
         let mut scene = Scene::new();

@@ -2,7 +2,7 @@ use super::*;
 use crate::Event;
 
 /// Makes a call, and does `halt` once the browser is waiting in it.
-fn halted(scene: &Scene, tool: &str, input: &Value, halt: impl FnOnce(&Control)) -> Answer {
+pub fn halted(scene: &Scene, tool: &str, input: &Value, halt: impl FnOnce(&Control)) -> Answer {
     let control = Control::default();
     std::thread::scope(|scope| {
         let call = scope.spawn(|| scene.call_with(tool, input, &control));
