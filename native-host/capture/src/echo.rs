@@ -62,10 +62,16 @@ impl Prints {
         let anchor = fragment.filter(|fragment| !fragment.contains('='));
         let pairs = url.query().into_iter().chain(fragment.filter(|_| anchor.is_none()));
         let pairs = pairs.flat_map(|pairs| pairs.split('&')).flat_map(|pair| pair.splitn(2, '='));
-        let places = url.path().split('/').chain(anchor).map(decoded);
-        Self::of(
-            pairs.map(decoded).chain(places.filter(|place| place.contains(char::is_whitespace))),
-        )
+        let places = url
+            .path()
+            .split('/')
+            .chain(anchor)
+            .filter(|place| decoded(place).contains(char::is_whitespace));
+        let spellings = |part: &str| {
+            let (plain, sent) = (decoded(part), part.replace("%20", " ").replace('+', " "));
+            (!plain.is_ascii()).then_some(sent).into_iter().chain([plain])
+        };
+        Self::of(pairs.chain(places).flat_map(spellings))
     }
 
     fn add(&mut self, phrase: &str) {
@@ -136,7 +142,15 @@ struct Letters {
 impl Letters {
     fn of(text: &str) -> Self {
         let (mut places, mut hashes, mut hash) = (Vec::new(), vec![0], 0_u64);
+        let mut skip_to = 0;
         for (place, c) in text.char_indices() {
+            // A site may repeat a part of an address as it came, where a space is %20.
+            if c == '%' && text.get(place + 1..place + 3).is_some_and(is_escaped_punctuation) {
+                skip_to = place + 3;
+            }
+            if place < skip_to {
+                continue;
+            }
             decompose_compatible(c, |plain| {
                 // By way of capitals, so that ß is ss, and both sigmas are one.
                 let folded = plain.to_uppercase().flat_map(char::to_lowercase);
@@ -153,6 +167,10 @@ impl Letters {
     fn hash(&self, start: usize, length: usize, power: u64) -> u64 {
         self.hashes[start + length].wrapping_sub(self.hashes[start].wrapping_mul(power))
     }
+}
+
+fn is_escaped_punctuation(hex: &str) -> bool {
+    u8::from_str_radix(hex, 16).is_ok_and(|byte| byte == b' ' || byte.is_ascii_punctuation())
 }
 
 fn power(length: usize) -> u64 {
@@ -213,6 +231,17 @@ mod tests {
         ] {
             let prints = Prints::of_url(&format!("https://a.example{address}"));
             assert_eq!(!find(page, &prints.short).is_empty(), is_carried, "{address}");
+        }
+    }
+
+    #[test]
+    fn words_are_found_as_the_address_spelt_them() {
+        for (query, shown) in [
+            ("moon, or cheese", "moon%2C%20or%20cheese"),
+            ("café is shut", "caf%C3%A9%20is%20shut"),
+        ] {
+            let prints = Prints::of_url(&format!("https://a.example/?q={query}"));
+            assert_eq!(echoes(&format!("No hits for {shown}."), &prints.short), [shown]);
         }
     }
 

@@ -72,6 +72,7 @@ pub struct Lines {
 pub struct Click {
     /// The control's ref, from waybill_snapshot or waybill_find.
     pub r#ref: String,
+    /// Not needed: the ref names its tab.
     pub tab: Option<TabId>,
 }
 
@@ -82,6 +83,7 @@ pub struct Fill {
     pub r#ref: String,
     /// Text, an option's label, true or false, or a date like 2030-12-31.
     pub value: String,
+    /// Not needed: the ref names its tab.
     pub tab: Option<TabId>,
 }
 
@@ -91,6 +93,7 @@ pub struct Press {
     pub key: Key,
     /// The control to press it on. Default: the one with the focus.
     pub r#ref: Option<String>,
+    /// Default: the tab used last.
     pub tab: Option<TabId>,
 }
 
@@ -99,7 +102,9 @@ pub struct Press {
 pub struct Scroll {
     /// Which way, by about a screen; top and bottom go to the end. Default: down.
     pub direction: Option<Direction>,
+    /// A control inside the pane to scroll.
     pub r#ref: Option<String>,
+    /// Default: the tab used last.
     pub tab: Option<TabId>,
 }
 
@@ -116,6 +121,7 @@ pub struct Upload {
     pub r#ref: String,
     /// The file's name, as waybill_status lists it.
     pub attachment: String,
+    /// Not needed: the ref names its tab.
     pub tab: Option<TabId>,
 }
 

@@ -12,7 +12,7 @@ use crate::record::{Artifact, Warning};
 use crate::refusal::Code;
 
 tools! {
-    /// Search this workspace's past captures and claims, by their words and then by meaning. Each
+    /// Search this workspace's past captures and claims (not the web), by their words and then by meaning. Each
     /// hit is a passage that can be quoted as it stands.
     Search -> Searched { name: "waybill_search", title: "Search", effect: Reads }
 

@@ -42,6 +42,8 @@ pub struct Capture {
     /// Load this URL first. Default: capture the page that the tab shows now.
     pub url: Option<WebUrl>,
     /// What to keep of the page. Default: text, html and screenshot. Quoting needs text.
+    /// full_page: a screenshot of all of it. structured: its metadata, such as prices. video: its
+    /// video's stills and subtitles. ocr: the words in its pictures. tls: its certificate.
     pub parts: Option<Vec<Part>>,
     /// How to get the URL. browser (default): in a tab. fetch: a plain request with no login,
     /// which also reads PDFs. auto: fetch, then the browser if the page needs one. api: a request
@@ -58,7 +60,7 @@ pub struct Capture {
     pub frames: Option<u8>,
     /// Also take a still of the video wherever a subtitle starts or the scene changes.
     pub dense: Option<bool>,
-    /// Read the words in the capture's pictures, as a further capture that can be quoted.
+    /// Options for the ocr part, which they imply. The words read become a capture that can be quoted.
     pub ocr: Option<Ocr>,
     /// The tab to use, or "new" for another. Default: the tab used last.
     pub tab: Option<TabId>,

@@ -16,7 +16,7 @@ tools! {
     Plan -> Planned { name: "waybill_plan", title: "Plan a run", effect: Records, untrusted: false }
 
     /// Record a statement with the quotes that ground it. Each quote must be in its capture's text
-    /// word for word; only typography is forgiven. A refusal offers the nearest passage.
+    /// word for word; only the style of quotation marks, dashes and spaces may differ. A refusal offers the nearest passage.
     Claim -> Claimed { name: "waybill_claim", title: "Make a claim", effect: Records, surfaces: ALL }
 
     /// Take back a claim before its run is sealed. The record shows it as withdrawn.
@@ -24,8 +24,8 @@ tools! {
         name: "waybill_withdraw", title: "Withdraw a claim", effect: Ends, untrusted: false, surfaces: ALL
     }
 
-    /// Check every claim again, close the run and sign it. Returns the bundle, a ZIP that anyone
-    /// can verify offline. If the run holds the person's private pages, get the bundle with
+    /// Check every claim again, close the run and sign it. Returns where to get the bundle, a ZIP
+    /// that anyone can verify offline. If the run holds the person's private pages, get the bundle with
     /// waybill_request_export instead.
     Seal -> Signed { name: "waybill_seal", title: "Seal a run", effect: Ends, untrusted: false }
 
@@ -68,7 +68,7 @@ pub struct Planned {
 pub struct Claim {
     /// What you assert, in your own words.
     pub statement: String,
-    /// One or more quotes, from captures of one run.
+    /// From captures of one run. Each needs a quote, a pointer or a cue.
     pub evidence: Vec<Quote>,
     /// A label of your choice, like "price". In a run with a lens, one of its types.
     #[serde(rename = "type")]
@@ -128,7 +128,8 @@ pub struct Withdrawn {
 pub struct Seal {
     /// The run to seal. Default: the current run.
     pub run: Option<RunId>,
-    /// Refuse if a claim has a warning or quotes what the agent supplied.
+    /// Refuse if a claim has a warning, as it has if it quotes words that you registered, typed or
+    /// searched for.
     pub strict: Option<bool>,
 }
 

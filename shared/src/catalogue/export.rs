@@ -11,9 +11,10 @@ use crate::record::Disclosure;
 use crate::request::State;
 
 tools! {
-    /// Ask the person to release a proof from their wallet, or a run's bundle, which seals the run.
-    /// The decision is blocked, a counterproposal to send back as it is, or pending: then wait
-    /// with waybill_receipt, and call waybill_export.
+    /// In the person's own browser, ask them to release private data: a `proof` of facts from a
+    /// credential that they hold, or the `bundle` of a run, which this seals. If the decision is
+    /// pending, wait with waybill_receipt, then call waybill_export. If it is counterproposal, send
+    /// that narrower request as it is. Blocked is final.
     RequestExport -> Screened {
         name: "waybill_request_export", title: "Ask to export", effect: Records, untrusted: false
     }
@@ -24,7 +25,7 @@ tools! {
         surfaces: ALL
     }
 
-    /// The state of a request that the person was asked about: pending, granted, used, denied or
+    /// Check on, or wait for, the person's answer to a request. Its state is pending, granted, used, denied or
     /// expired. Once it is granted, call waybill_export, or repeat the call that was refused.
     Receipt -> Progress {
         name: "waybill_receipt", title: "Wait on a request", effect: Reads, untrusted: false,

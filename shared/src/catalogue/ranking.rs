@@ -12,11 +12,13 @@ use crate::refusal::Refusal;
 
 tools! {
     /// Find the control that an instruction means, without reading a snapshot. Returns refs with
-    /// confidences, and says when it is unsure. It does not act.
+    /// confidences, and says when it is unsure. It does not act. Without the local model, give the
+    /// control's exact name.
     Find -> Found { name: "waybill_find", title: "Find a control", effect: Browses }
 
-    /// Carry out up to 30 clicks and fills in one call, each described in words. Stops at the
-    /// first doubt or refusal, and says where to resume.
+    /// Carry out up to 30 clicks and fills in one call, each naming its control in words. Stops
+    /// at the first doubt or refusal, and says where to resume. Without the local model, give each
+    /// control's exact name.
     Steps -> Walked { name: "waybill_steps", title: "Run steps", effect: Acts }
 }
 
@@ -96,6 +98,7 @@ pub struct Candidate {
 pub struct Steps {
     /// Load this URL before the first step.
     pub url: Option<WebUrl>,
+    /// What to do, in order.
     pub steps: Vec<Step>,
     /// Default: the tab used last.
     pub tab: Option<TabId>,
@@ -106,6 +109,7 @@ pub struct Steps {
 pub struct Step {
     /// Which one control is meant, like "the email field".
     pub instruction: String,
+    /// select chooses an option, or ticks a box.
     pub action: Action,
     /// The text to fill in, or the option to select.
     pub value: Option<String>,

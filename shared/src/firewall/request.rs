@@ -64,6 +64,7 @@ pub struct ProofRequest {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BundleRequest {
+    /// The run whose bundle it is.
     pub run: RunId,
     /// Only the sentences that claims quote, or whole pages.
     #[schemars(with = "String", extend("enum" = ["cited", "full"]))]

@@ -53,7 +53,9 @@ impl Caution {
             Self::NegationCut => "The quote leaves out a negation that stands beside it.",
             Self::StruckText => "The quote includes text that the page struck out.",
             Self::UnsupportedFigure => "The statement has a figure that is in none of its quotes.",
-            Self::AgentSupplied => "The quoted text was supplied by the agent, or could be edited.",
+            Self::AgentSupplied => {
+                "The quoted text was supplied by the agent, could be edited, or repeats words that the agent typed or put in a URL."
+            }
             Self::Contradicted => "A model reads the quotes as contradicting the statement.",
             Self::ThirdPartyFrame => "The quote is from a frame of another origin than the page's.",
         }

@@ -47,6 +47,7 @@ pub fn perform(
         noted.into_iter().try_for_each(|row| call.jot(|tx| tx.remove_phrases(row)))?;
     }
     let acted = outcome?;
+    call.has_done("the action had been done".to_owned());
     let new_tab = note(call, tab, &id, &acted)?;
     if let Some(origin) = &acted.turned_away {
         let refusal = not_allowed(call, origin, None);

@@ -45,6 +45,7 @@ pub struct Call<'a> {
     /// The row of the log that announced it.
     announced: Option<i64>,
     is_concluded: Cell<bool>,
+    done: Cell<Option<String>>,
 }
 
 /// A call that has arrived.
@@ -118,9 +119,19 @@ impl<'a> Arrival<'a> {
             }
             Err(refusal)
         })?;
-        let is_concluded = Cell::new(false);
-        let call =
-            Call { engine, caller, session, control, line, cost, started, announced, is_concluded };
+        let (is_concluded, done) = Default::default();
+        let call = Call {
+            engine,
+            caller,
+            session,
+            control,
+            line,
+            cost,
+            started,
+            announced,
+            is_concluded,
+            done,
+        };
         match work(&call) {
             outcome if call.is_concluded.get() => outcome,
             outcome => call.commit(|_| outcome),
@@ -168,7 +179,10 @@ impl Call<'_> {
     pub fn commit<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
         let outcome = self.engine.ledger.write(|tx| {
             let standing = match self.announced {
-                Some(_) => self.session.ensure_not_stopped(tx),
+                Some(_) => self.session.ensure_not_stopped(tx).map_err(|refusal| match self.done.take() {
+    Some(done) => Refusal { message: format!("{}, but {done}", refusal.message), ..refusal },
+    None => refusal,
+}),
                 None => charge(tx, &self.session.id, self.cost),
             };
             let outcome = tx.attempt(|| standing.and_then(|()| work(tx)))?;
@@ -181,6 +195,11 @@ impl Call<'_> {
         })?;
         self.is_concluded.set(true);
         outcome
+    }
+
+    /// A stopped session gets no result, so its refusal and the log say this of what cannot be undone.
+    pub fn has_done(&self, what: String) {
+        self.done.set(Some(what));
     }
 
     /// Refuses if the caller has given up, or the person has stopped the session.

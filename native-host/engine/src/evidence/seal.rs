@@ -148,7 +148,7 @@ fn refuse_warnings<'a>(
         warned.join(", ")
     );
     let hint = match run.sealed {
-        None => "Withdraw those claims, or seal without strict.",
+        None => "Withdraw those claims and quote other words, or seal without strict.",
         Some(_) => "The run was sealed with them. Make a new run, or seal without strict.",
     };
     Err(Refusal::new(Code::StrictRefused, message, hint))

@@ -29,9 +29,13 @@ fn the_persons_stop_ends_a_command_that_is_under_way() {
     let scene = Scene::new();
     scene.open(SHOP);
     let stop = |_: &Control| scene.person.stop(&scene.caller.session).unwrap();
-    let refusal = halted(&scene, "steps", &clicks(&["Slow", "Next"]), stop).unwrap_err();
+    let refusal = halted(&scene, "steps", &clicks(&["Next", "Slow", "Next"]), stop).unwrap_err();
+    assert!(
+        refusal.message.ends_with("1 of the steps had been done, and perhaps the next"),
+        "{refusal}"
+    );
     assert_eq!(refusal.code, Code::SessionExpired);
-    assert_eq!(scene.web().deeds.len(), 1);
+    assert_eq!(scene.web().deeds[1..], ["Next"]);
 }
 
 #[test]

@@ -56,6 +56,9 @@ impl Work for Steps {
         }
         let halt = self.steps.iter().try_for_each(|step| walk.take(step, self.steps.len())).err();
         let (completed, total_ms) = (walk.log.len(), started.elapsed().as_secs_f64() * 1000.0);
+        let unsure =
+            if matches!(halt, Some(Halt::NotDone(_))) { ", and perhaps the next" } else { "" };
+        call.has_done(format!("{completed} of the steps had been done{unsure}"));
         let done = Walked {
             status: Outcome::Done,
             completed,
