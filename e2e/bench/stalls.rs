@@ -68,7 +68,7 @@ fn parts(user: &User, corpus: &Corpus) -> Vec<String> {
     while let total @ ..BYTES = runs.iter().map(|(_, bytes)| bytes).sum() {
         let (mut join, mut bytes) = (vec!["runs", "join"], 0);
         for (run, more) in &runs {
-            if join.len() < 4 || total + bytes < BYTES {
+            if join.len() < 4 || total + bytes + more < BYTES / 20 * 21 {
                 join.push(run);
                 bytes += more;
             }
@@ -88,13 +88,14 @@ fn report(name: &str, user: &User, popup: &Tab, mut is_over: impl FnMut() -> boo
         let (status, call) = timed(|| agent.call("status", json!({})));
         let open = json!({ "url": "https://refused.invalid" });
         let (refusal, ask) = timed(|| agent.refused("open", open, "origin_not_allowed"));
+        // Its window has opened by the time that its buttons can be pressed.
+        std::thread::sleep(Duration::from_millis(600));
         let deny = act(json!({ "deny": { "request": refusal["request"] } }));
         rounds.push([
             call.max(ask),
             deny,
             act(json!({ "stop": { "session": status["session"] } })),
         ]);
-        std::thread::sleep(Duration::from_millis(500));
     }
     print!("| {name} | {:.0} | {} |", started.elapsed().as_secs_f64(), rounds.len());
     for waits in [0, 1, 2].map(|at| rounds.iter().map(move |round| round[at])) {

@@ -2,9 +2,9 @@
 
 use waybill_browser::extension::Extension;
 
-pub const EXTENSION: Extension = Extension(EXTENSION_FILES);
-static EXTENSION_FILES: &[(&str, &[u8])] =
-    include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
+/// As a constant, its bytes would be in the binary once for each module that uses it.
+pub static EXTENSION: Extension =
+    Extension(include!(concat!(env!("OUT_DIR"), "/extension_files.rs")));
 
 pub static VERIFIER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/verifier_files.rs"));
 
