@@ -17,3 +17,6 @@ CREATE TABLE phrases (
 ) STRICT;
 
 CREATE INDEX phrases_by_site ON phrases (site, noted_at);
+
+-- Where the text's headings, tables and pages are, as JSON.
+ALTER TABLE annotations ADD COLUMN outline TEXT NOT NULL DEFAULT '{}';

@@ -6,7 +6,7 @@ use waybill_shared::digest::Salt;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::record::{Artifact, Provenance, TEXT_ARTIFACT};
 use waybill_shared::session::Workspace;
-use waybill_shared::text::Mark;
+use waybill_shared::text::{Mark, PageText};
 use waybill_system::random;
 
 use super::column::{Json, json, parsed};
@@ -39,8 +39,9 @@ impl Tx<'_> {
             sql,
             params![id.as_str(), run.id.as_str(), run.captures, Json(&capture.provenance)],
         )?;
-        let sql = "INSERT INTO annotations VALUES (?, ?, ?)";
-        self.execute(sql, params![id.as_str(), Json(&capture.page.marks), capture.page.hidden])?;
+        let PageText { marks, hidden, outline, .. } = &capture.page;
+        let sql = "INSERT INTO annotations VALUES (?, ?, ?, ?)";
+        self.execute(sql, params![id.as_str(), Json(marks), hidden, Json(outline)])?;
         for File { artifact, content } in &capture.files {
             let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
             self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
@@ -106,12 +107,17 @@ impl Tx<'_> {
         self.one(sql, [capture.as_str(), name], file)
     }
 
-    /// The text's marks, and the hidden text.
-    pub fn annotations(&self, capture: &CaptureId) -> Result<(Vec<Mark>, String)> {
-        let sql = "SELECT marks, hidden FROM annotations WHERE capture = ?";
-        Ok(self
-            .one(sql, [capture.as_str()], |row| Ok((json(row, "marks")?, row.get("hidden")?)))?
-            .unwrap_or_default())
+    /// The capture's `text`, with what is known about it.
+    pub fn annotated(&self, capture: &CaptureId, text: String) -> Result<PageText> {
+        let sql = "SELECT marks, hidden, outline FROM annotations WHERE capture = ?";
+        let row = |row: &Row| Ok((json(row, "marks")?, row.get("hidden")?, json(row, "outline")?));
+        let (marks, hidden, outline) = self.one(sql, [capture.as_str()], row)?.unwrap_or_default();
+        Ok(PageText { text, marks, hidden, outline })
+    }
+
+    pub fn marks(&self, capture: &CaptureId) -> Result<Vec<Mark>> {
+        let sql = "SELECT marks FROM annotations WHERE capture = ?";
+        Ok(self.one(sql, [capture.as_str()], |row| json(row, "marks"))?.unwrap_or_default())
     }
 
     /// A capture keeps its first leaf, so two processes that seal one run sign the same.

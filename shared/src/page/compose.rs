@@ -3,18 +3,15 @@
 use super::facts::{Element, Node, Style};
 use super::geometry::Rect;
 use super::sight::Seen;
-use super::writer::{Gap, Spacing, Writer};
 use crate::gate::is_word;
-use crate::text::{Mark, MarkKind, PageText};
+use crate::text::{Gap, Mark, MarkKind, PageText, Spacing, Writer};
 
 /// The text of a page, with its frames in place.
 pub fn compose(page: &Seen) -> PageText {
     let mut composer = Composer { top_origin: &page.facts.origin, ..Composer::default() };
     composer.frame(page, false);
     composer.end_block();
-    let Composer { mut visible, hidden, .. } = composer;
-    visible.marks.sort_by_key(|mark| mark.start);
-    PageText { text: visible.text, marks: visible.marks, hidden }
+    composer.visible.finish(composer.hidden)
 }
 
 #[derive(Default)]
@@ -42,6 +39,7 @@ struct Look<'a> {
     not_text: bool,
     struck: bool,
     editable: bool,
+    uncertain: bool,
     third_party: bool,
     linked: bool,
     shift: Option<Shift>,
@@ -93,6 +91,7 @@ impl<'a> Composer<'a> {
         let mut look = Look { style, gap: Gap::None, before: None, ..outer };
         look.not_text |= matches!(tag, "head" | "style" | "title");
         look.editable |= element.editable;
+        look.uncertain |= element.uncertain;
         look.linked |= tag == "a";
         let Some(style) = style.filter(|_| shown) else {
             // Without a layout, the tag is the only hint of where hidden words part.
@@ -145,6 +144,9 @@ impl<'a> Composer<'a> {
         self.block.0.push_str(text);
         let Some(style) = look.style.filter(|_| visible) else {
             self.block.1 |= !text.trim().is_empty();
+            if look.uncertain && !text.trim().is_empty() {
+                self.visible.doubt();
+            }
             return;
         };
         if let Some(rect) = rect {
@@ -161,6 +163,7 @@ impl<'a> Composer<'a> {
         let kinds = [
             (look.struck, MarkKind::Struck),
             (look.editable, MarkKind::Editable),
+            (look.uncertain, MarkKind::Uncertain),
             (look.third_party, MarkKind::ThirdParty),
             (spacing != Spacing::Collapsed, MarkKind::Preformatted),
             (style.text_transform == "uppercase", MarkKind::Uppercase),

@@ -84,6 +84,22 @@ impl Facts {
         Ok(Self { document: document.to_owned(), ..serde_json::from_str(json)? })
     }
 
+    /// A document that no browser has laid out, and so has no boxes.
+    pub fn unlaid(styles: Vec<Style>, nodes: Vec<Node>) -> Self {
+        Self {
+            origin: String::new(),
+            document: String::new(),
+            truncated: false,
+            partial: false,
+            failed: false,
+            dark: false,
+            viewport: Rect::ALL,
+            reach: Rect::ALL,
+            styles,
+            nodes,
+        }
+    }
+
     /// The element's style, unless it is not rendered at all.
     pub(super) fn style_of(&self, element: &Element) -> Option<&Style> {
         self.styles.get(element.style?)
@@ -92,7 +108,7 @@ impl Facts {
 
 /// The tree in document order. It is flat so that no page is too deep to parse.
 #[derive(Debug, Deserialize)]
-pub(super) enum Node {
+pub enum Node {
     #[serde(rename = "o")]
     Open(Box<Element>),
     /// A text node and its bounding box, if it has one.
@@ -104,7 +120,7 @@ pub(super) enum Node {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Element {
+pub struct Element {
     pub tag: String,
     pub attrs: Vec<(String, String)>,
     pub style: Option<usize>,
@@ -120,16 +136,29 @@ pub(super) struct Element {
     pub patch: bool,
     /// It is a password or card field whose value is drawn legibly.
     pub secret: bool,
+    /// For `::before`, `::after` and `::marker`, which stand among their element's children under
+    /// those tags: the computed `content`.
+    pub content: Option<String>,
+    /// Such a one has room between itself and its element's own words.
+    pub apart: bool,
+    /// Only in a document whose generated content shows a counter.
+    pub counters: Option<Box<Counters>>,
+    /// Without a browser it cannot be told how it is shown.
+    pub uncertain: bool,
     /// The slot under which its document is reported.
     pub frame: Option<u32>,
     /// Only in a walk that is about controls, and only where there is something to say.
     pub live: Option<Box<Live>>,
 }
 
+/// `counter-reset`, `counter-increment` and `counter-set`, as CSS writes them.
+#[derive(Debug, Default, Deserialize)]
+pub struct Counters(pub String, pub String, pub String);
+
 /// What attributes do not say about a possible control. `static/controls.js` writes this shape.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Live {
+pub struct Live {
     /// The probe's number for the element, which lasts as long as the element does.
     pub node: Option<u32>,
     /// The mouse pointer turns into a hand here, and not over the parent.
@@ -160,9 +189,9 @@ impl Element {
 }
 
 /// Computed values, under their CSS names.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Style {
+pub struct Style {
     pub display: String,
     pub visibility: String,
     pub content_visibility: String,
@@ -187,6 +216,44 @@ pub(super) struct Style {
     pub text_transform: String,
     pub text_decoration_line: String,
     pub vertical_align: String,
+    /// Only of a list item.
+    #[serde(default)]
+    pub list_style_type: String,
+    /// Its font draws pictures for letters.
+    #[serde(default)]
+    pub symbolic: bool,
+}
+
+impl Default for Style {
+    /// The initial values.
+    fn default() -> Self {
+        Self {
+            display: "inline".into(),
+            visibility: "visible".into(),
+            content_visibility: "visible".into(),
+            opacity: 1.0,
+            filter: "none".into(),
+            position: "static".into(),
+            z_index: 0.0,
+            float: "none".into(),
+            overflow_x: "visible".into(),
+            overflow_y: "visible".into(),
+            clip: "auto".into(),
+            clip_path: "none".into(),
+            ink: Colour(0.0, 0.0, 0.0, 1.0),
+            outline: None,
+            background: Colour::default(),
+            background_image: false,
+            background_clip: "border-box".into(),
+            font_size: 16.0,
+            white_space_collapse: "collapse".into(),
+            text_transform: "none".into(),
+            text_decoration_line: "none".into(),
+            vertical_align: "baseline".into(),
+            list_style_type: String::new(),
+            symbolic: false,
+        }
+    }
 }
 
 impl Style {

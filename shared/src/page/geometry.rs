@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 /// Left, top, right and bottom, in CSS pixels from the corner of the frame's viewport.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub(super) struct Rect(pub f32, pub f32, pub f32, pub f32);
+pub struct Rect(pub f32, pub f32, pub f32, pub f32);
 
 impl Rect {
     pub const ALL: Self = Self(f32::MIN, f32::MIN, f32::MAX, f32::MAX);
@@ -46,7 +46,7 @@ impl Rect {
 
 /// Red, green and blue from 0 to 255, and alpha from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub(super) struct Colour(f32, f32, f32, f32);
+pub struct Colour(pub f32, pub f32, pub f32, pub f32);
 
 impl Colour {
     pub const WHITE: Self = Self(255.0, 255.0, 255.0, 1.0);

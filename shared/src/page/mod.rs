@@ -12,12 +12,11 @@ mod mounted;
 mod reach;
 mod scope;
 mod sight;
-mod writer;
 
 pub use compose::{compose, is_footnote};
 pub use controls::{Control, Survey, has_consent_overlay, list};
-pub use facts::{Facts, Frame};
+pub use facts::{Counters, Element, Facts, Frame, Node, Style};
+pub use geometry::Colour;
 pub use html::{has_credential_member, serialize, without_hidden_text};
 pub use mounted::has_partial_list;
 pub use sight::Seen;
-pub use writer::{Gap, Spacing, Writer};

@@ -23,6 +23,12 @@ impl<'a> Seen<'a> {
         Self::inside(page, &Scope::root(&page.facts, true, Some(Colour::WHITE)))
     }
 
+    /// A document without a layout, with its reader's verdict on each node. A `::before`, `::after`
+    /// or picture is seen if its own verdict is true.
+    pub fn judged(facts: &'a Facts, visible: Vec<bool>) -> Self {
+        Self { facts, visible, boxes: Vec::new(), children: BTreeMap::new(), unread: 0 }
+    }
+
     /// How many frames are on view whose documents could not be read.
     pub fn unread_frames(&self) -> usize {
         self.unread + self.children.values().map(Self::unread_frames).sum::<usize>()

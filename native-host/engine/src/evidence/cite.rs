@@ -101,7 +101,7 @@ fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// Warns if the lines repeat what the agent typed, as a search page's title does, or are from a frame.
 fn with_cautions(tx: &Tx, capture: &CaptureId, mut found: Found) -> Result<Found, Refusal> {
-    let (marks, _) = tx.annotations(capture)?;
+    let marks = tx.marks(capture)?;
     for (kind, caution) in [
         (MarkKind::Editable, Caution::AgentSupplied),
         (MarkKind::ThirdParty, Caution::ThirdPartyFrame),

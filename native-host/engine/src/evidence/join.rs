@@ -7,7 +7,6 @@ use waybill_shared::capture::NewCapture;
 use waybill_shared::id::{CaptureId, ClaimId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
-use waybill_shared::text::PageText;
 use waybill_system::home::Home;
 use waybill_system::presence::Presence;
 use waybill_system::random;
@@ -46,9 +45,9 @@ fn copy(
         ledger.read(|tx| Ok((find_run(tx, id)?, tx.captures(id)?, tx.claims(id)?)))?;
     let mut copies = HashMap::<_, CaptureId>::new();
     for mut capture in captures {
-        let (files, (marks, hidden)) =
-            read_run(ledger, id, |tx| Ok((tx.files(&capture.id)?, tx.annotations(&capture.id)?)))?;
-        let page = PageText { marks, hidden, ..PageText::default() };
+        let (files, page) = read_run(ledger, id, |tx| {
+            Ok((tx.files(&capture.id)?, tx.annotated(&capture.id, String::new())?))
+        })?;
         if let Some(derived) = &mut capture.provenance.derived {
             derived.capture = copies.get(&derived.capture).ok_or_else(|| damaged(id))?.clone();
         }

@@ -8,7 +8,6 @@ use waybill_shared::parts::Part;
 use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Workspace;
-use waybill_shared::text::PageText;
 use waybill_system::clock;
 
 use crate::evidence::texts::stored_text;
@@ -64,8 +63,8 @@ fn copy(tx: &Tx, row: CaptureRow) -> Result<NewCapture, Refusal> {
         usual.contains(&artifact.name.as_str()) || artifact.name.starts_with("response.")
     });
     provenance.tls = None;
-    let (marks, hidden) = tx.annotations(&id)?;
-    let page = PageText { text: stored_text(tx, &id)?.unwrap_or_default(), marks, hidden };
+
+    let page = tx.annotated(&id, stored_text(tx, &id)?.unwrap_or_default())?;
     let obtained = provenance.obtained.get_or_insert_with(|| Obtained {
         basis: "earlier_capture".to_owned(),
         statement: "A copy of the signer's own earlier capture. The site was not asked again."

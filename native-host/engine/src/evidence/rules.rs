@@ -62,7 +62,7 @@ pub fn check(
         let whole = parent.map(|parent| shingles(parent.text()));
         let whole = whole.or_else(|| page.as_ref().map(|(_, own)| Rc::clone(own)));
         let source = Source::new(&provenance, &passages, page);
-        let (marks, _) = if rule.sources > 1 { tx.annotations(id)? } else { Default::default() };
+        let marks = if rule.sources > 1 { tx.marks(id)? } else { Vec::new() };
         let is_typed = marks.iter().any(|mark| {
             mark.kind == MarkKind::Editable && passages.iter().any(|one| mark.touches(&one.range()))
         });

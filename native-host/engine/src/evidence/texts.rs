@@ -9,7 +9,6 @@ use waybill_shared::gate::Index;
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::TEXT_ARTIFACT;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::text::PageText;
 use waybill_system::sync::lock;
 
 use super::damaged;
@@ -50,6 +49,5 @@ fn load(tx: &Tx, capture: &CaptureId) -> Result<Index, Refusal> {
     let hint = "Capture the page again with \"text\" among the parts.";
     let no_text = || Refusal::new(Code::InvalidInput, format!("{capture} has no text"), hint);
     let text = stored_text(tx, capture)?.ok_or_else(no_text)?;
-    let (marks, hidden) = tx.annotations(capture)?;
-    Ok(Index::new(PageText { text, marks, hidden }))
+    Ok(Index::new(tx.annotated(capture, text)?))
 }

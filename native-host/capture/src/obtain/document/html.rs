@@ -1,10 +1,10 @@
 //! The text of HTML that no browser has laid out. What its own markup hides is kept apart.
 
 use scraper::{ElementRef, Html};
-use waybill_shared::page::{Gap, Spacing, Writer, is_footnote};
+use waybill_shared::page::is_footnote;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::shorten;
-use waybill_shared::text::{Mark, MarkKind, PageText, printable};
+use waybill_shared::text::{Gap, Mark, MarkKind, Spacing, Writer, printable};
 
 use super::content::Document;
 use super::sheet::Sheet;
@@ -67,10 +67,9 @@ pub(super) fn read(source: &str) -> Document {
     let title: String = title.iter().flat_map(ElementRef::text).collect();
     let message = "No browser laid this page out. Text that its markup hides was left out, but text \
         hidden by a linked style sheet, a script, its colour or its position was not.";
-    shown.marks.sort_by_key(|mark| mark.start);
     Document {
         title: shorten(&printable(&title.split_whitespace().collect::<Vec<_>>().join(" ")), 300),
-        page: Some(PageText { text: shown.text, marks: shown.marks, hidden }),
+        page: Some(shown.finish(hidden)),
         how: Some("parsed without layout or scripts".to_owned()),
         warnings: vec![Warning::new("no_layout", message)],
     }

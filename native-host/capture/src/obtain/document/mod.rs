@@ -1,5 +1,6 @@
 //! The text of a fetched document.
 
+mod charset;
 mod content;
 mod html;
 mod pdf;
@@ -8,7 +9,6 @@ mod sheet;
 
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use waybill_shared::capture::File;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::Refusal;
@@ -30,22 +30,19 @@ pub(super) fn read(
 ) -> Result<(Document, File), Refusal> {
     let media_type = media_type(content_type, &body);
     let mut document = match media_type.as_str() {
-        "application/pdf" => reader::read(reader::PDF, &body, patience)?,
+        "application/pdf" => reader::read(reader::PDF, content_type, &body, patience)?,
         "text/html" | "application/xhtml+xml" => {
-            reader::read(reader::HTML, decode(content_type, &body, true).as_bytes(), patience)?
+            reader::read(reader::HTML, content_type, &body, patience)?
         }
         _ if is_text(&media_type) || media_type.ends_with("+xml") => Document {
-            page: Some(PageText::preformatted(&decode(content_type, &body, false))),
+            page: Some(PageText::preformatted(&charset::decode(content_type, &body, false))),
             how: Some("decoded as it stands".to_owned()),
             ..Document::default()
         },
         _ => Document { warnings: vec![no_text()], ..Document::default() },
     };
     if let Some(page) = document.page.as_mut().filter(|page| page.text.len() > MAX_TEXT) {
-        let end = page.text.floor_char_boundary(MAX_TEXT);
-        page.text.truncate(end);
-        page.marks.retain(|mark| mark.start < end);
-        page.marks.iter_mut().for_each(|mark| mark.end = mark.end.min(end));
+        page.truncate(MAX_TEXT);
         document.warnings.push(Warning::new("truncated", "The text was cut at 10 MiB."));
     }
     let name = format!("response.{}", extension(&media_type));
@@ -62,23 +59,4 @@ fn media_type(content_type: &str, body: &[u8]) -> String {
         _ if std::str::from_utf8(body).is_ok() => "text/plain".to_owned(),
         _ => "application/octet-stream".to_owned(),
     }
-}
-
-/// By a byte order mark, the header, or an HTML page's own word, in that order.
-fn decode(content_type: &str, body: &[u8], is_html: bool) -> String {
-    let head = String::from_utf8_lossy(&body[..body.len().min(4096)]).to_ascii_lowercase();
-    let is_utf8 = std::str::from_utf8(body).is_ok();
-    // A page that was converted to UTF-8 often keeps its old `<meta>`.
-    let heeds_meta = is_html && (!is_utf8 || body.is_ascii());
-    let in_meta = || {
-        let mut metas = head.split("<meta").skip(1).filter(|_| heeds_meta);
-        Some(metas.find_map(|meta| charset(meta.split('>').next()?))?.output_encoding())
-    };
-    let stated = charset(&content_type.to_ascii_lowercase()).or_else(in_meta);
-    stated.unwrap_or(if is_utf8 { UTF_8 } else { WINDOWS_1252 }).decode(body).0.into_owned()
-}
-
-fn charset(text: &str) -> Option<&'static Encoding> {
-    let label = text.split_once("charset")?.1.trim_start_matches([' ', '=', '"', '\'']);
-    Encoding::for_label(label.split([' ', ';', '"', '\'', '/']).next()?.as_bytes())
 }

@@ -17,12 +17,18 @@ pub(super) const HTML: &str = "HTML";
 pub(super) const PDF: &str = "PDF";
 const MAX_ANSWER: u64 = 256 << 20;
 
-pub(super) fn read(kind: &str, bytes: &[u8], patience: Duration) -> Result<Document, Refusal> {
+pub(super) fn read(
+    kind: &str,
+    content_type: &str,
+    bytes: &[u8],
+    patience: Duration,
+) -> Result<Document, Refusal> {
     let unreadable = |why: &str| {
         let hint = "Nothing was stored. Look for the same content in another form.";
         Refusal::new(Code::UnsupportedContent, format!("the {kind} could not be read: {why}"), hint)
     };
-    let answer = ask(kind, bytes, patience).map_err(|error| unreadable(&error.to_string()))?;
+    let input = [content_type.replace('\n', " ").as_bytes(), b"\n", bytes].concat();
+    let answer = ask(kind, &input, patience).map_err(|error| unreadable(&error.to_string()))?;
     let read: Result<Document, String> = serde_json::from_slice(&answer)
         .map_err(|_| unreadable("it is damaged, or takes too much memory"))?;
     read.map_err(|why| unreadable(&why))
@@ -54,7 +60,8 @@ fn ask(kind: &str, bytes: &[u8], patience: Duration) -> io::Result<Vec<u8>> {
     })
 }
 
-/// The other process: a document on standard input, and JSON on standard output.
+/// The other process: a line with the `Content-Type` and then a document on standard input, and
+/// JSON on standard output.
 pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     // It ends by itself if its parent is killed.
     std::thread::spawn(move || {
@@ -68,11 +75,12 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
             let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
         }
     }
-    let mut bytes = Vec::new();
+    let (mut content_type, mut bytes) = (String::new(), Vec::new());
+    io::stdin().read_line(&mut content_type)?;
     io::stdin().read_to_end(&mut bytes)?;
     let read = match kind {
         PDF => pdf::read(&bytes),
-        _ => Ok(html::read(&String::from_utf8_lossy(&bytes))),
+        _ => Ok(html::read(&super::charset::decode(content_type.trim(), &bytes, true))),
     };
     io::stdout().write_all(&serde_json::to_vec(&read)?)?;
     io::stdout().flush()

@@ -1,8 +1,18 @@
 //! A capture's text: what a person could see, one block a line, cells apart by tabs.
+//!
+//! A page in a browser, fetched HTML and every kind of document are written by one [`Writer`].
+
+mod grid;
+mod outline;
+mod writer;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+
+pub use self::grid::Span;
+pub use self::outline::{Cell, Heading, Heads, Outline, Table};
+pub use self::writer::{Gap, Spacing, Writer};
 
 /// The quotable text of a capture, with what the gate must know about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +21,8 @@ pub struct PageText {
     pub marks: Vec<Mark>,
     /// The blocks that hold hidden words, whole. It explains a refusal, and is never read out.
     pub hidden: String,
+    #[serde(default)]
+    pub outline: Outline,
 }
 
 impl PageText {
@@ -25,8 +37,18 @@ impl PageText {
         Self::preformatted(text).marked(MarkKind::Editable)
     }
 
+    /// Keeps at most this many bytes of the text.
+    pub fn truncate(&mut self, bytes: usize) {
+        let end = self.text.floor_char_boundary(bytes);
+        self.text.truncate(end);
+        self.marks.retain(|mark| mark.start < end);
+        self.marks.iter_mut().for_each(|mark| mark.end = mark.end.min(end));
+        self.outline.truncate(end);
+    }
+
     /// With this mark on all of it.
     pub fn marked(mut self, kind: MarkKind) -> Self {
+        self.marks.retain(|mark| mark.kind != kind);
         self.marks.push(Mark { kind, start: 0, end: self.text.len() });
         self
     }
@@ -79,6 +101,18 @@ pub enum MarkKind {
     ThirdParty,
     /// A single line break here wraps a line. It takes a blank line to end a block.
     Preformatted,
+    /// A list's number, or generated punctuation that says nothing. A quote may leave it out.
+    Ornament,
+    /// Waybill's words, in brackets, for a picture, a symbol or a formula that it cannot write.
+    StandIn,
+    /// A formula written as one line.
+    Formula,
+    /// A word was broken here at the end of a line. The mark is empty if the hyphen was dropped.
+    Hyphen,
+    /// The space for a line break inside a block.
+    LineBreak,
+    /// A person may not see these words, or may see others here. The mark can be empty.
+    Uncertain,
 }
 
 /// `text` without what no person sees but a model or a terminal might obey: control characters
