@@ -42,6 +42,14 @@
     return document.body.innerText.trim() !== "";
   }
 
+  /** @param {number} loadedAt @returns {number | null} The time until a meta refresh leads to another page. */
+  function refreshIn(loadedAt) {
+    const content = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+    const seconds = /^\s*([\d.]+)\s*[;,\s]\s*\S/.exec(content ?? "")?.[1];
+    const left = loadedAt + 1000 * parseInt(seconds ?? "") - performance.now();
+    return left > 0 && Number.isFinite(left) ? left : null;
+  }
+
   probe.answers.Listen = async () => {
     if (searchedAt < changedAt + SETTLED) {
       searchedAt = performance.now();
@@ -63,6 +71,7 @@
       blank: sawScript && !showsText(),
       quietFor: performance.now() - Math.max(changedAt, navigation?.loadEventEnd ?? 0),
       animations: remaining.filter((left) => Number.isFinite(left) && left > 0).slice(0, 100),
+      refreshIn: refreshIn(navigation?.loadEventEnd || performance.now()),
       title: document.title.slice(0, 2000).toWellFormed(),
       contentType: document.contentType,
       httpStatus: navigation?.responseStatus || null,

@@ -3,19 +3,13 @@
 
 (() => {
   if (probe.answers.Metadata) return;
-  const { answers, nextFrame } = probe;
+  const { answers, nextFrame, everywhere, panes } = probe;
 
   const MAX_METADATA = 2_000_000;
   const MAX_CUES = 20_000;
   const MAX_FRAME_WIDTH = 1280;
   /** How long a track or a seek may take, in milliseconds. */
   const PATIENCE = 5000;
-
-  /** Those that match, in shadow roots too. @param {string} selector @param {Document | ShadowRoot} root @returns {Element[]} */
-  function everywhere(selector, root = document) {
-    const shadows = [...root.querySelectorAll("*")].flatMap((element) => probe.shadowOf(element) ?? []);
-    return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => everywhere(selector, shadow))];
-  }
 
   /** JSON that Rust can read: no string has half a surrogate pair. @type {(value: unknown) => string} */
   const json = (value) => JSON.stringify(value, (_, inner) => (typeof inner === "string" ? inner.toWellFormed() : inner));
@@ -89,7 +83,9 @@
     if (to) scrollTo({ left: to[0], top: to[1], behavior: "instant" });
     await nextFrame();
     const height = document.scrollingElement?.scrollHeight ?? 0;
-    return { width: innerWidth, height: Math.max(height, innerHeight), scrolled: [scrollX, scrollY] };
+    const wide = panes().filter((pane) => pane.clientWidth >= innerWidth * 0.4);
+    const inPanes = Math.max(0, ...wide.map((pane) => pane.scrollHeight - pane.clientHeight));
+    return { inPanes, width: innerWidth, height: Math.max(height, innerHeight), scrolled: [scrollX, scrollY] };
   };
 
   // --- Video ---

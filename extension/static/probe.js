@@ -18,6 +18,24 @@
   const shadowOf = (element) =>
     HOSTS.test(localName(element)) && element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
 
+  /** @type {Probe["everywhere"]} */
+  function everywhere(selector, root = document) {
+    const shadows = [...root.querySelectorAll("*")].flatMap((element) => shadowOf(element) ?? []);
+    return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => everywhere(selector, shadow))];
+  }
+
+  /** @type {Probe["panes"]} */
+  const panes = () =>
+    everywhere(":not(html, textarea, select, span, a)").filter(
+      (box) =>
+        box !== document.scrollingElement &&
+        box.clientHeight >= innerHeight / 4 &&
+        box.scrollHeight > box.clientHeight + 20 &&
+        /auto|scroll/.test(getComputedStyle(box).overflowY) &&
+        // The body's overflow is the viewport's, unless the root has its own.
+        (box !== document.body || getComputedStyle(document.documentElement).overflowY !== "visible"),
+    );
+
   /** @type {Probe["edges"]} */
   const edges = (box) => [Math.round(box.left), Math.round(box.top), Math.round(box.right), Math.round(box.bottom)];
 
@@ -43,7 +61,7 @@
   const ownLoad = () =>
     /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
 
-  const value = { answers: {}, getter, localName, shadowOf, edges, focusedElement, nextFrame, painted, ownLoad };
+  const value = { answers: {}, getter, localName, shadowOf, everywhere, panes, edges, focusedElement, nextFrame, painted, ownLoad };
   Object.defineProperty(globalThis, "probe", { value });
 
   chrome.runtime.onMessage.addListener((message, _sender, respond) => {

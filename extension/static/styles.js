@@ -9,6 +9,9 @@
   /** These have a box of their own, even when they are inline. */
   const REPLACED = new Set("img video audio canvas iframe frame object embed fencedframe input select textarea button".split(" "));
 
+  /** The first family of a font whose letters are pictures. */
+  const SYMBOLIC = /^"?[^,]*(\bicons?\b|material ?(icons|symbols)|awesome|w(eb|ing)dings|dingbats)/i;
+
   /** @type {OffscreenCanvasRenderingContext2D | null} */
   let canvas = null;
 
@@ -111,6 +114,8 @@
       textTransform: holds === "nothing" ? "none" : css.textTransform,
       textDecorationLine: css.textDecorationLine,
       verticalAlign: display.startsWith("inline") ? css.verticalAlign : "baseline",
+      listStyleType: display.includes("list-item") ? css.listStyleType : "",
+      symbolic: hasWords && tag !== "p" && SYMBOLIC.test(css.fontFamily),
     };
   }
 
@@ -129,7 +134,7 @@
         const [overflowX, overflowY = overflowX] = style.overflow.split(" ");
         const clips = style.overflow !== "visible";
         const cut = style.clip !== "auto" || style.clipPath !== "none";
-        const boxed = clips || cut || style.backgroundImage || background[3] > 0;
+        const boxed = clips || cut || style.backgroundImage || background[3] > 0 || style.contentVisibility === "auto";
         const cutsLines = overflowY === "hidden" || overflowY === "clip";
         entry = { index: styles.length, boxed, clips, cutsLines, position: style.position };
         styles.push({ ...style, overflowX, overflowY, ink: colour(style.ink), outline, background });

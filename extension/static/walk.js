@@ -1,16 +1,18 @@
 // Part of the probe: one pass over the rendered document, through its shadow roots.
 // shared/src/page/facts.rs reads what it writes.
 
-/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number }} Level An open element. */
+/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number, after?: () => void }} Level An open element. */
 
 (() => {
   if (probe.walker) return;
   const { edges, getter, localName, shadowOf } = probe;
   const { isDark, isDecorated, isSolid, reach } = probe.styles;
   const { buttons, isSecret } = probe.fields;
+  const { generated } = probe;
 
   const MAX_NODES = 600_000;
   const MAX_CHARACTERS = 10_000_000;
+  const MAX_SHEETS = 2_000_000;
   const PICTURES = new Set(["img", "video", "canvas", "svg"]);
   const FIELDS = new Set(["input", "textarea", "select"]);
   const FRAMES = new Set(["iframe", "frame", "object"]);
@@ -82,11 +84,44 @@
   }
 
   /** @type {Walker["walk"]} */
-  function walk({ nonce, openRootsOnly }, lens) {
+  function walk({ nonce, openRootsOnly, walk: purpose }, lens) {
     /** @type {unknown[]} */ const nodes = [];
     const { styles, intern } = probe.styles.table();
     const range = document.createRange();
     let [textLeft, markupLeft, slots] = [MAX_CHARACTERS, MAX_CHARACTERS, 0];
+    let sheetsLeft = purpose === "markup" ? MAX_SHEETS : 0;
+    /** Their counters are read only if some content shows one. @type {Styled[]} */ const styled = [];
+    let showsCounter = false;
+    const selection = lens ? null : getSelection();
+    const chosen = selection?.rangeCount && !selection.isCollapsed ? selection.getRangeAt(0) : null;
+    /** @type {[number, number] | null} */ let selected = null;
+
+    /** @param {Element} element @param {string} tag @param {string} pseudo */
+    function addGenerated(element, tag, pseudo) {
+      const made = generated.of(element, tag, pseudo, intern);
+      if (!made) return;
+      const content = String(made.facts.content);
+      showsCounter ||= content.includes("counter");
+      textLeft -= content.length;
+      styled.push(made);
+      nodes.push({ o: made.facts }, "c");
+    }
+
+    /** @param {Element | Document | ShadowRoot} owner @returns {boolean} */
+    function addSheet(owner) {
+      const rules = sheetsLeft > 0 ? generated.sheetOf(owner) : "";
+      if (rules === "" || rules.length > sheetsLeft) return false;
+      sheetsLeft -= rules.length;
+      nodes.push({ o: { tag: "style" } }, { t: [rules.toWellFormed(), null] }, "c");
+      return true;
+    }
+
+    /** @param {Text} node */
+    function noteSelection(node) {
+      if (selected || !chosen?.intersectsNode(node)) return;
+      const before = node === chosen.startContainer ? node.data.slice(0, chosen.startOffset) : "";
+      selected = [nodes.length, new TextEncoder().encode(before.replace(/\s+/g, " ")).length];
+    }
 
     /** @param {string} text @param {Quad | null} box */
     function addText(text, box) {
@@ -152,7 +187,10 @@
       const value = isTyped && style && !secret && !WITHOUT_TEXT.has(field.type) ? field.value : null;
 
       /** @type {[string, string][]} */ const attrs = [];
+      const [stateName, state] = (lens || secret ? null : generated.stateOf(element, value)) ?? [];
+      if (stateName && typeof state === "string") attrs.push([stateName, state.slice(0, markupLeft).toWellFormed()]);
       for (const name of getAttributeNames.call(element)) {
+        if (name === stateName) continue;
         if (lens ? !lens.attributes.has(name) : secret && name !== "type" && name !== "name") continue;
         const text = (name === "value" ? value : null) ?? getAttribute.call(element, name) ?? "";
         if (text.length > Math.max(markupLeft, 40) || name === "srcdoc") continue;
@@ -163,6 +201,7 @@
       /** @type {Quad | null} */ let box = null;
       if (style && css) {
         facts.style = style.index;
+        if (!lens) styled.push({ facts, css });
         if (style.position !== "static" && isDecorated(element)) facts.decorated = true;
         if (style.boxed || facts.decorated || isTyped || secret || isFrame || PICTURES.has(tag)) {
           facts.rect = box = edges(getBoundingClientRect.call(element));
@@ -181,15 +220,24 @@
         facts.frame = slots++;
       }
       if (lens) within = lens.note(element, style && css, facts, { within, secret });
+      // A script can add rules to a sheet without changing its text.
+      const sheet = tag === "style" && !lens ? (element.textContent ?? "") : "";
+      const isInlined = (tag === "link" || (tag === "style" && (!sheet.trim() || sheet.includes("@import")))) && addSheet(element);
       nodes.push({ o: facts });
 
       if (value && !lens) addText(value, box);
-      if (tag === "style" && !lens) {
-        const sheet = element.textContent ?? "";
+      const generates = style !== null && !lens;
+      if (generates && display.includes("list-item")) addGenerated(element, tag, "::marker");
+      if (generates) addGenerated(element, tag, "::before");
+      const after = () => {
+        if (generates) addGenerated(element, tag, "::after");
+        if (shadow || tag === "body") addSheet(shadow ?? document);
+      };
+      if (sheet && !isInlined) {
         if (sheet.length <= markupLeft) nodes.push({ t: [sheet.toWellFormed(), null] });
         markupLeft -= Math.min(sheet.length, markupLeft);
       }
-      return { children: lens?.narrow?.(children, within) ?? children, next: 0, laidOut: style !== null, floor, within };
+      return { children: lens?.narrow?.(children, within) ?? children, next: 0, laidOut: style !== null, floor, within, after };
     }
 
     const root = document.documentElement;
@@ -199,14 +247,17 @@
       const level = stack[stack.length - 1];
       const node = level.children[level.next++];
       if (!node) {
-        stack.pop();
+        stack.pop()?.after?.();
         if (stack.length > 0) nodes.push("c");
       } else if (node instanceof Text) {
+        noteSelection(node);
         addLines(node, level);
       } else if (node instanceof Element) {
         stack.push(open(node, level));
       }
     }
+
+    if (showsCounter) for (const { facts, css } of styled) facts.counters = generated.counters(css);
 
     /** @type {Quad} */ const viewport = [0, 0, innerWidth, innerHeight];
     const scroller = document.scrollingElement ?? root;
@@ -218,6 +269,7 @@
       partial: Boolean(lens?.narrow),
       dark: Boolean(root) && isDark(root),
       viewport,
+      selected,
       reach: scroller ? reach(scroller, viewport, getComputedStyle(document.body ?? root)) : viewport,
       styles,
       nodes,

@@ -27,6 +27,10 @@ interface Probe {
   getter(prototype: object, name: string): (node: Node) => any;
   localName(element: Element): string;
   shadowOf(element: Element): ShadowRoot | null;
+  /** Those that match, in shadow roots too. */
+  everywhere(selector: string, root?: Document | ShadowRoot): Element[];
+  /** The tall boxes that scroll by themselves. */
+  panes(): Element[];
   edges(box: DOMRect): Quad;
   focusedElement(): Element | null;
   nextFrame(): Promise<unknown>;
@@ -35,6 +39,7 @@ interface Probe {
   ownLoad(): PerformanceNavigationTiming | undefined;
   styles: Styles;
   fields: Fields;
+  generated: Generated;
   walker: Walker;
   controls: Controls;
   aiming: Aiming;
@@ -75,9 +80,24 @@ interface Fields {
   isSecret(field: Field): boolean;
 }
 
+interface Generated {
+  /** The facts of an element's `::before`, `::after` or `::marker`, if it has any content. */
+  of(element: Element, tag: string, pseudo: string, intern: StyleTable["intern"]): Styled | null;
+  counters(css: CSSStyleDeclaration): string[] | undefined;
+  /** The rules that a `<link>` or a `<style>` holds now, or those that a root has adopted. */
+  sheetOf(owner: Element | Document | ShadowRoot): string;
+  /** The attribute that says how a field stands now, and its value or null for none. */
+  stateOf(element: Element, value: string | null): [string, string | null] | null;
+}
+
+interface Styled {
+  facts: Record<string, unknown>;
+  css: CSSStyleDeclaration;
+}
+
 interface Walker {
   /** The facts, as JSON. */
-  walk(question: { nonce: string; openRootsOnly?: boolean }, lens?: Lens): string;
+  walk(question: { nonce: string; openRootsOnly?: boolean; walk?: MessageOf<"Read">["walk"] }, lens?: Lens): string;
   /** The lens for each kind of walk but that of the content. */
   lenses: Partial<Record<MessageOf<"Read">["walk"], () => Lens>>;
 }

@@ -67,6 +67,13 @@ const MESSAGE: &str = "message|comment|reply|chat|post|tweet|nachricht|kommentar
 
 const CONSENT: &str = "cookie|cookies|consent|gdpr|your privacy|personal data|einwilligung|zustimmung|\
     consentement|traceurs|consentimiento|consentimento|consenso|toestemming|kakor|çerez|çerezler|куки|クッキー|쿠키";
+/// Together, these two ask for consent without the word. An inbox of invitations has only the first.
+const ACCEPT_ALL: &str = "accept all|allow all|agree to all|reject all|decline all|deny all|refuse all|\
+    alle akzeptieren|alles akzeptieren|alle ablehnen|tout accepter|tout refuser|aceptar todo|\
+    aceptar todas|rechazar todo|aceitar tudo|accetta tutto|accetta tutti|alles accepteren";
+const TRACKING: &str = "analytics|tracking|trackers|advertising|ads|partners|vendors|third party|third parties|\
+    personalised|personalized|this website|this site|analyse|werbung|drittanbieter|dienste|partenaires|publicité|\
+    publicidad|socios|publicidade|pubblicità|advertenties";
 const REJECT: &str = "^reject|^decline|^refuse|^deny|^disagree|^i decline|^i refuse|^i disagree|^i reject|\
     do not accept|do not consent|do not agree|don t accept|without accepting|without agreeing|ablehnen|\
     nicht zustimmen|refuser|je refuse|sans accepter|rechazar|rechazo|sin aceptar|rejeitar|recusar|rifiuta|\
@@ -200,7 +207,8 @@ impl Label {
 }
 
 pub(crate) fn is_about_consent(text: &str) -> bool {
-    !text.is_empty() && Label::new(text).has(CONSENT)
+    let label = Label::new(text);
+    label.has(CONSENT) || (label.has(ACCEPT_ALL) && label.has(TRACKING))
 }
 
 /// How private a choice in a consent overlay is: 2 refuses all, 1 keeps what is necessary.

@@ -16,6 +16,7 @@ pub struct Options {
     pub frames: u8,
     /// Take more where a cue starts and where the scene changes.
     pub dense: bool,
+    pub expand: bool,
 }
 
 /// A size in CSS pixels, and the name of its picture.

@@ -108,8 +108,7 @@ pub enum Command {
     Navigate {
         reach: Reach,
         to: Destination,
-        /// Keep the load's requests and certificate for the next capture.
-        record: bool,
+        purpose: Purpose,
     },
     Capture {
         reach: Reach,
@@ -204,12 +203,23 @@ pub enum Destination {
     History(History),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    Open,
+    /// A capture follows, which takes a file or a demand to log in as well as a page.
+    Capture,
+    /// And it wants the load's requests and certificate.
+    Record,
+}
+
 /// What came of a command.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Outcome {
     Tab(BrowserTab),
     Page(PageInfo),
     Captured(Box<Captured>),
+    /// In place of `Captured`, for a tab that was led to a file.
+    Document(Document),
     Response(Response),
     Closed,
     Screened(Decision),
@@ -229,6 +239,11 @@ pub enum Failure {
         origin: Option<Origin>,
         error: String,
         http_status: Option<u16>,
+    },
+    /// The tab was led to a file, which the browser shows as a PDF or would download.
+    File {
+        url: String,
+        media_type: String,
     },
     /// The page did not come in time.
     Silent(Refusal),
@@ -265,6 +280,16 @@ pub struct Captured {
     pub screenshot: Option<Hashed<String>>,
     pub gathered: Gathered,
     pub warnings: Vec<Warning>,
+}
+
+/// A file as the browser was sent it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Document {
+    pub url: String,
+    pub content_type: String,
+    pub disposition: String,
+    /// In base64. The hash is of the file.
+    pub body: Hashed<String>,
 }
 
 /// The most bytes of JSON in a message. The largest is a capture, with its pictures in base64.

@@ -119,7 +119,7 @@ mod tests {
     const TEXT: &str = "One is first. Two is next. Three ends.\nIBAN\tDE02 1203";
 
     fn tree() -> SentenceTree<'static> {
-        SentenceTree::new(TEXT, Salt([7; 16]), &sentence_lengths(TEXT)).unwrap()
+        SentenceTree::new(TEXT, Salt([7; 16]), &sentence_lengths(TEXT, &[])).unwrap()
     }
 
     #[test]
@@ -136,7 +136,7 @@ mod tests {
     #[test]
     fn no_text_is_cut_into_more_sentences_than_a_tree_may_have() {
         let text = "\n".repeat(MAX_SENTENCES + 1);
-        assert!(sentence_lengths(&text).len() <= MAX_SENTENCES);
+        assert!(sentence_lengths(&text, &[]).len() <= MAX_SENTENCES);
         assert!(SentenceTree::new(&text, Salt([0; 16]), &vec![1; text.len()]).is_none());
     }
 

@@ -5,25 +5,78 @@ use std::mem::take;
 use futures::future::{OptionFuture, join};
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::{
-    Frame, Seen, compose, has_consent_overlay, has_partial_list, serialize,
+    Frame, Seen, Unshown, compose, has_consent_overlay, has_partial_list, serialize,
 };
 use waybill_shared::parts::{Gathered, Options, Part};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Captured, Failure, Tenure};
+use waybill_shared::tab::PageInfo;
+use waybill_shared::text::PageText;
+use waybill_shared::wire::{Captured, Failure, Outcome, Tenure};
+use waybill_shared::wording::count;
 
+use super::expand::{Expanded, expand, scroll_back};
 use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
-use super::tab::Tab;
-use super::{act, screenshot};
+use super::tab::{Instead, Tab};
+use super::{act, document, screenshot};
 use crate::chrome::{self, navigation};
 
-pub async fn capture(
-    lease: &Lease,
-    parts: &[Part],
-    options: &Options,
-) -> Result<Captured, Failure> {
+/// A later meta refresh ends a session, and is not on the way to the content. In seconds.
+const MAX_REFRESH: f64 = 60.0;
+
+/// Keeps for the next capture what a navigation brought in place of a page, if that can be captured.
+pub fn expect(lease: &Lease, failure: Failure) -> Result<PageInfo, Failure> {
+    let url = lease.tab.state.borrow().hop.url.clone();
+    let (info, instead) = match failure {
+        Failure::File { url, media_type } if may_be_read(&media_type) => {
+            (load::info(&url, "", Some(200)), Instead::File { url })
+        }
+        Failure::Load { origin: Some(origin), http_status: Some(401), .. }
+            if lease.reach.allow.admits(&origin) =>
+        {
+            (load::info(&url, "", Some(401)), Instead::Challenge { url })
+        }
+        other => return Err(other),
+    };
+    lease.tab.state.borrow_mut().instead = Some(instead);
+    Ok(info)
+}
+
+pub async fn capture(lease: &Lease, parts: &[Part], options: &Options) -> Result<Outcome, Failure> {
+    let instead = lease.tab.state.borrow_mut().instead.take();
+    let url = match instead {
+        Some(Instead::File { url }) => url,
+        Some(Instead::Challenge { url }) => {
+            let text = Hashed { sha256: Sha256::of(""), content: PageText::default() };
+            let (page, warnings) = (load::info(&url, "", Some(401)), vec![http_error(401)]);
+            let (html, screenshot, gathered) = (None, None, Gathered::default());
+            return Ok(Outcome::Captured(Box::new(Captured {
+                page,
+                text: Some(text),
+                html,
+                screenshot,
+                gathered,
+                warnings,
+            })));
+        }
+        None => match of_page(lease, parts, options).await {
+            Err(Failure::File { url, media_type }) if may_be_read(&media_type) => url,
+            captured => return Ok(Outcome::Captured(Box::new(captured?))),
+        },
+    };
+    document::fetch(&url, &lease.reach).await.map(Outcome::Document)
+}
+
+/// Servers give documents all sorts of types, so only what is surely none is left alone.
+fn may_be_read(media_type: &str) -> bool {
+    !["text/html", "image/", "audio/", "video/", "font/"]
+        .iter()
+        .any(|start| media_type.starts_with(start))
+}
+
+async fn of_page(lease: &Lease, parts: &[Part], options: &Options) -> Result<Captured, Failure> {
     let Lease { tab, reach, .. } = lease;
     let wants = |part| parts.contains(&part);
     // In the person's own tab, the choice is theirs.
@@ -31,19 +84,38 @@ pub async fn capture(
     let is_own = lease.is_own() && parts.iter().any(|part| *part != Part::Screenshot);
     let mut may_dismiss = is_own;
     for _ in 0..ATTEMPTS + usize::from(is_own) {
-        let page = load::settle(tab, reach).await?;
+        let mut page = load::settle(tab, reach).await?;
+        if page.is_table_file() && !matches!(reach.tenure, Tenure::Page { .. }) {
+            return Err(Failure::File { url: page.top.url, media_type: "text/csv".to_owned() });
+        }
+        let walk = if wants(Part::Html) { Walk::Markup } else { Walk::Content };
+        let (mut at_end, mut is_whole) = (None, true);
+        if options.expand {
+            let Expanded { page: end, is_whole: has_ended } = expand(lease).await?;
+            let read = load::answered(probe::read(reach, walk, &end.top, &end.frames)).await;
+            scroll_back(lease, &end).await;
+            (page, is_whole) = (load::settle(tab, reach).await?, has_ended);
+            at_end = read.ok().filter(|_| end.top.document_id == page.top.document_id);
+        }
         let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
-        let read = || load::answered(probe::read(reach, Walk::Content, &page.top, &page.frames));
+        let read = |walk| load::answered(probe::read(reach, walk, &page.top, &page.frames));
         let screenshot = wants(Part::Screenshot).then(|| screenshot::of_viewport(tab));
-        let tree = (wants(Part::Text) || wants(Part::Html) || masks || is_own).then(read);
+        let tree = (wants(Part::Text) || wants(Part::Html) || masks || is_own).then(|| read(walk));
         let (mut screenshot, tree) =
             join(OptionFuture::from(screenshot), OptionFuture::from(tree)).await;
         if masks && let (Some(Ok(png)), Some(Ok(before))) = (&screenshot, &tree) {
-            screenshot = Some(screenshot::masked(png, before, read()).await);
+            screenshot = Some(screenshot::masked(png, before, read(Walk::Content)).await);
         }
         // All parts must be of the one document whose origin was checked.
         if shows(tab, &page).await? {
-            let tree = tree.transpose()?;
+            // Some pages hide again what they revealed, once they are scrolled back.
+            let length = |tree: &Frame| compose(&Seen::of(tree)).text.len();
+            let hides_again = |tree: &Frame, end: &Frame| {
+                Unshown::of(&Seen::of(tree)).awaits_scrolling && length(end) > length(tree)
+            };
+            let tree = tree
+                .transpose()?
+                .map(|tree| at_end.filter(|end| hides_again(&tree, end)).unwrap_or(tree));
             let seen = tree.as_ref().map(Seen::of);
             let is_overlaid = seen.as_ref().is_some_and(has_consent_overlay);
             if is_overlaid && take(&mut may_dismiss) && act::refuse_consent(lease, &page).await {
@@ -53,8 +125,12 @@ pub async fn capture(
             if !gathered.timings.is_empty() && !shows(tab, &page).await? {
                 continue;
             }
+            let unshown = seen.as_ref().filter(|_| wants(Part::Text)).map(Unshown::of);
+            let missing =
+                unshown.map(|unshown| what_is_missing(unshown, &page, options.expand, is_whole));
             let mut captured =
                 assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot, gathered)?;
+            captured.warnings.extend(missing.into_iter().flatten());
             captured.warnings.extend(tab.state.borrow().consent.clone());
             if is_overlaid && is_own {
                 let message =
@@ -77,6 +153,55 @@ async fn shows(tab: &Tab, page: &Page) -> Result<bool, Failure> {
     Ok(frames.iter().any(|frame| frame.document_id == page.top.document_id))
 }
 
+fn http_error(status: u16) -> Warning {
+    Warning::new("http_error", format!("The server answered with HTTP status {status}."))
+}
+
+/// Each says how to get the rest.
+fn what_is_missing(
+    unshown: Unshown,
+    page: &Page,
+    is_expanded: bool,
+    is_whole: bool,
+) -> Vec<Warning> {
+    let seconds = page.refresh_in().map(|left| (left / 1000.0).ceil());
+    let refresh = match seconds {
+        Some(seconds @ ..=10.0) => format!(
+            "The page moves on to another in {seconds} s. Capture it with expand to wait for that."
+        ),
+        seconds => format!(
+            "The page moves on to another in {} s. Capture the tab again after that.",
+            seconds.unwrap_or_default()
+        ),
+    };
+    let sections = format!(
+        "The text of {} is missing. Capture the page with expand to get it.",
+        count(unshown.closed_sections, "closed section")
+    );
+    let tabs = format!(
+        "The text of {} on the page is missing. Click a tab, and capture the page again.",
+        count(unshown.other_tabs, "other tab")
+    );
+    let unscrolled = "Further down, some text appears only when it is scrolled to, and is missing. Capture the page with expand to get it.";
+    let endless = "The page was still growing when Waybill stopped scrolling, so its end is missing. Scroll on, and capture the tab again.";
+    let warnings = [
+        (
+            seconds.is_some_and(|seconds| seconds <= MAX_REFRESH),
+            "refresh_pending",
+            refresh.as_str(),
+        ),
+        (unshown.closed_sections > 0, "sections_closed", &sections),
+        (unshown.other_tabs > 0, "tabs_unopened", &tabs),
+        (unshown.awaits_scrolling && !is_expanded, "not_scrolled", unscrolled),
+        (!is_whole, "not_scrolled", endless),
+    ];
+    warnings
+        .into_iter()
+        .filter(|(applies, ..)| *applies)
+        .map(|(_, code, message)| Warning::new(code, message))
+        .collect()
+}
+
 fn assemble(
     page: Page,
     parts: &[Part],
@@ -85,11 +210,9 @@ fn assemble(
     screenshot: Option<chrome::Result<Vec<u8>>>,
     gathered: Gathered,
 ) -> Result<Captured, Refusal> {
-    let mut warnings = Vec::new();
+    let mut warnings =
+        Vec::from_iter(page.info.http_status.filter(|status| *status >= 400).map(http_error));
     let mut warn = |code, message: &str| warnings.push(Warning::new(code, message));
-    if let Some(status) = page.info.http_status.filter(|status| *status >= 400) {
-        warn("http_error", &format!("The server answered with HTTP status {status}."));
-    }
     if !page.settled {
         warn("not_settled", "The page was still loading or changing when it was captured.");
     }

@@ -53,6 +53,8 @@ struct Activity {
     quiet_for: f64,
     /// The time left of each animation that will end.
     animations: Vec<f64>,
+    /// The time until a meta refresh leads elsewhere.
+    refresh_in: Option<f64>,
     title: String,
     content_type: String,
     http_status: Option<u16>,
@@ -70,11 +72,25 @@ pub struct Page {
     activity: Activity,
 }
 
+impl Page {
+    pub fn refresh_in(&self) -> Option<f64> {
+        self.activity.refresh_in
+    }
+
+    /// Whether it is a table in a text file, which the browser shows without its cells.
+    pub fn is_table_file(&self) -> bool {
+        let path = self.top.url.split(['?', '#']).next().unwrap_or_default().to_ascii_lowercase();
+        self.activity.content_type == "text/plain"
+            && self.info.http_status == Some(200)
+            && (path.ends_with(".csv") || path.ends_with(".tsv"))
+    }
+}
+
 pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page, Failure> {
     {
         let mut state = tab.state.borrow_mut();
         (state.phase, state.error, state.hop) = (Phase::Requested, None, Hop::default());
-        state.arrived = false;
+        (state.arrived, state.instead) = (false, None);
     }
     if let Err(error) = start(tab, to).await {
         tab.state.borrow_mut().phase = Phase::Idle;
@@ -159,8 +175,7 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     let media_type =
         activity.as_ref().map_or(served_as.as_deref(), |shown| Some(&shown.content_type));
     if media_type == Some(PDF) {
-        let message = "the URL is a PDF, which the browser shows without readable text";
-        return Err(not_a_page(message, PDF));
+        return Err(Failure::File { url: top.url, media_type: PDF.to_owned() });
     }
     let activity = activity?;
     let info = info(&top.url, &activity.title, activity.http_status);
@@ -291,19 +306,12 @@ async fn wait_needed(tab: &Tab, page: &Page) -> f64 {
 
 fn load_failure(error: String, hop: &Hop) -> Failure {
     match (error.as_str(), hop.status) {
-        ("net::ERR_ABORTED", Some(200)) => {
-            let kind = hop.media_type.as_deref().unwrap_or("unknown");
-            not_a_page("the URL is a download, not a page, and downloads are denied", kind)
-        }
+        ("net::ERR_ABORTED", Some(200)) => Failure::File {
+            url: hop.url.clone(),
+            media_type: hop.media_type.clone().unwrap_or_default(),
+        },
         _ => Failure::Load { origin: hop.url.parse().ok(), error, http_status: hop.status },
     }
-}
-
-fn not_a_page(message: &str, media_type: &str) -> Failure {
-    let hint =
-        "Look for an HTML version, or get its text another way and add it with waybill_register.";
-    let refusal = Refusal::new(Code::UnsupportedContent, message, hint);
-    refusal.with_untrusted("media_type", media_type).into()
 }
 
 fn no_page() -> Refusal {

@@ -6,6 +6,8 @@ mod cancel;
 mod capture;
 mod devtools;
 mod dialog;
+mod document;
+mod expand;
 mod guard;
 mod host;
 mod inbox;
@@ -21,7 +23,7 @@ mod tab;
 mod watch;
 
 use waybill_shared::firewall;
-use waybill_shared::wire::{Command, Destination, Failure, Outcome, Response};
+use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Response};
 
 use self::cancel::Cancel;
 pub use self::host::connect;
@@ -45,18 +47,23 @@ pub async fn start() {
 async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
     match command {
         Command::NewTab => Ok(Outcome::Tab(Tab::create().await?)),
-        Command::Navigate { reach, to, record } => {
+        Command::Navigate { reach, to, purpose } => {
             let lease = Lease::to_steer(reach, cancel).await?;
             dialog::decline(&lease.tab).await;
             if matches!(to, Destination::Url(_)) {
                 lease.close_if_hung().await?;
             }
             let load = load::navigate(&lease.tab, &to, &lease.reach);
-            let page = lease.attend(parts::recording(&lease, record, load)).await;
+            let page =
+                lease.attend(parts::recording(&lease, purpose == Purpose::Record, load)).await;
             if lease.cancel.check().is_err() {
                 load::abandon(&lease.tab).await;
             }
-            Ok(Outcome::Page(page?.info))
+            match page {
+                Err(failure) if purpose != Purpose::Open => capture::expect(&lease, failure),
+                page => Ok(page?.info),
+            }
+            .map(Outcome::Page)
         }
         Command::Describe { reach } => {
             let lease = Lease::to_read(reach, cancel).await?;
@@ -64,9 +71,11 @@ async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
             Ok(Outcome::Page(page.info))
         }
         Command::Capture { reach, parts, options } => {
-            let lease = Lease::to_read(reach, cancel).await?;
-            let captured = lease.attend(capture::capture(&lease, &parts, &options)).await?;
-            Ok(Outcome::Captured(Box::new(captured)))
+            let lease = match options.expand {
+                true => Lease::to_steer(reach, cancel).await?,
+                false => Lease::to_read(reach, cancel).await?,
+            };
+            lease.attend(capture::capture(&lease, &parts, &options)).await
         }
         Command::LastResponse { tab } => {
             let hop = Tab::get(tab).await?.state.borrow().hop.clone();

@@ -62,8 +62,20 @@ pub struct State {
     /// The tabs that the page has opened for the agent, until it has been told.
     pub popups: Vec<BrowserTab>,
     pub download_discarded: bool,
+    /// What the latest navigation brought in place of a page, until it is captured.
+    pub instead: Option<Instead>,
     /// That Waybill dismissed this document's consent overlay.
     pub consent: Option<Warning>,
+}
+
+pub enum Instead {
+    File {
+        url: String,
+    },
+    /// An HTTP challenge, for which the browser has no page.
+    Challenge {
+        url: String,
+    },
 }
 
 #[derive(Clone)]
@@ -231,6 +243,7 @@ impl State {
     fn started(&mut self, step: Step) {
         (self.phase, self.error) = (Phase::Started, None);
         self.starts += 1;
+        self.instead = None;
         // Chrome may report the request before the navigation that made it.
         if !same_resource(&self.hop.url, &step.url) {
             self.hop = Hop { url: step.url, ..Hop::default() };

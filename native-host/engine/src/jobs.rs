@@ -4,7 +4,7 @@ use serde_json::json;
 use waybill_ledger::{Job, Tx};
 use waybill_shared::catalogue::Declared;
 use waybill_shared::catalogue::bulk::JobState;
-use waybill_shared::catalogue::capture::{Capture, Via};
+use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::catalogue::session::Close;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
@@ -38,19 +38,11 @@ pub fn work(
     }
     // A browser that cannot start must not cost every job its attempts.
     engine.browser.link(&batch.allow)?;
-    let attempt = |input: Capture| {
-        let mut arguments = json!(input);
-        arguments["job"] = json!(job.id);
-        let arrival = Arrival::new(engine, caller, Capture::TOOL.name, &arguments, control);
-        arrival.carry_out(input.cost(), true, |call| capture(call, &input, lease))
-    };
-    let page = || Capture { url: Some(job.url.clone()), ..Capture::default() };
-    let outcome = match attempt(Capture { parts: batch.parts, ..page() }) {
-        Err(refusal) if is_about_a_pdf(&refusal) => {
-            attempt(Capture { via: Some(Via::Fetch), ..page() })
-        }
-        outcome => outcome,
-    };
+    let input = Capture { url: Some(job.url.clone()), parts: batch.parts, ..Capture::default() };
+    let mut arguments = json!(input);
+    arguments["job"] = json!(job.id);
+    let arrival = Arrival::new(engine, caller, Capture::TOOL.name, &arguments, control);
+    let outcome = arrival.carry_out(input.cost(), true, |call| capture(call, &input, lease));
     let Err(refusal) = outcome else { return Ok(()) };
     if matches!(
         refusal.code,
@@ -128,10 +120,4 @@ fn close_tab(engine: &Engine, caller: &Caller) {
     if engine.ledger.read(|tx| Ok(tx.tabs(&caller.session)?)).is_ok_and(|tabs| !tabs.is_empty()) {
         let _ = engine.run(caller, Close::default(), &Control::default());
     }
-}
-
-/// A browser reads no text from one.
-fn is_about_a_pdf(refusal: &Refusal) -> bool {
-    refusal.code == Code::UnsupportedContent
-        && refusal.untrusted.values().any(|kind| kind == "application/pdf")
 }

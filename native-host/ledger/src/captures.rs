@@ -134,6 +134,12 @@ impl Tx<'_> {
         self.one(sql, [capture.as_str()], |row| Ok((json(row, "salt")?, row.get("record")?)))
     }
 
+    /// The `contents.json` of a capture, once it has a leaf.
+    pub fn leaf_contents(&self, capture: &CaptureId) -> Result<Option<String>> {
+        let sql = "SELECT contents FROM captures WHERE id = ? AND salt IS NOT NULL";
+        self.one(sql, [capture.as_str()], |row| row.get("contents"))
+    }
+
     /// The leaves of a sealed run, in order.
     pub fn leaves(&self, run: &RunId) -> Result<Vec<Leaf>> {
         let sql = "SELECT salt, record, contents FROM captures WHERE run = ? ORDER BY position";

@@ -14,7 +14,8 @@ pub fn passages(text: &str) -> Vec<Range<usize>> {
     let (mut passages, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         let mut pending = 0;
-        let lengths = if line.len() <= USUAL { vec![line.len()] } else { sentence_lengths(line) };
+        let lengths =
+            if line.len() <= USUAL { vec![line.len()] } else { sentence_lengths(line, &[]) };
         for length in lengths {
             if pending + length > USUAL {
                 add(&mut passages, text, start..start + pending);

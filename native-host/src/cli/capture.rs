@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use waybill_engine::config::Config;
 use waybill_engine::{Caller, Control, Engine, Person};
-use waybill_ledger::Tx;
 use waybill_shared::catalogue::capture::Capture;
-use waybill_shared::catalogue::evidence::{Claim, Quote};
-use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::id::RunId;
 use waybill_shared::net::{Pattern, WebUrl, redact};
-use waybill_shared::record::{Disclosure, Warning};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::record::Disclosure;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_system::home::Home;
 use waybill_system::keys::SigningKey;
@@ -20,6 +18,7 @@ use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::capture_flags::{PlanFlags, SourceFlags};
 use super::part_flags::PartFlags;
+use super::quotes::{claim_all, note_warnings};
 use super::runs::{draft, save};
 use super::terminal::note;
 use crate::url_list::typed_url;
@@ -106,70 +105,6 @@ fn gather(
         );
         run = Some(captured.run);
     }
-    for (statement, quotes) in plan.claims(quotes) {
-        let shown = shorten(statement.trim(), 100);
-        let mut cited = Vec::new();
-        for quote in quotes {
-            cited.extend(
-                best_source(engine, &captures, quote, &cited)?.map(|best| (best, quote.as_str())),
-            );
-        }
-        let evidence =
-            cited.into_iter().map(|(capture, quote)| Quote::of(capture, quote)).collect();
-        let claimed = engine.run(
-            caller,
-            Claim { statement: statement.clone(), evidence, kind: plan.kind.clone() },
-            &control,
-        );
-        let result = claimed.map_err(|refusal| Refusal {
-            message: format!(
-                "\"{shown}\": {}",
-                refusal.message.trim_start_matches("evidence[0]: ")
-            ),
-            hint: match refusal.code {
-                Code::LensRefused => format!("No bundle was written. {}", refusal.hint),
-                _ => "No bundle was written. Quote whole words, as the page shows them.".to_owned(),
-            },
-            ..refusal
-        })?;
-        note(format_args!("Found \"{shown}\""));
-        note_warnings(&result.warnings);
-    }
+    claim_all(engine, caller, &captures, plan, quotes)?;
     run.ok_or_else(|| Refusal::new(Code::InvalidInput, "no URL was given", "Name a page."))
-}
-
-/// The capture in which `quote` stands most cleanly; failing that, the one that explains best.
-/// The same words given twice for one claim are looked for in two pages.
-fn best_source(
-    engine: &Engine,
-    captures: &[CaptureId],
-    quote: &str,
-    cited: &[(CaptureId, &str)],
-) -> Result<Option<CaptureId>, Refusal> {
-    let rank = |tx: &Tx, capture: &CaptureId| {
-        let provenance = tx.capture(capture)?.map(|row| row.provenance).unwrap_or_default();
-        let Ok(index) = engine.texts.get(tx, capture) else { return Ok((4, false, false, 0)) };
-        let page = provenance.derived.as_ref().map_or(capture, |derived| &derived.capture);
-        let is_cited =
-            cited.contains(&(page.clone(), quote)) || cited.contains(&(capture.clone(), quote));
-        Ok(match index.find(quote) {
-            Ok(_) if provenance.obstruction.is_some() => (1, false, false, 0),
-            Ok(found) => (0, is_cited, provenance.derived.is_some(), found.cautions.len()),
-            Err(refusal) if refusal.code == Code::QuoteNotFound => {
-                (3, refusal.untrusted.is_empty(), false, 0)
-            }
-            Err(_) => (2, false, false, 0),
-        })
-    };
-    let mut ranked = Vec::new();
-    for (position, capture) in captures.iter().enumerate() {
-        ranked.push((engine.ledger.read(|tx| rank(tx, capture))?, position, capture));
-    }
-    Ok(ranked.into_iter().min().map(|(.., capture)| capture.clone()))
-}
-
-fn note_warnings(warnings: &[Warning]) {
-    for warning in warnings {
-        note(format_args!("  warning: {} [{}]", warning.message, warning.code));
-    }
 }

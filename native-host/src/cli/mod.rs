@@ -20,6 +20,7 @@ mod models;
 mod part_flags;
 mod proof;
 mod queue;
+mod quotes;
 mod runs;
 mod seals;
 mod search;

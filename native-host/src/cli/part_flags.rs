@@ -23,6 +23,9 @@ pub struct PartFlags {
     /// Keep these too, beside the text, the HTML and the screenshot
     #[arg(long = "part", value_name = "PART", value_delimiter = ',', value_parser = named::<Part>(PARTS))]
     parts: Vec<Part>,
+    /// First scroll through each page and open its collapsed sections
+    #[arg(long)]
+    expand: bool,
     /// A screenshot at this size too: mobile, tablet, desktop, or like 800x600
     #[arg(long = "viewport", value_name = "SIZE", value_delimiter = ',')]
     viewports: Vec<String>,
@@ -42,6 +45,7 @@ impl PartFlags {
         Capture {
             parts: (!self.parts.is_empty()).then(|| [Part::USUAL, &self.parts].concat()),
             viewports: (!self.viewports.is_empty()).then(|| self.viewports.clone()),
+            expand: self.expand.then_some(true),
             frames: self.frames,
             dense: self.dense.then_some(true),
             ocr: self

@@ -12,7 +12,7 @@ use waybill_shared::catalogue::capture::{Capture, Captured};
 use waybill_shared::catalogue::evidence::{Claim, Quote};
 use waybill_shared::id::{RunId, SessionId};
 use waybill_shared::net::{AllowList, Origin, Pattern};
-use waybill_shared::person::{Action, Cited, Saved, Site, Stats};
+use waybill_shared::person::{Action, Cited, RunDetail, Saved, Site, Stats};
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Surface, Workspace};
@@ -93,7 +93,19 @@ impl Host {
                 let before = before.unwrap_or(i64::MAX);
                 json!(ledger.read(|tx| Ok(tx.log_before(before, refused, PAGE)?))?)
             }
-            Action::Save { run, disclosure } => json!(save(&person, &run, disclosure)?),
+            Action::Preview { run, disclosure } => json!(person.preview(&run, disclosure)?),
+            Action::Save { run, disclosure, shown } => {
+                let RunDetail { captures, claims, .. } = person.run(&run)?;
+                if shown.is_some_and(|shown| shown != (captures.len(), claims.len())) {
+                    let message = "the run has grown since it was shown, so nothing was saved";
+                    return Err(Refusal::new(
+                        Code::InvalidInput,
+                        message,
+                        "Look it over, and save again.",
+                    ));
+                }
+                json!(save(&person, &run, disclosure)?)
+            }
             Action::Delete { run } => json!(person.delete(&run)?),
             Action::Join { runs } => json!(person.join(&runs)?),
             Action::Wallet => json!(Wallet::open(home).list()?),

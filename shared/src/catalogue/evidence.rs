@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 
 use crate::digest::Sha256;
 use crate::id::{CaptureId, ClaimId, RunId};
-use crate::record::Warning;
+use crate::record::{Occurrence, Warning};
 
 tools! {
     /// Start a new run (the captures and claims that become one bundle) and record what it is for.
@@ -83,6 +83,8 @@ pub struct Quote {
     pub capture: CaptureId,
     /// Whole words, copied from the capture's text. "..." marks an omission.
     pub quote: Option<String>,
+    /// If the quote stands in several places: words of the row, column, heading or sentence that you mean.
+    pub near: Option<String>,
     /// In place of a quote: a JSON pointer into the capture's structured part, like /prices/0.
     pub pointer: Option<String>,
     /// In place of a quote: the number of a subtitle in the capture's video part.
@@ -92,7 +94,7 @@ pub struct Quote {
 
 impl Quote {
     pub fn of(capture: CaptureId, words: &str) -> Self {
-        Self { capture, quote: Some(words.to_owned()), pointer: None, cue: None }
+        Self { capture, quote: Some(words.to_owned()), near: None, pointer: None, cue: None }
     }
 }
 
@@ -101,13 +103,34 @@ pub struct Claimed {
     pub claim: ClaimId,
     pub run: RunId,
     pub warnings: Vec<Warning>,
+    /// For each quote, if any is on a numbered page or stands in several places.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Whereabouts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<&'static str>,
     pub untrusted: Passages,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct Whereabouts {
+    pub page: Option<u32>,
+    pub occurrence: Option<Occurrence>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CellHeadings {
+    pub row: Vec<String>,
+    pub column: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Passages {
     /// The page's own words, for each quote.
     pub passages: Vec<String>,
+    /// For each quote, if any is in a table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub headings: Vec<CellHeadings>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

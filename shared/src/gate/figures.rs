@@ -27,7 +27,7 @@ const SCALES: [(f64, &str); 7] = [
 /// The figures in `statement` that no passage has, however either spells them.
 pub fn unsupported_figures(statement: &str, passages: &[&str]) -> Vec<String> {
     let mut supported = Vec::new();
-    for passage in passages.iter().map(|passage| in_ascii_digits(passage)) {
+    for passage in passages.iter().flat_map(|passage| passage.split('\t')).map(in_ascii_digits) {
         for figure in figures(&passage) {
             let scaled = figure.values.iter().map(|value| value * figure.scale);
             supported.extend(scaled.chain(figure.values.iter().copied()).chain(figure.pieces()));
@@ -65,7 +65,7 @@ struct Figure<'a> {
 }
 
 impl Figure<'_> {
-    /// The numbers in something that is not one number: 24.12.2026, or cells that read like 12 500.
+    /// The numbers in something that is not one number: 24.12.2026, or two that read like 12 500.
     fn pieces(&self) -> impl Iterator<Item = f64> {
         let separators: &[char] =
             if self.values.is_empty() { &['.', ',', ' ', '\''] } else { &[' '] };

@@ -31,6 +31,11 @@ impl Folded {
             ..self.starts[last] as usize + usize::from(self.lengths[last])
     }
 
+    /// Where the character at the folded offset `at` starts in the source.
+    pub fn source_at(&self, at: usize) -> Option<usize> {
+        self.starts.get(at).map(|&start| start as usize)
+    }
+
     /// Whether `at` falls inside what one source character became, like the `fi` of `ﬁ`.
     pub fn is_inside_character(&self, at: usize) -> bool {
         at > 0
@@ -55,15 +60,27 @@ impl Folded {
 
 /// Folds text that has no marks.
 pub(super) fn fold_plain(text: &str) -> String {
-    fold(text, &[], &[]).text
+    fold(text, Reading::default()).text
 }
 
-/// Folds `text`, leaving out the `skipped` marks and applying the case of the `recased` ones.
-pub(super) fn fold(text: &str, skipped: &[Mark], recased: &[Mark]) -> Folded {
-    fold_spacing(&fold_letters(text, skipped, recased))
+/// One way to read a text aloud. Each list is in the text's order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading<'a> {
+    /// Each becomes a space.
+    pub skipped: &'a [Mark],
+    pub recased: &'a [Mark],
+    /// Hyphens at the ends of lines, which are dropped.
+    pub joints: &'a [Mark],
+    /// In place of each tab.
+    pub delimiter: Option<char>,
 }
 
-fn fold_letters(text: &str, mut skipped: &[Mark], mut recased: &[Mark]) -> Folded {
+pub(super) fn fold(text: &str, reading: Reading) -> Folded {
+    fold_spacing(&fold_letters(text, reading))
+}
+
+fn fold_letters(text: &str, reading: Reading) -> Folded {
+    let Reading { mut skipped, mut recased, mut joints, delimiter } = reading;
     let mut out = Folded::default();
     let mut shift = None;
     let mut chars = text.char_indices().peekable();
@@ -77,10 +94,15 @@ fn fold_letters(text: &str, mut skipped: &[Mark], mut recased: &[Mark]) -> Folde
             out.push(' ', start, length);
             continue;
         }
+        if covering(&mut joints, at).is_some() {
+            continue;
+        }
+        let c = delimiter.filter(|_| c == '\t').unwrap_or(c);
         if !is_invisible(c) {
             let before = std::mem::replace(&mut shift, shift_sign(c));
             match (before, shift) {
                 (None, Some(sign)) if ends_in_number(&out.text) => out.push(sign, start, length),
+                (Some(other), Some(sign)) if other != sign => out.push(sign, start, length),
                 (Some(_), None) if c.is_numeric() => out.push(' ', start, length),
                 _ => {}
             }
@@ -93,7 +115,7 @@ fn fold_letters(text: &str, mut skipped: &[Mark], mut recased: &[Mark]) -> Folde
             None => None,
         };
         let mut emit = |c| out.push(c, start, length);
-        if cased.is_none() && end == at + c.len_utf8() {
+        if cased.is_none() && end <= at + c.len_utf8() {
             plain(c, &mut emit);
         } else {
             cased.as_deref().unwrap_or(&text[at..end]).nfd().for_each(|c| plain(c, &mut emit));
@@ -158,4 +180,15 @@ fn covering(marks: &mut &[Mark], at: usize) -> Option<MarkKind> {
         *marks = &marks[1..];
     }
     marks.first().filter(|mark| mark.start <= at).map(|mark| mark.kind)
+}
+
+/// Whether a digit is raised in one of two texts and lowered in the other. Folded, x² is x₂.
+pub(super) fn shifts_conflict(one: &str, other: &str) -> bool {
+    let shifts = |text: &str| -> Vec<Option<char>> {
+        let digits = text.char_indices().filter(|(_, c)| c.is_numeric());
+        digits.map(|(at, c)| shift_sign(c).or(text[..at].ends_with('^').then_some('^'))).collect()
+    };
+    let (one, other) = (shifts(one), shifts(other));
+    one.len() == other.len()
+        && one.iter().zip(other).any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b))
 }

@@ -93,6 +93,8 @@ pub(super) fn plain(c: char, emit: &mut impl FnMut(char)) {
         | '\u{fe50}'..='\u{ffee}' => {
             decompose_compatible(c, emit);
         }
+        // The italic of a formula's letters. Other mathematical alphabets mean other things.
+        '𝐴'..='𝑧' | 'ℎ' | '𝛢'..='𝜛' => decompose_compatible(c, emit),
         _ if shift_sign(c).is_some() => decompose_compatible(c, emit),
         _ => decompose_canonical(c, emit),
     }

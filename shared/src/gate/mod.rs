@@ -1,5 +1,7 @@
 //! The quote gate: finds a quote in a capture's text, forgiving typography and nothing else.
 
+mod caution;
+mod choice;
 mod figures;
 mod fold;
 mod index;
@@ -7,70 +9,47 @@ mod letters;
 mod nearest;
 mod negation;
 mod search;
+mod setting;
 mod token;
+mod words;
 
-use std::fmt;
 use std::ops::Range;
 
-pub use figures::unsupported_figures;
-pub use index::Index;
-pub use letters::is_word;
-use serde::{Deserialize, Serialize};
-
-use crate::record::Warning;
+pub use self::caution::Caution;
+use self::caution::cautions;
+pub use self::choice::Meant;
+pub use self::figures::unsupported_figures;
+pub use self::index::Index;
+pub use self::letters::is_word;
+use self::search::{Occurrences, Parts, search, span};
+use crate::record::{ChosenBy, Occurrence};
 use crate::refusal::{Code, Refusal};
+use crate::text::MarkKind;
 
 /// Longest quote, in bytes.
 pub const MAX_QUOTE: usize = 8000;
+/// Of occurrences that fit equally, only so many are searched for one without cautions.
+const MAX_WEIGHED: usize = 20_000;
 
 /// Where a quote stands in the text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Found {
     /// One range, or several when the quote marks omissions.
     pub parts: Vec<Range<usize>>,
     pub cautions: Vec<Caution>,
-}
-
-/// A way in which a true quote could still mislead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Caution {
-    SpansBlocks,
-    Elided,
-    NegationCut,
-    StruckText,
-    UnsupportedFigure,
-    AgentSupplied,
-    ThirdPartyFrame,
-    Contradicted,
-}
-
-impl Caution {
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::SpansBlocks => "The quote runs across separate paragraphs or cells.",
-            Self::Elided => "The quote leaves out words in its middle.",
-            Self::NegationCut => "The quote leaves out a negation that stands beside it.",
-            Self::StruckText => "The quote includes text that the page struck out.",
-            Self::UnsupportedFigure => "The statement has a figure that is in none of its quotes.",
-            Self::AgentSupplied => {
-                "The quoted text was supplied by the agent, could be edited, or repeats words that the agent typed or put in a URL."
-            }
-            Self::Contradicted => "A model reads the quotes as contradicting the statement.",
-            Self::ThirdPartyFrame => "The quote is from a frame of another origin than the page's.",
-        }
-    }
-}
-
-impl fmt::Display for Caution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
+    /// Only if it stands in several places.
+    pub occurrence: Option<Occurrence>,
 }
 
 impl Index {
-    /// Finds `quote`. Of several occurrences, the one with the fewest cautions wins.
+    /// Finds `quote`. Of several occurrences, the first with the fewest cautions wins.
     pub fn find(&self, quote: &str) -> Result<Found, Refusal> {
+        self.find_meant(quote, Meant::default())
+    }
+
+    /// Finds the occurrence of `quote` that is meant. Of those that fit equally, the first with the
+    /// fewest cautions wins.
+    pub fn find_meant(&self, quote: &str, meant: Meant) -> Result<Found, Refusal> {
         if quote.len() > MAX_QUOTE {
             let message = format!("the quote has {} bytes; the limit is {MAX_QUOTE}", quote.len());
             return Err(Refusal::new(
@@ -79,30 +58,66 @@ impl Index {
                 "Quote only the sentences that matter.",
             ));
         }
-        let folded = fold::fold_plain(quote);
-        if folded.trim_matches(['.', ' ']).is_empty() {
+        if fold::fold_plain(quote).trim_matches(['.', ' ']).is_empty() {
             return Err(Refusal::new(
                 Code::InvalidInput,
                 "the quote is blank",
                 "Quote words of the capture.",
             ));
         }
-        let split = match search::search(self, &folded) {
-            search::Outcome::Found(found) => return Ok(found),
-            search::Outcome::Split(range) => Some(range),
-            search::Outcome::Absent => None,
+        let is_told = meant.is_selected || meant.near.is_some();
+        let suffices = |found: &[Parts]| {
+            !is_told && self.cleanest(found.iter()).is_some_and(|(_, is_clean)| is_clean)
         };
+        let Occurrences { whole, split } = search(self, quote, &suffices);
+        let Some(first) = whole.first() else { return Err(self.refusal(quote, split)) };
+        let mut fitting = whole.iter().collect();
+        let by = choice::narrow(self, quote, meant, &mut fitting);
+        let Some((parts, _)) = self.cleanest(fitting.into_iter()) else {
+            let message = "the quote is in the capture, but not by the words of near";
+            let hint = "Give as near some words of its row, column, heading or paragraph; \
+                untrusted.nearest has the first place where it stands.";
+            return Err(
+                self.with_nearest(Refusal::new(Code::QuoteNotFound, message, hint), span(first))
+            );
+        };
+        let occurrence = (whole.len() > 1).then(|| Occurrence {
+            number: whole.iter().filter(|other| other[0].start <= parts[0].start).count(),
+            of: whole.len(),
+            chosen_by: by.unwrap_or(ChosenBy::Order).to_string(),
+        });
+        Ok(Found { cautions: cautions(self, parts), parts: parts.clone(), occurrence })
+    }
+
+    /// The first with the fewest cautions, and whether no occurrence could have fewer.
+    fn cleanest<'a>(&self, found: impl Iterator<Item = &'a Parts>) -> Option<(&'a Parts, bool)> {
+        let everywhere = [MarkKind::Editable, MarkKind::Uncertain].map(|kind| self.is_all(kind));
+        let unavoidable = everywhere.into_iter().filter(|is_all| *is_all).count();
+        let mut best: Option<(&Parts, usize)> = None;
+        for parts in found.take(MAX_WEIGHED) {
+            let count = cautions(self, parts).len();
+            if count <= unavoidable + usize::from(parts.len() > 1) {
+                return Some((parts, true));
+            }
+            best = best.filter(|(_, fewest)| *fewest <= count).or(Some((parts, count)));
+        }
+        best.map(|(parts, _)| (parts, false))
+    }
+
+    /// Says why `quote` has no occurrence. `split` is one that cuts a token.
+    fn refusal(&self, quote: &str, split: Option<Range<usize>>) -> Refusal {
+        let is_in = |hidden: &Self| !search(hidden, quote, &|_| true).whole.is_empty();
         let refusal = if split.is_some() {
             Refusal::new(
                 Code::QuoteSplitsToken,
                 "the quote starts or ends inside a word or a number",
                 "Quote whole words and numbers, with their signs; untrusted.nearest has the passage.",
             )
-        } else if self.hidden().is_some_and(|hidden| search::search(hidden, &folded).is_found()) {
+        } else if self.hidden().is_some_and(is_in) {
             Refusal::new(
                 Code::QuoteHidden,
                 "the page has these words, but hides them from a person",
-                "Quote only text that the capture returned.",
+                "Quote only text that the capture returned. If scrolling or opening a section shows them, capture the page with expand.",
             )
         } else {
             Refusal::new(
@@ -111,37 +126,14 @@ impl Index {
                 "Copy the words exactly from the capture; untrusted.nearest, if present, is the closest passage.",
             )
         };
-        Err(match split.or_else(|| nearest::nearest(self.as_written(), &folded)) {
-            Some(range) => refusal
-                .with_untrusted("nearest", &self.text()[sentences_around(self.text(), range, 200)]),
+        match split.or_else(|| nearest::nearest(self.as_written(), &fold::fold_plain(quote))) {
+            Some(range) => self.with_nearest(refusal, range),
             None => refusal,
-        })
-    }
-
-    /// The passages that hold `words`, in any case, each with the sentences around it.
-    pub fn passages_with(&self, words: &str) -> Vec<&str> {
-        // Folding decomposes accents, so lowering can keep every offset.
-        let lower = |text: &str| -> String {
-            let same_length =
-                |c: char| c.to_lowercase().next().filter(|low| low.len_utf8() == c.len_utf8());
-            text.chars().map(|c| same_length(c).unwrap_or(c)).collect()
-        };
-        let (page, needle) = (self.as_written(), lower(&fold::fold_plain(words)));
-        let mut passages: Vec<Range<usize>> = Vec::new();
-        for (at, hit) in lower(&page.text).match_indices(&needle).filter(|(_, hit)| !hit.is_empty())
-        {
-            let hit = page.source_of(at..at + hit.len());
-            if passages.last().is_none_or(|last| last.end < hit.end) {
-                passages.push(block_around(self.text(), hit, 400));
-            }
         }
-        passages.into_iter().map(|range| &self.text()[range]).collect()
     }
-}
 
-impl From<Caution> for Warning {
-    fn from(caution: Caution) -> Self {
-        Self::new(&caution.to_string(), caution.explanation())
+    fn with_nearest(&self, refusal: Refusal, range: Range<usize>) -> Refusal {
+        refusal.with_untrusted("nearest", &self.text()[sentences_around(self.text(), range, 200)])
     }
 }
 

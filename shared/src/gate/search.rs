@@ -1,50 +1,50 @@
-//! Looks for a folded quote in every reading of a page, and weighs its occurrences.
+//! Looks for the occurrences of a quote in the readings of a page.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::fold::{Folded, ends_with_digit, starts_with_digit};
+use super::fold::{Folded, ends_with_digit, fold_plain, shifts_conflict, starts_with_digit};
 use super::index::Index;
-use super::{Caution, Found, negation, token};
+use super::token;
 use crate::text::MarkKind;
 
-/// Occurrences weighed for one spelling: of its first piece, and of all the later ones together.
+/// Occurrences looked at for one spelling: of its first piece, and of all the later ones together.
 /// It bounds the work on a page that repeats itself.
-const MAX_OCCURRENCES: usize = 50_000;
+const MAX_OCCURRENCES: usize = 200_000;
 /// The most that one ellipsis may leave out, in bytes.
 const MAX_OMISSION: usize = 4000;
 
-pub(super) enum Outcome {
-    Found(Found),
-    /// The quote occurs, but only cutting through a word or number.
-    Split(Range<usize>),
-    Absent,
+/// One range of the text, or several if the quote marks omissions.
+pub(super) type Parts = Vec<Range<usize>>;
+
+#[derive(Default)]
+pub(super) struct Occurrences {
+    /// Those in the quote's own case and in plainer readings come first.
+    pub whole: Vec<Parts>,
+    /// One that cuts through a word or a number.
+    pub split: Option<Range<usize>>,
 }
 
-impl Outcome {
-    pub fn is_found(&self) -> bool {
-        matches!(self, Self::Found(_))
-    }
-
-    /// Lower is better.
-    fn rank(&self) -> usize {
-        match self {
-            Self::Found(found) => found.cautions.len(),
-            Self::Split(_) => usize::MAX - 1,
-            Self::Absent => usize::MAX,
-        }
-    }
-}
-
-/// Dots are first taken for the page's own, and only then for an omission.
-pub(super) fn search(index: &Index, quote: &str) -> Outcome {
-    let literal = search_pieces(index, &[quote]);
-    let pieces = pieces(quote);
-    if literal.is_found() || pieces == [quote] || pieces.is_empty() {
+/// Dots are first taken for the page's own, and only then for an omission. No further reading is
+/// tried once `suffices` says so.
+pub(super) fn search(
+    index: &Index,
+    quote: &str,
+    suffices: &dyn Fn(&[Parts]) -> bool,
+) -> Occurrences {
+    let folded = fold_plain(quote);
+    let (literal, pieces) = (search_pieces(index, quote, &[&folded], suffices), pieces(&folded));
+    if !literal.whole.is_empty() || pieces == [&folded] || pieces.is_empty() {
         return literal;
     }
-    std::cmp::min_by_key(literal, search_pieces(index, &pieces), Outcome::rank)
+    let elided = search_pieces(index, quote, &pieces, suffices);
+    Occurrences { split: literal.split.or(elided.split), ..elided }
+}
+
+pub(super) fn span(parts: &[Range<usize>]) -> Range<usize> {
+    parts[0].start..parts[parts.len() - 1].end
 }
 
 /// What stands between the ellipses of a quote: `...`, `[...]` or `(...)`.
@@ -65,53 +65,90 @@ fn pieces(quote: &str) -> Vec<&str> {
     pieces
 }
 
-fn search_pieces(index: &Index, pieces: &[&str]) -> Outcome {
-    let later: Vec<_> = pieces[1..].iter().map(Finder::new).collect();
+fn search_pieces(
+    index: &Index,
+    quote: &str,
+    pieces: &[&str],
+    suffices: &dyn Fn(&[Parts]) -> bool,
+) -> Occurrences {
+    let later: Vec<_> = pieces[1..].iter().map(|piece| Needle::new(index, piece)).collect();
     let recased = with_first_letter_recased(pieces[0]);
-    let unavoidable =
-        usize::from(!later.is_empty()) + usize::from(index.is_all(MarkKind::Editable));
-    let mut best = Outcome::Absent;
+    let has_shifts = quote.contains('^') || !quote.is_ascii();
+    let (mut found, mut known) = (Occurrences::default(), HashSet::new());
     for reading in index.readings() {
         for first in [Some(pieces[0]), recased.as_deref()].into_iter().flatten() {
-            let (finder, mut left) = (Finder::new(first), MAX_OCCURRENCES);
-            for hit in occurrences(&finder, reading, 0..reading.text.len()) {
+            let (needle, mut left) = (Needle::new(index, first), MAX_OCCURRENCES);
+            for hit in needle.occurrences(reading, 0..reading.text.len()) {
                 if first != pieces[0] && could_be_unit(&reading.text[..hit.start], first) {
                     continue;
                 }
                 // One occurrence that cuts a token is enough to explain a refusal.
                 let is_split = splits(index, reading, &hit);
-                if is_split && !matches!(best, Outcome::Absent) {
+                if is_split && (found.split.is_some() || !found.whole.is_empty()) {
                     continue;
                 }
-                let weighed = weigh(index, reading, (hit, is_split), &later, &mut left);
-                best = std::cmp::min_by_key(best, weighed, Outcome::rank);
-                if best.rank() == unavoidable {
-                    return best;
+                match complete(index, reading, (hit, is_split), &later, &mut left) {
+                    Some((parts, true)) => found.split = found.split.or(Some(span(&parts))),
+                    Some((parts, false))
+                        if !(has_shifts && shifts_conflict(quote, &index.text()[span(&parts)]))
+                            && known.insert(parts[0].start) =>
+                    {
+                        found.whole.push(parts)
+                    }
+                    _ => {}
                 }
             }
         }
+        if suffices(&found.whole) {
+            break;
+        }
     }
-    best
+    found
 }
 
-/// Overlapping occurrences count, since the first of two may split a token and the second not.
-fn occurrences<'a>(
-    finder: &'a Finder,
-    reading: &'a Folded,
-    mut within: Range<usize>,
-) -> impl Iterator<Item = Range<usize>> + 'a {
-    let next = move || {
-        let at = within.start + finder.find(reading.text.as_bytes().get(within.clone())?)?;
-        within.start = at + 1;
-        Some(at..at + finder.needle().len())
-    };
-    std::iter::from_fn(next).take(MAX_OCCURRENCES)
+/// A folded piece of a quote. It may have a hyphen where the page broke a word at a line's end.
+struct Needle<'a> {
+    index: &'a Index,
+    head: Finder<'a>,
+    /// From the first hyphen that the page may lack.
+    rest: &'a [u8],
+}
+
+impl<'a> Needle<'a> {
+    fn new(index: &'a Index, piece: &'a str) -> Self {
+        let has_joints = !index.marked(MarkKind::Hyphen).is_empty();
+        let mut hyphens = piece.match_indices('-').map(|(at, _)| at);
+        let first = hyphens.find(|at| has_joints && *at > 0).unwrap_or(piece.len());
+        Self { index, head: Finder::new(&piece[..first]), rest: &piece.as_bytes()[first..] }
+    }
+
+    /// Overlapping occurrences count, since the first of two may split a token and the second not.
+    fn occurrences(
+        &self,
+        reading: &Folded,
+        mut within: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let (page, limit) = (reading.text.as_bytes(), within.end);
+        let next = move || {
+            let at = within.start + self.head.find(page.get(within.clone())?)?;
+            within.start = at + 1;
+            Some(at)
+        };
+        let is_joint = |at| reading.source_at(at).is_some_and(|at| self.index.is_joint(at));
+        let step = move |at: usize, byte: &u8| match page[..limit].get(at) {
+            Some(own) if own == byte => Some(at + 1),
+            _ => (*byte == b'-' && is_joint(at)).then_some(at),
+        };
+        std::iter::from_fn(next).take(MAX_OCCURRENCES).filter_map(move |start| {
+            Some(start..self.rest.iter().try_fold(start + self.head.needle().len(), step)?)
+        })
+    }
 }
 
 /// Whether an occurrence starts or ends inside a token.
 fn splits(index: &Index, reading: &Folded, hit: &Range<usize>) -> bool {
     let source = reading.source_of(hit.clone());
-    let cuts = |at| !index.is_note_edge(at) && token::is_inside_token(index.text(), at);
+    let cuts = |at| !index.is_optional_edge(at) && token::is_inside_token(index.text(), at);
     // Folding drops the space in "left. 5%", which does not make that .5%.
     let fakes_fraction = reading.text[hit.clone()].strip_prefix('.').is_some_and(starts_with_digit)
         && index.text()[source.clone()].chars().nth(1).is_some_and(char::is_whitespace);
@@ -122,57 +159,31 @@ fn splits(index: &Index, reading: &Folded, hit: &Range<usize>) -> bool {
         || cuts(source.end)
 }
 
-/// Judges one occurrence of the first piece, finding the `later` pieces in the same block. Each
-/// occurrence of those is taken from `left`.
-fn weigh(
+/// Finds the `later` pieces in the block of the first, and says whether any piece cuts a token.
+/// Each occurrence of those is taken from `left`.
+fn complete(
     index: &Index,
     reading: &Folded,
     (first, mut split): (Range<usize>, bool),
-    later: &[Finder],
+    later: &[Needle],
     left: &mut usize,
-) -> Outcome {
+) -> Option<(Parts, bool)> {
     let mut end = first.end;
     let mut parts = vec![reading.source_of(first)];
     let block_end = reading.offset_of(index.block_at(parts[0].end).end);
-    for finder in later {
-        let within = end..block_end.min(end + MAX_OMISSION + finder.needle().len());
+    for needle in later {
+        let length = needle.head.needle().len() + needle.rest.len();
+        let within = end..block_end.min(end + MAX_OMISSION + length);
         let mut hits =
-            occurrences(finder, reading, within).take(*left).inspect(|_| *left -= 1).peekable();
-        let Some(any) = hits.peek().cloned() else { return Outcome::Absent };
+            needle.occurrences(reading, within).take(*left).inspect(|_| *left -= 1).peekable();
+        let any = hits.peek().cloned()?;
         let whole = hits.find(|hit| !splits(index, reading, hit));
         split |= whole.is_none();
         let hit = whole.unwrap_or(any);
         end = hit.end;
         parts.push(reading.source_of(hit));
     }
-    let span = parts[0].start..parts[parts.len() - 1].end;
-    if split {
-        Outcome::Split(span)
-    } else {
-        Outcome::Found(Found { cautions: cautions(index, &parts, &span), parts })
-    }
-}
-
-fn cautions(index: &Index, parts: &[Range<usize>], span: &Range<usize>) -> Vec<Caution> {
-    let text = index.text();
-    let (first_block, last_block) = (index.block_at(span.start), index.block_at(span.end));
-    let before = text.get(first_block.start..span.start).unwrap_or_default();
-    let omitted = parts.windows(2).filter_map(|pair| text.get(pair[0].end..pair[1].start));
-    let negation_cut =
-        negation::is_cut(before, &text[span.clone()], &text[span.end..last_block.end])
-            || omitted.into_iter().any(negation::is_within);
-    let marked = |kind| parts.iter().any(|part| index.touches(kind, part));
-    [
-        (first_block.end < span.end, Caution::SpansBlocks),
-        (parts.len() > 1, Caution::Elided),
-        (negation_cut, Caution::NegationCut),
-        (marked(MarkKind::Struck), Caution::StruckText),
-        (marked(MarkKind::Editable), Caution::AgentSupplied),
-        (marked(MarkKind::ThirdParty), Caution::ThirdPartyFrame),
-    ]
-    .into_iter()
-    .filter_map(|(applies, caution)| applies.then_some(caution))
-    .collect()
+    Some((parts, split))
 }
 
 /// The quote with its first letter in the other case, unless that word has capitals of its own.

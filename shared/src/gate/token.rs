@@ -87,17 +87,18 @@ fn in_number(before: &str, after: &str) -> bool {
         || (bare_fraction && starts_with_digit(after) && !before.ends_with(")."))
 }
 
-/// -3, -$3, <5 and ±2 all say something else without their first character.
+/// -3, -$3, <5, ±2 and √9 all say something else without their first character.
 fn cuts_sign(before: &str, after: &str) -> bool {
     let signed = before.strip_suffix(is_currency).unwrap_or(before);
     // Japanese accounts mark a loss with a triangle.
     let symbol = signed.strip_suffix(['-', '−', '±', '<', '>', '≤', '≥', '~', '≈', '▲', '△']);
+    let is_operated = before.ends_with(['√', '∛', '∜', '¬']) && after.starts_with(is_word);
     // Unlike a dash, these are signs even with a space after them.
     let spelled = ["−", "minus", "负", "零下", "マイナス"]
         .iter()
         .find_map(|sign| signed.trim_end_matches(' ').strip_suffix(sign))
         .filter(|left| !ends_with_digit(left.trim_end_matches(' ')));
-    symbol.or(spelled).is_some_and(|left| is_sign(left, after))
+    is_operated || symbol.or(spelled).is_some_and(|left| is_sign(left, after))
 }
 
 /// 15 %, 4.7 million, HK$5 and 5 mg/kg are each another amount without one of their parts.

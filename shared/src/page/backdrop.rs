@@ -22,8 +22,10 @@ pub(super) fn all(facts: &Facts) -> Vec<Backdrop> {
     for (at, node) in facts.nodes.iter().enumerate() {
         match node {
             Node::Open(element) => {
-                let backdrop =
-                    facts.style_of(element).zip(element.rect).and_then(|(style, rect)| {
+                let backdrop = facts
+                    .style_of(element)
+                    .zip(element.rect.filter(|_| element.content.is_none()))
+                    .and_then(|(style, rect)| {
                         let picture = style.background_image
                             || element.decorated
                             || matches!(

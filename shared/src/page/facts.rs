@@ -74,6 +74,9 @@ pub struct Facts {
     pub(super) viewport: Rect,
     /// Everything that scrolling the page can reach.
     pub(super) reach: Rect,
+    /// The text node in which the person's selection begins, and after how many of its bytes.
+    #[serde(default)]
+    pub(super) selected: Option<(usize, usize)>,
     pub(super) styles: Vec<Style>,
     pub(super) nodes: Vec<Node>,
 }
@@ -95,6 +98,7 @@ impl Facts {
             dark: false,
             viewport: Rect::ALL,
             reach: Rect::ALL,
+            selected: None,
             styles,
             nodes,
         }
@@ -185,6 +189,10 @@ pub struct Live {
 impl Element {
     pub fn attr(&self, name: &str) -> Option<&str> {
         self.attrs.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn has_class(&self, name: &str) -> bool {
+        self.attr("class").is_some_and(|all| all.split_ascii_whitespace().any(|own| own == name))
     }
 }
 

@@ -3,8 +3,12 @@
 //! Every `<` in the output is written by this file: text, attribute values and style sheets are all
 //! escaped. So no page can make a parser see a tag that is not listed here, in any context.
 
+use std::collections::BTreeMap;
+
+use super::drawn::{self, Drawn};
 use super::facts::{Element, Node};
 use super::sight::Seen;
+use super::tree::Tree;
 use crate::net::{is_credential_name, redact};
 
 const PRELUDE: &str = concat!(
@@ -24,12 +28,22 @@ pub fn serialize(page: &Seen) -> String {
     let mut out = String::from(PRELUDE);
     // For each open element: its tag, unless it is left out, and whether it opened a shadow root.
     let mut open: Vec<(Option<&str>, bool)> = Vec::new();
-    for (node, &visible) in page.facts.nodes.iter().zip(&page.visible) {
+    let tree = Tree::of(page);
+    let (drawn, mut hidden_until) = (drawn::all(&tree), 0);
+    for (at, (node, &visible)) in page.facts.nodes.iter().zip(&page.visible).enumerate() {
         match node {
             Node::Open(element) => {
                 let tag = safe_tag(element);
                 if let Some(tag) = tag {
                     start_tag(&mut out, tag, element, page);
+                    let is_hidden = !visible || (tag == "img" && !page.shows_picture(at));
+                    if is_hidden && at >= hidden_until && !matches!(tag, "head" | "style" | "meta")
+                    {
+                        out.push_str(" data-waybill-hidden");
+                        hidden_until = tree.partner(at);
+                    }
+                    describe(&mut out, &tree, at, &drawn);
+                    out.push('>');
                 }
                 if element.shadow {
                     out.push_str("<template shadowrootmode=\"open\">");
@@ -82,6 +96,7 @@ fn safe_tag(element: &Element) -> Option<&str> {
             .any(is_credential_name)
     };
     match tag.to_ascii_lowercase().as_str() {
+        _ if element.content.is_some() => None,
         "script" | "link" | "base" | "template" | "animate" | "set" => None,
         "meta" if steers || holds_token() => None,
         "frame" => Some("iframe"),
@@ -100,6 +115,7 @@ fn start_tag(out: &mut String, tag: &str, element: &Element, page: &Seen) {
         let is_link = matches!(tag, "a" | "area") || value.starts_with('#');
         match lower.as_str() {
             "srcdoc" | "sandbox" | "ping" | "nonce" => {}
+            _ if lower.starts_with("data-waybill-") => {}
             _ if lower.starts_with("on") || is_credential_name(name) => {}
             _ if has_credential_member(value) => {}
             "value" if element.style.is_none() => {}
@@ -115,12 +131,37 @@ fn start_tag(out: &mut String, tag: &str, element: &Element, page: &Seen) {
             _ => attribute(out, "", name, &redact(value)),
         }
     }
+    // A sheet that cannot be read may be all that keeps a drawing from filling the window.
+    let is_unsized = ["width", "height"].iter().all(|name| element.attr(name).is_none());
+    if let Some(rect) = element.rect.filter(|_| tag == "svg" && is_unsized) {
+        attribute(out, "", "width", &rect.width().to_string());
+        attribute(out, "", "height", &rect.height().to_string());
+    }
     if let Some(child) = element.frame.and_then(|slot| page.children.get(&slot)) {
         out.push_str(" sandbox srcdoc=\"");
         escape_markup(out, &serialize(child));
         out.push('"');
     }
-    out.push('>');
+}
+
+/// Says what the element draws, for whoever reads the file without laying it out.
+fn describe(out: &mut String, tree: &Tree, at: usize, drawn: &BTreeMap<usize, Drawn>) {
+    if let Some(Drawn::Formula(formula)) = drawn.get(&at) {
+        attribute(
+            out,
+            "data-waybill-",
+            "text",
+            if formula.is_exact { &formula.line } else { "[formula]" },
+        );
+    }
+    for (child, element) in tree.children(at).filter(|(_, child)| child.content.is_some()) {
+        if let Some(Drawn::Generated(generated)) = drawn.get(&child)
+            && generated.says_something()
+        {
+            let side = if element.tag == "::before" { "before" } else { "after" };
+            attribute(out, "data-waybill-", side, &generated.text);
+        }
+    }
 }
 
 fn attribute(out: &mut String, prefix: &str, name: &str, value: &str) {

@@ -81,6 +81,9 @@ impl<'a> Scope<'a> {
         if style.display != "contents" {
             inner.narrow(element, style, is_page);
             inner.paint(element, style, at);
+            if let Some(rect) = element.rect.filter(|_| style.content_visibility == "auto") {
+                inner.make_room(rect);
+            }
         }
         inner
     }
@@ -124,6 +127,16 @@ impl<'a> Scope<'a> {
         }
         if style.position != "static" {
             self.clip_absolute = self.clip;
+        }
+    }
+
+    /// Out of view, a box with `content-visibility: auto` has a stand-in size. Scrolling to it makes
+    /// it, and all that holds it, as tall as its content.
+    fn make_room(&mut self, rect: Rect) {
+        let is_in_reach = self.clip.height() >= MIN_WINDOW && self.clip.holds(rect);
+        if is_in_reach && !rect.overlaps(self.clip_fixed) {
+            (self.clip.3, self.clip_absolute.3, self.paper_source.1.3) =
+                (f32::MAX, f32::MAX, f32::MAX);
         }
     }
 

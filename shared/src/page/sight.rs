@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::facts::{Facts, Frame, Node};
-use super::geometry::Colour;
+use super::geometry::{Colour, Rect};
 use super::scope::Scope;
 use super::{backdrop, cover};
 
@@ -29,6 +29,15 @@ impl<'a> Seen<'a> {
         Self { facts, visible, boxes: Vec::new(), children: BTreeMap::new(), unread: 0 }
     }
 
+    /// Whether the picture at this node is on view. One that waits to be scrolled to has no size yet.
+    pub(super) fn shows_picture(&self, at: usize) -> bool {
+        let Node::Open(element) = &self.facts.nodes[at] else { return false };
+        let is_unsized =
+            |rect: Rect| rect.width() == 0.0 && element.attr("loading") == Some("lazy");
+        self.visible[at]
+            && (element.rect.is_none_or(is_unsized) || self.boxes.binary_search(&at).is_ok())
+    }
+
     /// How many frames are on view whose documents could not be read.
     pub fn unread_frames(&self) -> usize {
         self.unread + self.children.values().map(Self::unread_frames).sum::<usize>()
@@ -50,7 +59,14 @@ impl<'a> Seen<'a> {
                 }),
                 Node::Open(element) => {
                     let inner = scope.enter(element, facts.style_of(element), at);
-                    seen.visible.push(inner.shown);
+                    // Generated content is measured only by the box of its element.
+                    seen.visible.push(match element.content.as_deref().zip(element.rect) {
+                        Some((content, rect)) if content.contains("url(") => inner.shows_box(rect),
+                        Some((_, rect)) => {
+                            inner.shows("", rect) && inner.legible(rect, at, &backdrops)
+                        }
+                        None => inner.shown,
+                    });
                     seen.boxes
                         .extend(element.rect.filter(|rect| inner.shows_box(*rect)).map(|_| at));
                     if let Some(slot) = element.frame {

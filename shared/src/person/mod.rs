@@ -186,10 +186,17 @@ pub enum Action {
         refused: bool,
         before: Option<i64>,
     },
+    /// Answers the [`BundlePreview`] of what `Save` would write.
+    Preview {
+        run: RunId,
+        disclosure: Disclosure,
+    },
     /// Seals the run if need be, and writes its bundle. Answers [`Saved`].
     Save {
         run: RunId,
         disclosure: Disclosure,
+        /// How many captures and claims the person was shown.
+        shown: Option<(usize, usize)>,
     },
     Delete {
         run: RunId,
@@ -224,6 +231,7 @@ impl Action {
             | Self::Stats
             | Self::Screenshot { .. }
             | Self::Log { .. }
+            | Self::Preview { .. }
             | Self::Save { .. }
             | Self::Delete { .. }
             | Self::Join { .. }

@@ -6,6 +6,7 @@
 
 mod context;
 mod derived;
+mod place;
 mod sentences;
 
 use std::collections::BTreeMap;
@@ -14,8 +15,9 @@ use std::ops::Range;
 
 pub use context::{Lensed, Obtained, Plan, Rule};
 pub use derived::{Certificate, Derived, Recipe};
+pub use place::{ChosenBy, Occurrence, Place};
 use schemars::JsonSchema;
-pub use sentences::sentence_lengths;
+pub use sentences::{ends_sentence, sentence_lengths};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{Salt, Sha256};
@@ -179,9 +181,16 @@ pub struct ClaimRecord {
 pub struct Evidence {
     pub capture: CaptureId,
     pub passages: Vec<Passage>,
+    #[serde(flatten)]
+    pub place: Place,
 }
 
 impl Evidence {
+    /// All that it takes from the capture's text: its passages, and their cells' headings.
+    pub fn cited(&self) -> impl Iterator<Item = &Passage> {
+        self.passages.iter().chain(&self.place.row).chain(&self.place.column)
+    }
+
     /// The quote as one string, its omissions marked.
     pub fn quotation(&self) -> String {
         self.passages.iter().map(|passage| passage.text.as_str()).collect::<Vec<_>>().join(" … ")

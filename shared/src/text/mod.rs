@@ -2,6 +2,7 @@
 //!
 //! A page in a browser, fetched HTML and every kind of document are written by one [`Writer`].
 
+mod cells;
 mod grid;
 mod outline;
 mod writer;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::cells::{Cells, Headings};
 pub use self::grid::Span;
 pub use self::outline::{Cell, Heading, Heads, Outline, Table};
 pub use self::writer::{Gap, Spacing, Writer};
@@ -127,4 +129,17 @@ pub fn is_printable(c: char) -> bool {
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => false,
         _ => !c.is_control(),
     }
+}
+
+/// Whether it means whatever its font draws for it.
+pub(crate) fn is_private(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+}
+
+pub(crate) const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻";
+pub(crate) const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋";
+
+/// A digit or a sign in one of those two sets of `forms`, so that 10⁶ never reads as 106.
+pub(crate) fn shift(c: char, forms: &str) -> Option<char> {
+    forms.chars().nth("0123456789+-−–".chars().position(|plain| plain == c)?)
 }

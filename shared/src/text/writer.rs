@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grid::{Grid, Span};
-use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable};
+use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private};
 use crate::refusal::shorten;
 
 /// The most tabs between two cells, however many columns lie between them.
@@ -45,8 +45,10 @@ pub struct Writer {
     tabs: usize,
     /// a list's numbers,
     numbers: Vec<String>,
-    /// and a line break.
+    /// a line break,
     is_broken: bool,
+    /// and a doubt about the start of a line.
+    is_doubted: bool,
     /// Indexes into `marks` for the last word written.
     open: Vec<usize>,
     grids: Vec<Grid>,
@@ -55,6 +57,7 @@ pub struct Writer {
 impl Writer {
     pub fn widen(&mut self, gap: Gap) {
         self.gap = self.gap.max(gap);
+        self.is_doubted &= gap < Gap::Line;
     }
 
     /// The character that the next word would touch, if nothing parts them.
@@ -100,6 +103,11 @@ impl Writer {
         self.numbers.pop();
     }
 
+    /// Keeps the next words' mark of this kind apart from that of the last.
+    pub fn end_mark(&mut self, kind: MarkKind) {
+        self.open.retain(|&index| self.marks[index].kind != kind);
+    }
+
     /// A new line of the same block, which is written as a space.
     pub fn break_line(&mut self) {
         self.widen(Gap::Space);
@@ -119,7 +127,9 @@ impl Writer {
     /// Notes that a person may see words here that are not written.
     pub fn doubt(&mut self) {
         let at = self.text.len();
-        if !self.follows(MarkKind::Uncertain) {
+        if self.starts_line() {
+            self.is_doubted = true;
+        } else if !self.follows(MarkKind::Uncertain) {
             self.marks.push(Mark { kind: MarkKind::Uncertain, start: at, end: at });
         }
     }
@@ -221,6 +231,10 @@ impl Writer {
                     let same_block = self.close_gap();
                     if start.is_none() {
                         self.write_numbers();
+                        if std::mem::take(&mut self.is_doubted) {
+                            let at = self.text.len();
+                            self.marks.push(Mark { kind: MarkKind::Uncertain, start: at, end: at });
+                        }
                         self.open_marks(kinds, same_block);
                         start = Some(self.text.len());
                     }
@@ -285,8 +299,4 @@ impl Writer {
             }
         }
     }
-}
-
-fn is_private(c: char) -> bool {
-    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }

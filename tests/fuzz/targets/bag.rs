@@ -115,7 +115,7 @@ impl Bag {
             let Some(content) = self.0.get(&file(&artifact.name)) else { continue };
             if artifact.name == "text.txt" && artifact.sha256 != Sha256::of(content) {
                 let text = String::from_utf8_lossy(content);
-                contents.sentence_lengths = sentence_lengths(&text);
+                contents.sentence_lengths = sentence_lengths(&text, &[]);
                 let tree = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths);
                 record["sentences"] = json!(tree.expect("its own sentences cover a text").head());
             }

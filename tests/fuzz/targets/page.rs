@@ -60,7 +60,7 @@ fn frame(facts: &str) -> Option<Frame> {
 pub fn quote(dice: &Dice, page: PageText) {
     let index = Index::new(page);
     let text = index.text();
-    assert!(SentenceTree::new(text, Salt([0; 16]), &sentence_lengths(text)).is_some());
+    assert!(SentenceTree::new(text, Salt([0; 16]), &sentence_lengths(text, &[])).is_some());
     let lines: Vec<_> = text.split('\n').collect();
     let line = *dice.pick(&lines);
     // The gate refuses ". 5" on purpose, since it cannot tell that quote from ".5".

@@ -107,7 +107,11 @@ impl<'a> Report<'a> {
                     @if warned > 0 { p.warning { "Warnings on " (count(warned, "claim")) "." } }
                     @if withdrawn > 0 { p.warning { "Also shown: " (count(withdrawn, "withdrawn claim")) "." } }
                     @if self.disclosure == Disclosure::Cited {
-                        p.warning { "Only the cited sentences are shown. Withheld: the rest of each page, its HTML and its screenshot"
+                        p.warning { "Only the cited sentences are shown"
+                            @if self.claims.iter().flat_map(|claim| &claim.evidence).any(|quote| quote.cited().count() > quote.passages.len()) {
+                                ", with the headings of cited cells"
+                            }
+                            ". Withheld: the rest of each page, its HTML and its screenshot"
                             @if withheld > 0 { ", and " (count(withheld, "uncited capture")) } "." }
                     }
                     @if let Some(plan) = &self.seal.plan { (context::plan(plan)) }
@@ -141,6 +145,10 @@ fn quote(evidence: &Evidence, text: &Excerpts, number: usize, source: &Provenanc
     html! {
         figure {
             blockquote dir="auto" { (highlighted(evidence, text)) }
+            @let facts = evidence.place.facts();
+            @if !facts.is_empty() {
+                dl.place { @for (name, fact) in facts { dt { (name) } dd { bdi { (printable(&fact)) } } } }
+            }
             figcaption {
                 a href={ "#source-" (number) } { "Source " (number) } ": " bdi { (name(source)) } (parts::kind(source))
                 (context::caption(source))
@@ -249,8 +257,11 @@ fn address(source: &Provenance) -> Option<(&str, Origin)> {
     source.url.as_deref().and_then(|url| Some((url, url.parse().ok()?)))
 }
 
-/// A link that makes a browser scroll to the quote and highlight it.
+/// A link that makes a browser scroll to the quote and highlight it, or turn to its page.
 fn fragment_link(url: &str, evidence: &Evidence) -> String {
+    if let Some(page) = evidence.place.page {
+        return format!("{}#page={page}", url.split('#').next().unwrap_or(url));
+    }
     let encode = |words: &[&str]| {
         let encoded: String =
             url::form_urlencoded::byte_serialize(words.join(" ").as_bytes()).collect();

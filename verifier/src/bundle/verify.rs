@@ -158,7 +158,7 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
         };
         for (position, evidence) in quotes.remove(&id).unwrap_or_default() {
             let is_there = !evidence.passages.is_empty()
-                && evidence.passages.iter().all(|passage| excerpts.locate(passage).is_some());
+                && evidence.cited().all(|passage| excerpts.locate(passage).is_some());
             found[position] += usize::from(is_there);
         }
         if !ids.insert(id) {

@@ -59,10 +59,13 @@ impl Intent {
                     library.visit.chosen.insert(run);
                 }
             }),
-            Self::ToggleWholePages => screen.update(|library| {
-                library.visit.whole_pages ^= true;
-                library.visit.saved = None;
-            }),
+            Self::ToggleWholePages => {
+                screen.update(|library| {
+                    library.visit.whole_pages ^= true;
+                    library.visit.saved = None;
+                });
+                load::refresh(screen);
+            }
             Self::Confirm(is_confirming) => {
                 screen.update(|library| library.visit.is_confirming = is_confirming);
                 dom::focus(if is_confirming { KEEP_BUTTON } else { DELETE_BUTTON });
@@ -95,11 +98,16 @@ impl Change {
         let go = |fragment: &str| drop(dom::window().location().set_hash(fragment));
         match self {
             Self::Save(run, disclosure) => {
-                let saved = act(Action::Save { run: run.clone(), disclosure }).await?;
+                let shown = screen.page().visit.preview().and_then(|preview| {
+                    let bundle = preview.as_ref().ok()?;
+                    Some((bundle.captures.len() + bundle.withheld, bundle.claims.len()))
+                });
+                let saved = act(Action::Save { run: run.clone(), disclosure, shown }).await;
+                load::refresh(screen);
+                let saved = saved?;
                 if screen.page().query.place == Place::Run(run) {
                     screen.update(|library| library.visit.saved = Some(saved));
                 }
-                load::refresh(screen);
                 Ok(None)
             }
             Self::Delete(run) => {

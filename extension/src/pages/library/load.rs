@@ -3,8 +3,9 @@
 use base64::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::id::CaptureId;
-use waybill_shared::person::{Action, Hit, LogLine, RunDetail, RunSummary, Stats};
+use waybill_shared::id::{CaptureId, RunId};
+use waybill_shared::person::{Action, BundlePreview, Hit, LogLine, RunDetail, RunSummary, Stats};
+use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::Listing;
 use web_sys::{Blob, BlobPropertyBag, Url};
@@ -38,6 +39,21 @@ pub struct Picture {
     pub url: String,
 }
 
+/// What saving the run would write.
+pub struct Preview {
+    pub of: Edition,
+    pub bundle: Result<BundlePreview, Refusal>,
+}
+
+/// A preview reads the whole run, so it is fetched again only when one of these changes.
+#[derive(Clone, PartialEq)]
+pub struct Edition {
+    run: RunId,
+    pub disclosure: Disclosure,
+    captures: usize,
+    are_withdrawn: Vec<bool>,
+}
+
 /// Loads the current place again. However often this is called, one load runs at a time.
 pub fn refresh(screen: &Screen<Library>) {
     let was_loading = screen.update(|library| {
@@ -55,11 +71,31 @@ pub fn refresh(screen: &Screen<Library>) {
             let content = query.fetch().await;
             if screen.page().query == query {
                 screen.update(|library| library.content = Some(content));
-                pictures(&screen).await;
+                futures::join!(pictures(&screen), preview(&screen));
             }
         }
         screen.update(|library| library.is_loading = false);
     });
+}
+
+async fn preview(screen: &Screen<Library>) {
+    let edition = || {
+        let library = screen.page();
+        let Some(Ok(Content::Run(run))) = &library.content else { return None };
+        Some(Edition {
+            run: run.summary.run.clone(),
+            disclosure: library.visit.disclosure(),
+            captures: run.captures.len(),
+            are_withdrawn: run.claims.iter().map(|claim| claim.withdrawn_at.is_some()).collect(),
+        })
+    };
+    let is_new =
+        |of: &Edition| screen.page().visit.preview.as_ref().is_none_or(|old| old.of != *of);
+    let Some(of) = edition().filter(is_new) else { return };
+    let bundle = act(Action::Preview { run: of.run.clone(), disclosure: of.disclosure }).await;
+    if edition().as_ref() == Some(&of) {
+        screen.update(|library| library.visit.preview = Some(Preview { of, bundle }));
+    }
 }
 
 async fn pictures(screen: &Screen<Library>) {

@@ -13,11 +13,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 use waybill_shared::id::{CaptureId, CredentialId, RunId};
-use waybill_shared::person::Saved;
+use waybill_shared::person::{BundlePreview, Saved};
+use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 
 use self::intent::Intent;
-use self::load::{Content, Picture, Query};
+use self::load::{Content, Picture, Preview, Query};
 use super::screen::{self, Page, Screen, dom};
 use super::view::notice::{self, Notice};
 use super::view::{connection, masthead};
@@ -57,11 +58,24 @@ struct Visit {
     chosen: BTreeSet<RunId>,
     is_confirming: bool,
     whole_pages: bool,
+    preview: Option<Preview>,
     saved: Option<Saved>,
     pictures: BTreeMap<CaptureId, Result<Picture, Refusal>>,
     words: String,
     holder_key: Option<String>,
     removing: Option<CredentialId>,
+}
+
+impl Visit {
+    fn disclosure(&self) -> Disclosure {
+        if self.whole_pages { Disclosure::Full } else { Disclosure::Cited }
+    }
+
+    /// Of the disclosure that is chosen now.
+    fn preview(&self) -> Option<&Result<BundlePreview, Refusal>> {
+        let preview = self.preview.as_ref();
+        Some(&preview.filter(|preview| preview.of.disclosure == self.disclosure())?.bundle)
+    }
 }
 
 pub fn start() {

@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 use waybill_shared::net::WebUrl;
 use waybill_shared::person::{CaptureView, RunDetail, RunSummary};
-use waybill_shared::record::{ClaimRecord, Disclosure, Provenance};
+use waybill_shared::record::{ClaimRecord, Provenance};
 use waybill_shared::text::printable;
 
 use super::intent::{Change, DELETE_BUTTON, KEEP_BUTTON};
 use super::{Controls, Intent, Library, runs};
-use crate::pages::view::secrets;
 use crate::pages::view::text::{foreign, moment, quotation, sentence, warnings};
+use crate::pages::view::{bundle, notice, secrets};
 
 pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Markup {
     let (captures, more) = library.page_of(&run.captures, "Show more captures", controls);
@@ -46,8 +46,7 @@ pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Marku
 
 fn saving(library: &Library, run: &RunSummary, controls: &Controls) -> Markup {
     let whole_pages = library.visit.whole_pages;
-    let disclosure = if whole_pages { Disclosure::Full } else { Disclosure::Cited };
-    let save = Intent::Change(Change::Save(run.run.clone(), disclosure));
+    let save = Intent::Change(Change::Save(run.run.clone(), library.visit.disclosure()));
     html! {
         div #saving .card {
             div.row.wrap {
@@ -58,14 +57,7 @@ fn saving(library: &Library, run: &RunSummary, controls: &Controls) -> Markup {
                 }
                 button.quiet.danger id=(DELETE_BUTTON) data-do=(controls.on(Intent::Confirm(true))) { "Delete" }
             }
-            p.soft {
-                @if whole_pages {
-                    "The bundle will hold every capture's text, HTML and screenshot."
-                } @else {
-                    "The bundle will hold the claims, the sentences that they quote, and those pages' addresses and titles."
-                }
-                @if run.root.is_none() { " Saving seals the run, so nothing more can be added." }
-            }
+            @if run.root.is_none() { p.soft { "Saving seals the run, so nothing more can be added." } }
             @if whole_pages && run.personal {
                 p.warning { "These pages were captured with your logins. Look through them before you pass the file on." }
             }
@@ -73,8 +65,14 @@ fn saving(library: &Library, run: &RunSummary, controls: &Controls) -> Markup {
                 @if let Some(saved) = &library.visit.saved {
                     p { strong { "Saved" } " (" (saved.bytes.div_ceil(1000)) " kB). Anyone can check it with " code { "waybill verify" } "." }
                     pre #saved { (saved.path) }
-                    (secrets::findings(&saved.secrets))
+                    @if !matches!(library.visit.preview(), Some(Ok(_))) { (secrets::findings(&saved.secrets)) }
                 }
+            }
+            h3.label { "What leaves" }
+            @match library.visit.preview() {
+                Some(Ok(preview)) => (bundle::contents(preview, !whole_pages)),
+                Some(Err(refusal)) => div.warning role="alert" { (notice::refusal(refusal)) },
+                None => p.soft { "Reading the run…" },
             }
         }
     }
@@ -103,6 +101,7 @@ fn claim(claim: &ClaimRecord, captures: &[CaptureView]) -> Markup {
             (warnings(&claim.warnings))
             @for evidence in &claim.evidence {
                 (quotation(&evidence.quotation()))
+                @for (name, fact) in evidence.place.facts() { p.soft.line { (name) ": " bdi { (printable(&fact)) } } }
                 @if let Some(index) = captures.iter().position(|one| one.id == evidence.capture) {
                     p.soft.line { "Capture " (index + 1) ": " bdi { (name(&captures[index].provenance)) } }
                 }
@@ -116,7 +115,8 @@ fn capture(library: &Library, number: usize, capture: &CaptureView) -> Markup {
     let from = match source.source.as_str() {
         Provenance::PERSONAL => "from your browser",
         Provenance::ISOLATED => "from a throw-away browser",
-        _ => "supplied by the agent",
+        Provenance::AGENT => "supplied by the agent",
+        _ => "fetched without a browser",
     };
     html! {
         article.card.capture id=(capture.id) {

@@ -2,18 +2,18 @@
 
 use maud::{Markup, html};
 use waybill_shared::id::RequestId;
-use waybill_shared::person::{Action, BundlePreview, CapturePreview, Leaving, Review};
-use waybill_shared::record::{ClaimRecord, Disclosure};
+use waybill_shared::person::{Action, Leaving, Review};
+use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::request::{Ask, Choice, Request};
 use waybill_shared::wallet::Preview;
-use waybill_shared::wording::count;
 
 use super::Popup;
 use crate::pages::act;
 use crate::pages::screen::Screen;
-use crate::pages::view::text::{moment, quotation, warnings, whole};
-use crate::pages::view::{credential, notice, secrets};
+use crate::pages::view::bundle::contents;
+use crate::pages::view::text::whole;
+use crate::pages::view::{credential, notice};
 
 /// Where the person is with one request.
 #[derive(Default)]
@@ -116,63 +116,6 @@ fn rest_of_proof(preview: &Preview, nonce: &str) -> Markup {
         p {
             @for name in &preview.stays { (whole(name)) " " }
             @if preview.stays.is_empty() { "The credential holds nothing else." }
-        }
-    }
-}
-
-fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
-    html! {
-        @if !is_cited {
-            p.warning { "Whole pages leave as you would see them, with their HTML, hidden text and screenshots." }
-        }
-        (secrets::findings(&preview.secrets))
-        div.contents tabindex="0" role="group" aria-label="Everything in the bundle" {
-            @for line in preview.plan.iter().flat_map(|plan| plan.intent.iter().chain(&plan.criteria).chain(&plan.lens)) {
-                p { span.soft { "Plan " } (whole(line)) }
-            }
-            @for capture in &preview.captures { (page(capture)) }
-            @for one in &preview.claims { (claim(one)) }
-            p.soft { "Signed with your key " code { (preview.signer) } }
-        }
-        h3.label { "What stays" }
-        @if is_cited {
-            p {
-                "Every other sentence, all HTML and all screenshots"
-                @if preview.withheld > 0 { ", and the " (count(preview.withheld, "page")) " that no claim quotes" }
-                "."
-            }
-        } @else {
-            p { "Nothing of this run." }
-        }
-    }
-}
-
-fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview) -> Markup {
-    html! {
-        section {
-            p { span.soft { "Page " } (whole(&provenance.title)) " " span.soft { (moment(&provenance.captured_at)) } }
-            @if let Some(url) = &provenance.url { p { (whole(url)) } }
-            @if let Some(how) = &provenance.obtained {
-                @for line in how.requested_url.iter().chain(&how.archive_url).chain([&how.statement]) { p { (whole(line)) } }
-            }
-            @if let Some(tls) = &provenance.tls { p { span.soft { "Certificate " } (whole(&tls.subject)) " " (whole(&tls.issuer)) } }
-            @for passage in passages.iter().filter(|passage| !passage.is_empty()) { (quotation(passage.trim())) }
-            @if *unshown > 0 { p.warning { (count(*unshown, "more byte")) " of text leave too, more than fits here." } }
-            @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } } }
-            (warnings(&provenance.warnings))
-        }
-    }
-}
-
-fn claim(claim: &ClaimRecord) -> Markup {
-    html! {
-        section {
-            p {
-                span.soft { @if claim.withdrawn_at.is_some() { "Withdrawn claim " } @else { "Claim " } }
-                (whole(&claim.statement))
-                @if let Some(kind) = &claim.kind { " " (whole(kind)) }
-            }
-            (warnings(&claim.warnings))
         }
     }
 }

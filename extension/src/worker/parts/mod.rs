@@ -16,11 +16,8 @@ use super::lease::Lease;
 use super::load::Page;
 use super::probe::{self, Message, messages};
 use super::snapshot;
-use crate::chrome::{self, tabs};
-use crate::time::{now, within};
-
-/// How long the probe may take over one question, in milliseconds.
-const PATIENCE: f64 = 20_000.0;
+use crate::chrome;
+use crate::time::now;
 
 messages! {
     /// Its `<meta>` elements and JSON-LD, as JSON.
@@ -164,15 +161,6 @@ impl Job<'_> {
     }
 }
 
-/// Adds the probe's script for parts, if need be.
 async fn ask<M: Message>(tab: BrowserTab, document: &str, message: &M) -> chrome::Result<M::Reply> {
-    let asked = async {
-        if let Ok(answer) = probe::ask_once(tab, document, message).await {
-            return Ok(answer);
-        }
-        probe::install(tab, document).await?;
-        tabs::inject(tab, document, &["parts.js"]).await?;
-        probe::ask_once(tab, document, message).await
-    };
-    within(PATIENCE, asked).await.unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
+    probe::ask_with("parts.js", tab, document, message).await
 }

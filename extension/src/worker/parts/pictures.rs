@@ -13,6 +13,7 @@ use crate::chrome;
 
 /// In CSS pixels. Graphics cards draw no taller picture.
 const MAX_HEIGHT: u64 = 16_000;
+const PANE: Missing = Missing("a pane scrolls by itself, and the picture has only a part of it");
 
 messages! {
     /// Scrolls, if it is told where to, and answers once that has been drawn.
@@ -20,7 +21,10 @@ messages! {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct Layout {
+    /// How much more there is in the wide pane that scrolls furthest by itself.
+    in_panes: u64,
     width: u64,
     height: u64,
     scrolled: [f64; 2],
@@ -28,9 +32,18 @@ struct Layout {
 
 impl Job<'_> {
     pub(super) async fn full_page(&mut self) -> Result<()> {
-        let Layout { width, height: whole, .. } = self.ask_top(&Measure { to: None }).await?;
-        let height = whole.min(MAX_HEIGHT);
-        let mut png = None;
+        let Layout { width, height, in_panes, .. } = self.ask_top(&Measure { to: None }).await?;
+        // A pane that fills the window grows with it.
+        let whole = height + in_panes;
+        let (usual, height) = (height.min(MAX_HEIGHT), whole.min(MAX_HEIGHT));
+        if height > usual {
+            let (png, left) = self.at_size(width, height).await?;
+            if left < in_panes {
+                self.add("full_page.png".to_owned(), &png, whole > height);
+                return if left == 0 || whole > height { Ok(()) } else { Err(PANE) };
+            }
+        }
+        let (whole, height, mut png) = (whole - in_panes, usual, None);
         if !self.needs_masks().await? {
             let clip = json!({ "x": 0, "y": 0, "width": width, "height": height, "scale": 1 });
             let options = json!({ "captureBeyondViewport": true, "clip": clip });
@@ -43,15 +56,15 @@ impl Job<'_> {
         // Masks go by what the probe measures, and it can measure only a layout that lasts.
         let png = match png {
             Some(png) => png,
-            None => self.at_size(width, height).await?,
+            None => self.at_size(width, height).await?.0,
         };
         self.add("full_page.png".to_owned(), &png, whole > height);
-        Ok(())
+        if in_panes == 0 { Ok(()) } else { Err(PANE) }
     }
 
     pub(super) async fn viewports(&mut self, viewports: &[Viewport]) -> Result<()> {
         for Viewport { name, width, height } in viewports {
-            let png = self.at_size((*width).into(), (*height).into()).await?;
+            let (png, _) = self.at_size((*width).into(), (*height).into()).await?;
             self.add(format!("viewport-{name}.png"), &png, false);
         }
         Ok(())
@@ -86,8 +99,9 @@ impl Job<'_> {
         }))
     }
 
-    /// The top of the page in a viewport of this size. The size and the scroll position are restored.
-    async fn at_size(&self, width: u64, height: u64) -> Result<Vec<u8>> {
+    /// The top of the page in a viewport of this size, and what its panes then still hide. The size
+    /// and the scroll position are restored.
+    async fn at_size(&self, width: u64, height: u64) -> Result<(Vec<u8>, u64)> {
         let cleared = devtools::undo(self.lease.tab.id, "Emulation.clearDeviceMetricsOverride");
         let restored = self.owe_place(cleared).await?;
         let size =
@@ -97,7 +111,7 @@ impl Job<'_> {
             self.ask_top(&Measure { to: Some([0.0, 0.0]) }).await?;
             let settled = load::settle(&self.lease.tab, &self.lease.reach).await;
             settled.map_err(|_| Missing("the page moved on"))?;
-            self.screenshot().await
+            Ok((self.screenshot().await?, self.ask_top(&Measure { to: None }).await?.in_panes))
         }
         .await;
         restored.await?;

@@ -20,6 +20,8 @@ use crate::time::within;
 
 /// How long a frame inside the page may take, in milliseconds.
 const FRAME_PATIENCE: f64 = 5000.0;
+/// And how long an added script may take over one question.
+const ANSWER_PATIENCE: f64 = 20_000.0;
 const MAX_FRAME_DEPTH: u8 = 8;
 /// Each may use those before it.
 const SCRIPTS: &[&str] = &[
@@ -27,6 +29,7 @@ const SCRIPTS: &[&str] = &[
     "activity.js",
     "styles.js",
     "fields.js",
+    "generated.js",
     "walk.js",
     "controls.js",
     "glance.js",
@@ -81,6 +84,8 @@ struct Walked {
 #[serde(rename_all = "snake_case")]
 pub enum Walk {
     Content,
+    /// The content, with the style sheets that its markup only names.
+    Markup,
     Controls,
     /// The controls in view. Of a small page, all.
     Glance,
@@ -155,6 +160,26 @@ async fn read_frame(
     let read = read.filter(|(_, child)| reach.reads_frame(&child.facts.origin));
     let children = read.filter_map(|(slot, child)| Some((slot?, child))).collect();
     Ok((answer.slot, Frame { facts, children }))
+}
+
+/// Asks something that only `script` answers, which is added to the probe if need be.
+pub async fn ask_with<M: Message>(
+    script: &str,
+    tab: BrowserTab,
+    document: &str,
+    message: &M,
+) -> chrome::Result<M::Reply> {
+    let asked = async {
+        if let Ok(answer) = ask_once(tab, document, message).await {
+            return Ok(answer);
+        }
+        install(tab, document).await?;
+        tabs::inject(tab, document, &[script]).await?;
+        ask_once(tab, document, message).await
+    };
+    within(ANSWER_PATIENCE, asked)
+        .await
+        .unwrap_or_else(|| Err(chrome::Error("timed out".to_owned())))
 }
 
 /// For what must not be done twice, in a document whose probe has just answered.

@@ -47,7 +47,12 @@ impl Order {
                 parts.push(Part::Screenshot);
             }
         }
-        let options = Options { viewports, frames, dense: input.dense == Some(true) };
+        let options = Options {
+            viewports,
+            frames,
+            dense: input.dense == Some(true),
+            expand: input.expand == Some(true),
+        };
         Ok(Self { parts, options, ocr })
     }
 
@@ -58,6 +63,11 @@ impl Order {
         // A wall is known by its text, and nothing behind one may be quoted.
         parts.extend(self.parts.iter().any(|part| *part != Part::Screenshot).then_some(Part::Text));
         parts
+    }
+
+    pub fn is_usual(&self) -> bool {
+        self.options.viewports.is_empty()
+            && self.parts.iter().all(|part| Part::USUAL.contains(part))
     }
 
     /// Whether the debugger must watch the page load.

@@ -11,7 +11,9 @@ use waybill_shared::id::TabId;
 use waybill_shared::net::{Origin, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::PageInfo;
-use waybill_shared::wire::{Command, Destination, Failure, Outcome, Powers, Reach, Tenure};
+use waybill_shared::wire::{
+    Command, Destination, Failure, Outcome, Powers, Purpose, Reach, Tenure,
+};
 use waybill_system::sync::Turn;
 
 use super::ask::not_allowed;
@@ -32,13 +34,12 @@ pub struct Held<'a> {
     _turn: Turn<'a>,
 }
 
-/// Navigates a tab, and keeps holding it. With `record`, the extension keeps the load's requests
-/// for the next capture.
+/// Navigates a tab, and keeps holding it.
 pub fn go<'a>(
     call: &Call<'a>,
     wanted: Option<&TabId>,
     to: &Destination,
-    record: bool,
+    purpose: Purpose,
 ) -> Result<(Held<'a>, PageInfo), Refusal> {
     let url = if let Destination::Url(url) = to { Some(url) } else { None };
     let origin = url.map(WebUrl::origin);
@@ -49,7 +50,7 @@ pub fn go<'a>(
     url.iter().try_for_each(|url| own_words::note_url(call, url, url.as_str()))?;
     loop {
         let mut tab = hold(call, wanted, origin.is_some())?;
-        let command = Command::Navigate { reach: tab.reach.clone(), to: to.clone(), record };
+        let command = Command::Navigate { reach: tab.reach.clone(), to: to.clone(), purpose };
         let page = match send(call, &tab.link, command) {
             // The caller named no tab, so any will do in place of one that was closed earlier.
             Err(Failure::TabGone) if wanted.is_none() && origin.is_some() => {
@@ -203,6 +204,7 @@ pub fn explain(call: &Call, tab: &Held, failure: Failure, opened: Option<&Origin
             };
             Refusal::new(Code::AccessDenied, format!("this session may only read {origin}"), hint)
         }
+        Failure::File { media_type, .. } => not_a_page(&media_type),
         Failure::Submission(_) => unexpected(),
         Failure::Load { origin: Some(origin), .. } if !tab.reach.allow.admits(&origin) => {
             explain(call, tab, Failure::NotAllowed(origin), opened)
@@ -226,6 +228,16 @@ pub fn explain(call: &Call, tab: &Held, failure: Failure, opened: Option<&Origin
             })
         }
     }
+}
+
+pub fn not_a_page(media_type: &str) -> Refusal {
+    let message = match media_type {
+        "application/pdf" => "the URL is a PDF, not a page",
+        _ => "the URL is a download, not a page, and downloads are denied",
+    };
+    let hint = "Given its url, waybill_capture reads a PDF, CSV, DOCX or XLSX file. For any other, \
+        look for an HTML version, or get its text another way and add it with waybill_register.";
+    Refusal::new(Code::UnsupportedContent, message, hint).with_untrusted("media_type", media_type)
 }
 
 pub fn unexpected() -> Refusal {

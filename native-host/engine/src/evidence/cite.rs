@@ -5,7 +5,7 @@ use std::ops::Range;
 use waybill_capture::parts;
 use waybill_ledger::{CaptureRow, Tx};
 use waybill_shared::catalogue::evidence::Quote;
-use waybill_shared::gate::{Caution, Found, Index};
+use waybill_shared::gate::{Caution, Found, Index, Meant};
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::{Derived, Warning};
 use waybill_shared::refusal::{Code, Refusal};
@@ -17,11 +17,12 @@ use super::texts::Texts;
 pub struct Cited {
     /// A pointer or a cue leads from the page's capture to the one derived from it.
     pub capture: CaptureId,
+    pub title: String,
     pub found: Found,
     pub label: Option<Warning>,
 }
 
-pub fn find(tx: &Tx, texts: &Texts, quote: &Quote) -> Result<Cited, Refusal> {
+pub fn find(tx: &Tx, texts: &Texts, quote: &Quote, meant: Meant) -> Result<Cited, Refusal> {
     let named = tx.capture(&quote.capture)?.ok_or_else(|| damaged(&quote.capture))?;
     if let Some(kind) = &named.provenance.obstruction {
         let message = format!("{} shows an obstruction ({kind}), not content", named.id);
@@ -49,7 +50,7 @@ pub fn find(tx: &Tx, texts: &Texts, quote: &Quote) -> Result<Cited, Refusal> {
     let index = texts.get(tx, &capture.id)?;
     let label = capture.provenance.derived.as_ref().map(|derived| parts::label(&derived.kind));
     let found = if starts.is_empty() {
-        let mut found = index.find(quote.quote.as_deref().unwrap_or_default())?;
+        let mut found = index.find_meant(quote.quote.as_deref().unwrap_or_default(), meant)?;
         // A value means nothing without its pointer, nor a cue without its time.
         if label.as_ref().is_some_and(parts::is_label) {
             let (first, last) = (&found.parts[0], &found.parts[found.parts.len() - 1]);
@@ -65,10 +66,10 @@ pub fn find(tx: &Tx, texts: &Texts, quote: &Quote) -> Result<Cited, Refusal> {
             let text = index.text()[range.clone()].to_owned();
             Index::new(PageText { text, ..PageText::default() }).find(words)?;
         }
-        Found { parts: vec![range], cautions: Vec::new() }
+        Found { parts: vec![range], ..Found::default() }
     };
     let found = if label.is_some() { with_cautions(tx, &capture.id, found)? } else { found };
-    Ok(Cited { capture: capture.id, found, label })
+    Ok(Cited { capture: capture.id, title: capture.provenance.title, found, label })
 }
 
 /// The capture of this kind that is `named`, or was derived from it.

@@ -1,11 +1,13 @@
 //! Cite or fail: a claim is stored only with the page's own words for each of its quotes.
 
+use std::ops::Range;
+
 use waybill_capture::parts::own_words;
 use waybill_ledger::{Run, Tx};
 use waybill_shared::catalogue::evidence::Claim;
-use waybill_shared::gate::{Caution, MAX_QUOTE, unsupported_figures};
-use waybill_shared::id::ClaimId;
-use waybill_shared::record::{ClaimRecord, Evidence, Passage, Warning};
+use waybill_shared::gate::{Caution, Found, Index, MAX_QUOTE, Meant, unsupported_figures};
+use waybill_shared::id::{CaptureId, ClaimId};
+use waybill_shared::record::{ClaimRecord, Evidence, Passage, Place, Warning};
 use waybill_shared::refusal::{Code, Refusal, shorten};
 use waybill_system::{clock, random};
 
@@ -18,6 +20,7 @@ const MAX_QUOTES: usize = 20;
 /// White space and notes can make a passage far longer than the quote that found it.
 const MAX_PASSAGE: usize = 64_000;
 const MAX_TYPE: usize = 64;
+const MAX_NEAR: usize = 1000;
 
 /// Checks what needs no ledger.
 pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
@@ -40,6 +43,9 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
         too_large(format!("a claim may have at most {MAX_QUOTES} quotes"))
     } else if quotes.any(|quote| quote.len() > MAX_QUOTE) {
         too_large(format!("a quote may have at most {MAX_QUOTE} bytes"))
+    } else if claim.evidence.iter().flat_map(|quote| &quote.near).any(|near| near.len() > MAX_NEAR)
+    {
+        too_large(format!("near may have at most {MAX_NEAR} bytes"))
     } else if claim.kind.as_ref().is_some_and(|kind| kind.len() > MAX_TYPE) {
         too_large(format!("a type may have at most {MAX_TYPE} bytes"))
     } else {
@@ -47,20 +53,26 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
     }
 }
 
-/// The record of a claim for `run`, to which its captures must belong.
+/// The record of a claim for `run`, to which its captures must belong. With `is_selected`, its
+/// quote is what the person had selected.
 pub fn gate(
     tx: &Tx,
     texts: &Texts,
     run: &Run,
     claim: Claim,
+    is_selected: bool,
     advice: Option<Caution>,
 ) -> Result<ClaimRecord, Refusal> {
     ensure_open(run)?;
     let (mut evidence, mut warnings, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
     for (position, quote) in claim.evidence.iter().enumerate() {
-        let Cited { capture, found, label } = cite::find(tx, texts, quote).map_err(|refusal| {
-            Refusal { message: format!("evidence[{position}]: {}", refusal.message), ..refusal }
-        })?;
+        let near = quote.near.as_deref().filter(|near| !near.trim().is_empty());
+        let meant = Meant { is_selected, near, statement: &claim.statement };
+        let Cited { capture, title, found, label } =
+            cite::find(tx, texts, quote, meant).map_err(|refusal| Refusal {
+                message: format!("evidence[{position}]: {}", refusal.message),
+                ..refusal
+            })?;
         let index = texts.get(tx, &capture)?;
         if found.parts.iter().map(|part| part.len()).sum::<usize>() > MAX_PASSAGE {
             let message = format!("evidence[{position}]: the passage has over {MAX_PASSAGE} bytes");
@@ -68,18 +80,21 @@ pub fn gate(
         }
         let kind = label.as_ref().map(|label| label.code.as_str());
         quoted.extend(found.parts.iter().map(|part| own_words(kind, &index.text()[part.clone()])));
-        for warning in found.cautions.into_iter().map(Warning::from).chain(label) {
+        quoted.extend(index.setting(&found.parts, &title).into_iter().map(str::to_owned));
+        // A statement that only repeats its quote has no figure of its own.
+        quoted.extend(
+            quote
+                .quote
+                .iter()
+                .filter(|quote| **quote == claim.statement && quote.contains(char::is_alphabetic))
+                .cloned(),
+        );
+        for warning in found.cautions.iter().copied().map(Warning::from).chain(label) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
         }
-        let passage = |part: std::ops::Range<usize>| Passage {
-            start: part.start,
-            end: part.end,
-            text: index.text()[part].to_owned(),
-        };
-        evidence
-            .push(Evidence { capture, passages: found.parts.into_iter().map(passage).collect() });
+        evidence.push(evidence_of(capture, &index, found));
     }
     warnings.extend(figure_warning(&claim.statement, &quoted));
     warnings.extend(advice.map(Warning::from));
@@ -108,6 +123,25 @@ pub fn withdraw(tx: &Tx, run: &Run, mut claim: ClaimRecord) -> Result<(), Refusa
     ensure_open(run)?;
     claim.withdrawn_at.get_or_insert_with(clock::rfc3339);
     Ok(tx.update_claim(&claim)?)
+}
+
+fn evidence_of(capture: CaptureId, index: &Index, found: Found) -> Evidence {
+    let passages = |ranges: Vec<Range<usize>>| {
+        let passage = |Range { start, end }| Passage {
+            start,
+            end,
+            text: index.text()[start..end].to_owned(),
+        };
+        ranges.into_iter().map(passage).collect()
+    };
+    let headings = index.headings(&found.parts).unwrap_or_default();
+    let place = Place {
+        row: passages(headings.row),
+        column: passages(headings.column),
+        page: index.page_of(&found.parts),
+        occurrence: found.occurrence,
+    };
+    Evidence { capture, passages: passages(found.parts), place }
 }
 
 fn figure_warning(statement: &str, quoted: &[String]) -> Option<Warning> {

@@ -4,6 +4,7 @@ pub mod bundle;
 mod cite;
 pub mod claim;
 mod delete;
+pub mod disclosed;
 mod export;
 mod join;
 pub mod plan;

@@ -94,7 +94,7 @@ pub fn passages_by_capture<'a>(
 ) -> HashMap<CaptureId, Vec<&'a Passage>> {
     let mut cited: HashMap<_, Vec<_>> = HashMap::new();
     for evidence in claims.flat_map(|claim| &claim.evidence) {
-        cited.entry(evidence.capture.clone()).or_default().extend(&evidence.passages);
+        cited.entry(evidence.capture.clone()).or_default().extend(evidence.cited());
     }
     cited
 }
@@ -111,8 +111,8 @@ fn leaf(tx: &Tx, capture: CaptureRow, passages: &[&Passage]) -> Result<Leaf, Ref
         }
     }
     let text = stored_text(tx, &id)?.unwrap_or_default();
-    let contents =
-        Contents { seed: random::salt(), artifacts, sentence_lengths: sentence_lengths(&text) };
+    let sentence_lengths = sentence_lengths(&text, &tx.marks(&id)?);
+    let contents = Contents { seed: random::salt(), artifacts, sentence_lengths };
     let sentences = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths)
         .ok_or_else(|| damaged(&id))?
         .head();

@@ -5,13 +5,14 @@ use serde_json::json;
 use waybill_ledger::{Run, Tx};
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::net::WebUrl;
-use waybill_shared::person::{CaptureView, RunDetail, RunSummary};
+use waybill_shared::person::{BundlePreview, CaptureView, RunDetail, RunSummary};
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::Draft;
 
 use super::Person;
 use crate::config::Config;
+use crate::consent::review;
 use crate::evidence::{self, Exported};
 
 const SCREENSHOT: &str = "screenshot.png";
@@ -38,6 +39,11 @@ impl Person {
             let claims = tx.claims(id)?.into_iter().map(|row| row.claim).collect();
             Ok(RunDetail { summary: summary(tx, evidence::find_run(tx, id)?)?, captures, claims })
         })
+    }
+
+    /// What a bundle of the run would hold if it were saved now. An open run stays open.
+    pub fn preview(&self, run: &RunId, disclosure: Disclosure) -> Result<BundlePreview, Refusal> {
+        review::preview(&self.ledger, &self.home, run, disclosure, &|_| Ok(()))
     }
 
     /// In base64.

@@ -3,33 +3,43 @@
 use std::time::Instant;
 
 use base64::prelude::*;
+use waybill_capture::media_type::essence;
+use waybill_capture::obtain::document::RAW_HTML;
+use waybill_capture::obtain::{self, Reply};
 use waybill_capture::parts::{Order, elapsed, ensure_same, obstruction};
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::digest::Sha256;
-use waybill_shared::record::{Provenance, Warning};
+use waybill_shared::net::WebUrl;
+use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT, Warning};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::steering;
-use waybill_shared::wire::{Captured, Command, Destination, Outcome};
+use waybill_shared::wire::{Captured, Command, Destination, Document, Outcome, Purpose};
 use waybill_system::clock;
 
 use crate::call::Call;
 use crate::call::intake::Taken;
-use crate::call::tabs::{self, unexpected};
+use crate::call::tabs::{self, not_a_page, unexpected};
 
 pub fn browse(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     let (order, started) = (Order::of(input)?, Instant::now());
     let tab = match input.url.clone() {
         Some(url) => {
-            tabs::go(call, input.tab.as_ref(), &Destination::Url(url), order.records_load())?.0
+            let purpose = if order.records_load() { Purpose::Record } else { Purpose::Capture };
+            tabs::go(call, input.tab.as_ref(), &Destination::Url(url), purpose)?.0
         }
         None => tabs::hold(call, input.tab.as_ref(), false)?,
     };
     call.step("Reading the page")?;
     let (loaded, parts, options) = (elapsed(started), order.needed(), order.options.clone());
     let command = Command::Capture { reach: tab.reach.clone(), parts, options };
-    let Outcome::Captured(mut captured) = tabs::ask(call, &tab, command)? else {
-        return Err(unexpected());
+    let mut captured = match tabs::ask(call, &tab, command)? {
+        Outcome::Captured(captured) => captured,
+        Outcome::Document(document) => {
+            let capture = read_document(call, input, &order, document)?;
+            return Ok(Taken { typed_on: tab.typed_on, ..capture.into() });
+        }
+        _ => return Err(unexpected()),
     };
     if !tab.typed_on.is_empty() {
         let message = "The agent had typed into this page, or one that led to it.";
@@ -42,6 +52,38 @@ pub fn browse(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     let stages = [("load", loaded), ("read", read), ("total", elapsed(started))];
     capture.provenance.timings.extend(stages.map(|(stage, time)| (stage.to_owned(), time)));
     Ok(Taken { capture, offshoots, typed_on: tab.typed_on })
+}
+
+fn read_document(
+    call: &Call,
+    input: &Capture,
+    order: &Order,
+    document: Document,
+) -> Result<NewCapture, Refusal> {
+    let Document { url, content_type, disposition, body } = document;
+    let url: WebUrl = url.parse().map_err(|_| unexpected())?;
+    let bytes = BASE64_STANDARD.decode(body.content).unwrap_or_default();
+    ensure_same(Sha256::of(&bytes), body.sha256, "the file")?;
+    call.step("Reading the document")?;
+    let obtained = Obtained {
+        basis: "browser_request".to_owned(),
+        statement: "Served to the browser, with any login that it had for the site.".to_owned(),
+        ..Obtained::default()
+    };
+    let refusal = not_a_page(&essence(&content_type).unwrap_or_default());
+    let asked = input.url.clone().unwrap_or_else(|| url.clone());
+    let reply = Reply { url, status: 200, content_type, disposition, body: bytes };
+    let (source, patience) = (call.session.source(), call.session.config.fetch.patience());
+    let mut capture = obtain::capture_of(&asked, reply, source, obtained, patience)?;
+    // A link that works only once may answer with a page the second time.
+    let has = |name: &str| capture.files.iter().any(|file| file.artifact.name == name);
+    if has(RAW_HTML) || !(has(TEXT_ARTIFACT) || has("response.pdf")) {
+        return Err(refusal);
+    }
+    let message = "A document has only its text and its file, so the other parts are missing.";
+    let is_short = !order.is_usual();
+    capture.provenance.warnings.extend(is_short.then(|| Warning::new("part_missing", message)));
+    Ok(capture)
 }
 
 /// Hashes each artifact again, and refuses any that is not what the extension hashed.

@@ -7,10 +7,12 @@ use waybill_shared::catalogue::capture::{
     Capture, Captured, Excerpt, Identity, Obstruction, Ocr, PageCapture, PageCaptured, Register,
     Reused, Source, Via, Words,
 };
+use waybill_shared::gate::Index;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::record::{Provenance, TEXT_ARTIFACT};
 use waybill_shared::refusal::{Code, Refusal};
 
+use super::matching::{self, Matching};
 use super::obtain::obtain;
 use crate::call::intake::{self, Stored, Taken};
 use crate::call::{Call, Work};
@@ -29,12 +31,14 @@ impl Work for Capture {
         let is_plain = self.via.is_none_or(|via| via == Via::Browser)
             && self.reuse != Some(true)
             && self.wayback != Some(true);
-        match &self.ocr {
+        let find = self.find.as_deref().map(matching::Words::of).transpose()?;
+        let stored = match &self.ocr {
             Some(ocr @ Ocr { capture: Some(id), .. }) if is_plain => {
-                recognize(call, &self, ocr, id)
+                recognize(call, &self, ocr, id)?
             }
-            _ => report(store(call, obtain(call, &self)?, self.run.as_ref())?),
-        }
+            _ => store(call, obtain(call, &self)?, self.run.as_ref())?,
+        };
+        report(stored, find)
     }
 }
 
@@ -57,7 +61,7 @@ impl Work for Register {
 
     fn run(self, call: &Call) -> Result<Captured, Refusal> {
         let run = self.run.clone();
-        report(store(call, evidence::register::capture_of(self)?.into(), run.as_ref())?)
+        report(store(call, evidence::register::capture_of(self)?.into(), run.as_ref())?, None)
     }
 }
 
@@ -66,12 +70,7 @@ fn store(call: &Call, taken: Taken, run: Option<&RunId>) -> Result<Stored, Refus
 }
 
 /// Reads the words in the pictures of an earlier capture. No browser is needed.
-fn recognize(
-    call: &Call,
-    input: &Capture,
-    asked: &Ocr,
-    id: &CaptureId,
-) -> Result<Captured, Refusal> {
+fn recognize(call: &Call, input: &Capture, asked: &Ocr, id: &CaptureId) -> Result<Stored, Refusal> {
     let invalid = |message: String, hint| Refusal::new(Code::InvalidInput, message, hint);
     if input.url.is_some() || input.parts.is_some() || input.run.is_some() {
         let message = "ocr.capture reads an earlier capture, into its own run".to_owned();
@@ -103,10 +102,13 @@ fn recognize(
     let (taken, run) = (offshoot.into_capture(source.id, &provenance).into(), |tx: &Tx| {
         Ok(scope::capture(tx, &call.session, id)?.1)
     });
-    report(intake::store(call, taken, run, |_, _| Ok(()))?)
+    intake::store(call, taken, run, |_, _| Ok(()))
 }
 
-fn report(Stored { run, id, capture, derived }: Stored) -> Result<Captured, Refusal> {
+fn report(
+    Stored { run, id, capture, derived }: Stored,
+    find: Option<matching::Words>,
+) -> Result<Captured, Refusal> {
     let NewCapture { provenance, page, files } = capture;
     let age = waybill_verifier::time::age_seconds(&provenance);
     let Provenance {
@@ -141,9 +143,18 @@ fn report(Stored { run, id, capture, derived }: Stored) -> Result<Captured, Refu
     });
     let identity =
         source.is_some().then(|| Identity { url: url.map(|url| abridge(&url, 4000)), title, tls });
+    let (subject, matches, hint, text) = match find {
+        Some(words) => {
+            let Matching { text, count, hint } = Matching::of(&Index::new(page), words);
+            (Subject::Passages(id.clone(), words.0.to_owned()), Some(count), hint, text)
+        }
+        None => (Subject::Text(id.clone()), None, None, page.text),
+    };
     let captured = Captured {
         run,
-        capture: id.clone(),
+        capture: id,
+        matches,
+        hint,
         status: if warnings.is_empty() { "ok" } else { "ok_with_warnings" },
         artifacts: files.into_iter().map(|file| file.artifact).collect(),
         source,
@@ -153,5 +164,5 @@ fn report(Stored { run, id, capture, derived }: Stored) -> Result<Captured, Refu
             next: None,
         },
     };
-    fill(captured, |captured| &mut captured.excerpt, &page.text, Cursor(Subject::Text(id), 0))
+    fill(captured, |captured| &mut captured.excerpt, &text, Cursor(subject, 0))
 }

@@ -2,18 +2,25 @@
 
 use waybill_ledger::{Run, Tx};
 use waybill_models::ranker;
-use waybill_shared::catalogue::evidence::{Claim, Claimed, Passages, Withdraw, Withdrawn};
+use waybill_shared::catalogue::evidence::{
+    CellHeadings, Claim, Claimed, Passages, Whereabouts, Withdraw, Withdrawn,
+};
 use waybill_shared::gate::Caution;
+use waybill_shared::id::RunId;
+use waybill_shared::record::{ChosenBy, ClaimRecord, Passage, Place};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::session::Surface;
 
 use crate::Engine;
 use crate::call::{Call, Work};
 use crate::evidence::claim;
-use crate::paging::abridge;
+use crate::paging::{abridge, fitting, size};
 use crate::session::{Session, flood, scope};
 
 /// Bytes of a result for the passages, which are stored whole even when shown cut.
 const PASSAGE_ROOM: usize = 13_000;
+/// Of those, for the headings of cited cells.
+const HEADING_ROOM: usize = 4000;
 
 impl Work for Claim {
     const ONE_COMMIT: bool = true;
@@ -32,6 +39,7 @@ impl Work for Claim {
                 texts,
                 &run,
                 self,
+                session.terms.surface == Surface::Popup,
                 is_contradicted.then_some(Caution::Contradicted),
             )?;
             Ok((run.id, claim))
@@ -40,15 +48,7 @@ impl Work for Claim {
             claim::add(tx, &scope::run(tx, session, Some(&run))?, &claim)?;
             flood::check_room(tx, session)
         })?;
-        let room = PASSAGE_ROOM / claim.evidence.len();
-        let passages =
-            claim.evidence.iter().map(|evidence| abridge(&evidence.quotation(), room)).collect();
-        Ok(Claimed {
-            claim: claim.id,
-            run,
-            warnings: claim.warnings,
-            untrusted: Passages { passages },
-        })
+        Ok(report(run, claim))
     }
 }
 
@@ -67,6 +67,33 @@ impl Work for Withdraw {
         })?;
         Ok(Withdrawn { claim: self.claim, withdrawn: true })
     }
+}
+
+fn report(run: RunId, claim: ClaimRecord) -> Claimed {
+    let count = claim.evidence.len();
+    let those = |has: fn(&Place) -> bool| {
+        let places = || claim.evidence.iter().map(|evidence| &evidence.place);
+        places().take(if places().any(has) { count } else { 0 })
+    };
+    let places: Vec<_> = those(|place| place.page.is_some() || place.occurrence.is_some())
+        .map(|place| Whereabouts { page: place.page, occurrence: place.occurrence.clone() })
+        .collect();
+    let room = HEADING_ROOM / count / 2;
+    let words = |headings: &[Passage]| {
+        fitting(headings.iter().map(|heading| abridge(&heading.text, room - 10)), room)
+    };
+    let headings: Vec<_> = those(|place| !place.row.is_empty() || !place.column.is_empty())
+        .map(|place| CellHeadings { row: words(&place.row), column: words(&place.column) })
+        .collect();
+    let room = (PASSAGE_ROOM - size(&places) - size(&headings)) / count;
+    let passages = claim.evidence.iter().map(|quote| abridge(&quote.quotation(), room)).collect();
+    let mut occurrences = places.iter().flat_map(|place| &place.occurrence);
+    let hint = occurrences.any(|one| one.chosen_by == ChosenBy::Order.to_string()).then_some(
+        "A quote stands in several places, and the statement does not tell which is meant. \
+         If it matters, withdraw the claim and make it again with near.",
+    );
+    let untrusted = Passages { passages, headings };
+    Claimed { claim: claim.id, run, warnings: claim.warnings, places, hint, untrusted }
 }
 
 fn run_of(tx: &Tx, session: &Session, input: &Claim) -> Result<Run, Refusal> {

@@ -150,7 +150,7 @@ fn checked(input: &Capture, via: Via) -> Result<(WebUrl, Via), Refusal> {
         }
         (None, _) => invalid("via, reuse and wayback need a url", "Give the page's url."),
         (_, Via::Fetch | Via::Api) if needs_browser => invalid(
-            "without a browser there is no tab, and no part but text and html",
+            "without a browser there is no tab, nothing to expand, and no part but text and html",
             "Leave those out, or capture with the browser.",
         ),
         (_, Via::Api) if input.wayback == Some(true) => {
@@ -164,6 +164,7 @@ fn checked(input: &Capture, via: Via) -> Result<(WebUrl, Via), Refusal> {
 fn asks_only_for(input: &Capture, parts: &[Part]) -> bool {
     let Capture { viewports, frames, dense, ocr, .. } = input;
     input.parts.iter().flatten().all(|part| parts.contains(part))
+        && input.expand != Some(true)
         && viewports.as_ref().is_none_or(Vec::is_empty)
         && (frames.is_none() && *dense != Some(true) && ocr.is_none())
 }

@@ -16,13 +16,12 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Surface;
 use waybill_shared::text::printable;
 
+use super::matching::{Matching, Words};
 use crate::Event;
 use crate::call::{Call, Work};
 use crate::links::Linked;
 use crate::paging::{Cursor, Subject, fill};
 use crate::session::{Session, scope};
-
-const MAX_FIND: usize = 500;
 
 impl Work for Read {
     const ONE_COMMIT: bool = true;
@@ -44,18 +43,12 @@ impl Work for Read {
                 text_of(id)?.text(),
                 cursor,
             ),
-            Subject::Passages(_, words) if words.trim().is_empty() || words.len() > MAX_FIND => {
-                Err(invalid(
-                    &format!("find takes 1 to {MAX_FIND} bytes"),
-                    "Give a few words of the page.",
-                ))
-            }
             Subject::Passages(id, words) => {
-                let index = text_of(id)?;
-                let passages = index.passages_with(words);
+                let Matching { text, count, hint } =
+                    Matching::of(&*text_of(id)?, Words::of(words)?);
                 let reading =
-                    Reading { capture: Some(id.clone()), matches: Some(passages.len()), ..reading };
-                with_text(reading, &passages.join("\n"), cursor)
+                    Reading { capture: Some(id.clone()), matches: Some(count), hint, ..reading };
+                with_text(reading, &text, cursor)
             }
             Subject::Artifact(..) if session.is_page() => {
                 Err(invalid("a page can read only a capture's text", "Leave the cursor out."))
@@ -119,7 +112,7 @@ fn with_picture(call: &Call, reading: Reading, content: &[u8]) -> Reading {
     let is_mcp = call.session.terms.surface == Surface::Mcp;
     let Some((bytes, factor)) = is_mcp.then(|| image::fitted(content)).flatten() else {
         let hint = "It cannot be shown here. The run's bundle holds it, and waybill_capture's ocr reads its words.";
-        return Reading { hint: Some(hint), ..reading };
+        return Reading { hint: Some(hint.to_owned()), ..reading };
     };
     let media_type = if image::is_png(&bytes) { "image/png" } else { "image/jpeg" };
     call.control.tell(Event::Picture {

@@ -3,7 +3,7 @@
 use waybill_shared::catalogue::NEW;
 use waybill_shared::catalogue::session::{Close, Closed, Open, Opened};
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Command, Destination, Failure, Outcome, Tenure};
+use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Tenure};
 
 use crate::call::tabs::{ask, forget, go, hold, seen, send, unexpected};
 use crate::call::{Call, Work};
@@ -18,8 +18,8 @@ impl Work for Open {
     fn run(self, call: &Call) -> Result<Opened, Refusal> {
         let wanted = self.tab.as_ref();
         let (tab, page) = match (self.url, self.history) {
-            (Some(url), None) => go(call, wanted, &Destination::Url(url), false)?,
-            (None, Some(step)) => go(call, wanted, &Destination::History(step), false)?,
+            (Some(url), None) => go(call, wanted, &Destination::Url(url), Purpose::Open)?,
+            (None, Some(step)) => go(call, wanted, &Destination::History(step), Purpose::Open)?,
             (None, None) if wanted.is_some_and(|tab| tab.as_str() != NEW) => {
                 let tab = hold(call, wanted, false)?;
                 match ask(call, &tab, Command::Describe { reach: tab.reach.clone() })? {

@@ -11,11 +11,12 @@ mod tests;
 use waybill_shared::record::{Provenance, Warning};
 
 pub use self::kind::Kind;
-use self::phrases::{DEMANDS, ERROR_TITLES, PASSWORD, SIGN_IN_TITLES};
+use self::phrases::{DEMANDS, ERROR_TITLES, FORM_WORDS, PASSWORD, SIGN_IN_TITLES};
 
 /// A longer sentence is no demand, and a shorter line no prose. In letters; see [`weight`].
 const SENTENCE: usize = 160;
 const PROSE_LINE: usize = 70;
+const STATEMENT: usize = 25;
 
 /// Records what stands in the way of the page, if anything does. A title alone says too little.
 pub fn mark(provenance: &mut Provenance, text: Option<&str>) {
@@ -63,7 +64,10 @@ pub fn classify(http_status: Option<u16>, title: &str, text: &str) -> Option<Kin
     // A menu has "Sign in" too, so only the page's title or its very first line counts.
     let headings = || titles.iter().copied().chain(lines.first().map(|line| bare(line)));
     let asks_password = lines.iter().any(|line| is_among(PASSWORD, bare(line)));
-    if titles.iter().any(|title| is_among(SIGN_IN_TITLES, title)) && (asks_password || prose == 0)
+    // A form that asks for no password yet has labels, buttons and orders, and states nothing.
+    let is_form =
+        prose == 0 && !lines.iter().flat_map(|line| sentences(line)).any(states_something);
+    if titles.iter().any(|title| is_among(SIGN_IN_TITLES, title)) && (asks_password || is_form)
         || headings().any(|heading| is_among(SIGN_IN_TITLES, heading))
             && asks_password
             && prose == 0
@@ -85,6 +89,14 @@ pub fn classify(http_status: Option<u16>, title: &str, text: &str) -> Option<Kin
         |kind: &Kind| by_status.is_some() || (prose <= kind.room().0 && all <= kind.room().1);
     let kinds = demands.into_iter().filter(fits).chain(by_status);
     kinds.min_by_key(|kind| *kind as u8)
+}
+
+/// Whether it is a whole sentence, and does not address its reader as a form's small print does.
+fn states_something(sentence: &str) -> bool {
+    let words: Vec<_> =
+        sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let addresses = words.iter().any(|word| FORM_WORDS.split('|').any(|listed| listed == *word));
+    sentence.trim_end().ends_with(['.', '。']) && weight(sentence) >= STATEMENT && !addresses
 }
 
 fn demand(sentence: &str) -> Option<Kind> {

@@ -136,6 +136,9 @@ pub(super) const DEMANDS: &[(Kind, &str, &str)] = &[
 pub(super) const SIGN_IN_TITLES: &str = "sign in|sign-in|log in|login|log on|sign in to your account|\
     log in to your account|member login|anmelden|anmeldung|connexion|se connecter|iniciar sesión|ログイン|登录";
 
+pub(super) const FORM_WORDS: &str = "you|your|please|we|our|continue|reserved|recaptcha|sie|ihr|ihre|du|dein|\
+    deine|bitte|vous|votre|veuillez|tu|tus|favor";
+
 pub(super) const PASSWORD: &str = "password|your password|forgot password|forgot your password|\
     passwort|mot de passe|contraseña|パスワード|密码";
 

@@ -7,17 +7,14 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use waybill_ledger::Ledger;
-use waybill_shared::digest::Salt;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{Finding, Secrets};
-use waybill_shared::record::{Disclosure, Passage, TEXT_ARTIFACT, sentence_lengths};
+use waybill_shared::record::{Disclosure, TEXT_ARTIFACT};
 use waybill_shared::refusal::Refusal;
-use waybill_verifier::sentences::SentenceTree;
 
-use super::{Pace, read_run};
+use super::{Pace, disclosed, read_run};
 use crate::evidence::damaged;
 use crate::evidence::seal::passages_by_capture;
-use crate::evidence::texts::stored_text;
 
 const MAX_FINDINGS: usize = 100;
 const PICTURES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
@@ -50,9 +47,8 @@ pub fn scan(
         let record = strings(&json!(capture.provenance));
         note(&mut secrets, &place("the address or title"), &record, false);
         if let Some(passages) = passages.filter(|_| disclosure == Disclosure::Cited) {
-            let text = read_run(ledger, run, |tx| stored_text(tx, id))?.unwrap_or_default();
-            let sentences = sentences(&text, passages).ok_or_else(|| damaged(id))?;
-            note(&mut secrets, &place("a cited sentence"), &sentences, true);
+            let excerpts = read_run(ledger, run, |tx| disclosed::excerpts(tx, id, passages))?;
+            note(&mut secrets, &place("a cited sentence"), &excerpts.join("\n"), true);
             continue;
         }
         for artifact in read_run(ledger, run, |tx| Ok(tx.artifacts(id)?))? {
@@ -84,17 +80,6 @@ fn note(secrets: &mut Secrets, place: &str, text: &str, is_prose: bool) {
             secrets.more += 1;
         }
     }
-}
-
-/// The sentences that a cited bundle shows, with a break where any are left out.
-fn sentences(text: &str, passages: &[&Passage]) -> Option<String> {
-    let tree = SentenceTree::new(text, Salt([0; 16]), &sentence_lengths(text))?;
-    let (mut shown, mut end) = (String::new(), 0);
-    for sentence in tree.disclose(passages.iter().map(|passage| passage.range())) {
-        shown.extend([if sentence.start == end { "" } else { "\n" }, &sentence.text]);
-        end = sentence.start + sentence.text.len();
-    }
-    Some(shown)
 }
 
 /// Every string in a record, one a line.
