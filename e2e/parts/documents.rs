@@ -26,7 +26,7 @@ fn each_part_says_what_the_page_had_and_no_secret() {
         names(&capture),
         ["accessibility.jsonl", "console.txt", "network.jsonl", "page.mhtml", "markdown.md"]
     );
-    assert_eq!(capture["artifacts"][4]["derived"]["method"], "markdown/1");
+    assert_eq!(capture["artifacts"][4]["derived"]["method"], "markdown/2");
     assert!(
         ["load", "read", "mhtml", "total"].iter().all(|stage| capture["timings"][stage].is_u64())
     );
@@ -34,7 +34,7 @@ fn each_part_says_what_the_page_had_and_no_secret() {
     assert_eq!(
         read(&mut agent, &capture, "markdown"),
         "# Thé\n\nGreen is **mild**. [More](/more?token=REDACTED)\n\n- Sencha\n\n\
-        | Tea | Price |\n| --- | --- |\n| Sencha | 4 |\n\nLoose leaf Order\n"
+        | Tea | Price |\n| --- | --- |\n| Sencha | 4 |\n\nLoose leaf Order ![picture]()\n"
     );
     let tree = lines(&read(&mut agent, &capture, "accessibility"));
     assert_eq!(tree[0], json!({ "role": "heading", "name": "Thé", "level": 1 }));

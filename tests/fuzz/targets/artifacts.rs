@@ -6,7 +6,8 @@ use waybill_verifier::time::{Roots, Token};
 use super::bag::Bag;
 use super::{Dice, Target, case, der, is_printable, json, text};
 
-const SOURCES: [(Method, &str); 4] = [
+const SOURCES: [(Method, &str); 5] = [
+    (Method::FirstMarkdown, "/page.html"),
     (Method::Markdown, "/page.html"),
     (Method::Pointers, "/structured.json"),
     (Method::Cues, "/cues.vtt"),

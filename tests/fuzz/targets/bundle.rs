@@ -15,7 +15,7 @@ const TIMESTAMP: &str = "time/seal.tsr";
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "full", "cited", "text.txt", "page.html", "contents.json", "../002-127.0.0.1/text.txt",
-    "markdown/1", "json-pointers/1", "cue-lines/1", "ocr-lines/1", "figure", "price", "agent",
+    "markdown/1", "markdown/2", "json-pointers/1", "cue-lines/1", "ocr-lines/1", "figure", "price", "agent",
     "withdrawn_at", "lens", "derived", "tls", "plan", "min_words", "@type", "@graph", "offers",
 ];
 

@@ -18,6 +18,8 @@ use crate::layout::TEXT;
 
 #[derive(Clone, Copy)]
 pub enum Method {
+    /// Only in bundles of earlier releases.
+    FirstMarkdown,
     Markdown,
     Pointers,
     Cues,
@@ -26,13 +28,14 @@ pub enum Method {
 
 impl Method {
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::Markdown, Self::Pointers, Self::Cues, Self::OcrLines];
+        let all = [Self::FirstMarkdown, Self::Markdown, Self::Pointers, Self::Cues, Self::OcrLines];
         all.into_iter().find(|method| method.name() == name)
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::Markdown => "markdown/1",
+            Self::FirstMarkdown => "markdown/1",
+            Self::Markdown => "markdown/2",
             Self::Pointers => "json-pointers/1",
             Self::Cues => "cue-lines/1",
             Self::OcrLines => "ocr-lines/1",
@@ -42,10 +45,10 @@ impl Method {
     pub fn apply(self, source: &[u8]) -> File {
         let source = String::from_utf8_lossy(source);
         let quotable = |text| cap::text(TEXT, "text/plain", text, false);
+        let marked_down = |text| cap::text("markdown.md", "text/markdown", text, false);
         match self {
-            Self::Markdown => {
-                cap::text("markdown.md", "text/markdown", markdown::of(&source), false)
-            }
+            Self::FirstMarkdown => marked_down(markdown::first::of(&source)),
+            Self::Markdown => marked_down(markdown::second::of(&source)),
             Self::Pointers => quotable(pointers::lines(&source)),
             Self::Cues => quotable(cues::lines(&source)),
             Self::OcrLines => quotable(ocr::lines(&source)),
@@ -87,6 +90,8 @@ mod tests {
                 "WEBVTT\n\n1\n00:01 --> 00:02\nA &amp; B\n",
                 "[1, 00:01 to 00:02] A & B\n",
             ),
+            ("markdown/1", "<code>a</code><img alt=\"b\">", "a\n"),
+            ("markdown/2", "<code>a</code><img alt=\"b\">", "`a`![b]()\n"),
             ("ocr-lines/1", &reading, "a b c\nd\n\ne"),
         ] {
             let made = Method::named(method).unwrap().apply(source.as_bytes());

@@ -1,7 +1,8 @@
-//! A capture's HTML as Markdown. Hidden text is a comment there, so none of it comes along.
+//! Writes blocks, lists, spans and plain tables, for every version. A change here changes them all.
 
-use super::cap::TEXT_BYTES;
-use super::markup::{Tag, Token, unescape, visit_shown};
+use super::heading_level;
+use crate::derive::cap::TEXT_BYTES;
+use crate::derive::markup::Tag;
 use crate::frozen::unicode::{is_printable, is_space};
 
 const BLOCKS: &str = "address article aside blockquote body caption dd details dialog div dl dt fieldset \
@@ -10,26 +11,12 @@ const BLOCKS: &str = "address article aside blockquote body caption dd details d
 /// Of lists, quotations and spans. What is nested deeper is written flat.
 const MAX_DEPTH: usize = 12;
 
-pub(super) fn of(html: &str) -> String {
-    let mut writer = Writer::default();
-    visit_shown(html, &mut |token| match token {
-        _ if writer.out.len() + writer.line.len() + writer.cell_bytes > 2 * TEXT_BYTES => {}
-        Token::Open(tag) => writer.open(tag),
-        Token::Close(name) => writer.close(name),
-        Token::Text(text) => writer.text(&unescape(text)),
-        Token::Other => {}
-    });
-    writer.end_table();
-    writer.end_block();
-    writer.out.chars().filter(is_printable).collect()
-}
-
 #[derive(Default)]
-struct Writer {
+pub(super) struct Writer {
     out: String,
-    line: String,
+    pub line: String,
     /// A space waits for the next word, so that it falls outside the spans that end before it.
-    space: bool,
+    pub space: bool,
     /// What begins and ends each open span, and how many of them this line has begun.
     spans: Vec<(&'static str, String)>,
     begun: usize,
@@ -40,13 +27,13 @@ struct Writer {
     heading: usize,
     preformatted: usize,
     /// How many tables are open. Only the outermost is written as one.
-    tables: usize,
-    rows: Vec<Vec<String>>,
+    pub tables: usize,
+    pub rows: Vec<Vec<String>>,
     cell_bytes: usize,
 }
 
 impl Writer {
-    fn open(&mut self, tag: &Tag) {
+    pub fn open(&mut self, tag: &Tag) {
         self.part(tag.name);
         match tag.name {
             "table" => self.tables += 1,
@@ -78,7 +65,7 @@ impl Writer {
         }
     }
 
-    fn close(&mut self, name: &str) {
+    pub fn close(&mut self, name: &str) {
         if ["td", "th"].contains(&name) && self.tables == 1 {
             let cell = self.take_line();
             self.cell_bytes += cell.len() + 3;
@@ -105,7 +92,7 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         if self.is_code() {
             return self.line.push_str(text);
         }
@@ -114,12 +101,7 @@ impl Writer {
                 self.space = true;
                 continue;
             }
-            if std::mem::take(&mut self.space) && !self.line.is_empty() {
-                self.line.push(' ');
-            }
-            let depth = self.spans.len().min(MAX_DEPTH);
-            self.line.extend(self.spans[self.begun..depth].iter().map(|(start, _)| *start));
-            self.begun = depth;
+            self.begin_word();
             if "\\`*_[]<|~".contains(c) || (self.line.is_empty() && "#>-+".contains(c)) {
                 self.line.push('\\');
             }
@@ -127,13 +109,34 @@ impl Writer {
         }
     }
 
+    /// Writes the space and the starts of spans that wait for a word.
+    pub fn begin_word(&mut self) {
+            if std::mem::take(&mut self.space) && !self.line.is_empty() {
+                self.line.push(' ');
+            }
+            let depth = self.spans.len().min(MAX_DEPTH);
+            self.line.extend(self.spans[self.begun..depth].iter().map(|(start, _)| *start));
+            self.begun = depth;
+    }
+
+    /// Whether what more is written would be cut off.
+    pub fn is_full(&self) -> bool {
+        self.out.len() + self.line.len() + self.cell_bytes > 2 * TEXT_BYTES
+    }
+
+    pub fn finish(mut self) -> String {
+        self.end_table();
+        self.end_block();
+        self.out.chars().filter(is_printable).collect()
+    }
+
     fn is_code(&self) -> bool {
         self.preformatted > 0 && self.tables == 0
     }
 
     /// Parts what comes before a block's edge from what follows.
-    fn part(&mut self, tag: &str) {
-        if !BLOCKS.split(' ').any(|block| block == tag) {
+    pub fn part(&mut self, tag: &str) {
+        if !is_block(tag) {
         } else if self.tables > 0 && !self.rows.is_empty() {
             self.space = true;
         } else {
@@ -176,7 +179,7 @@ impl Writer {
         self.write(&lines.join("\n"));
     }
 
-    fn write(&mut self, block: &str) {
+    pub fn write(&mut self, block: &str) {
         if !self.out.is_empty() {
             self.out.push('\n');
         }
@@ -197,11 +200,8 @@ impl Writer {
     }
 }
 
-pub fn heading_level(tag: &str) -> Option<usize> {
-    match tag.as_bytes() {
-        [b'h', digit @ b'1'..=b'6'] => Some(usize::from(digit - b'0')),
-        _ => None,
-    }
+pub(super) fn is_block(tag: &str) -> bool {
+    BLOCKS.split(' ').any(|block| block == tag)
 }
 
 fn span(tag: &str) -> Option<(&'static str, &'static str)> {
@@ -222,30 +222,4 @@ fn destination(href: &str) -> String {
         _ => c.to_string(),
     };
     href.trim_matches(is_space).chars().take(2000).map(spelled).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Bundles name this method, so a change here is a new method.
-    #[test]
-    fn markdown_1_stays_as_it_is() {
-        let html = "<title>T</title><style>p>b{}</style><h2>Tea <em>prices </em></h2>\
-            <p>10<sup>6</sup> <a href=\"/a (b)\">cups</a><!--hidden--> &lt;b&gt; *no*</p>\
-            <ol start=\"3\"><li>One<ul><li>Two</li></ul></li></ol><blockquote><p>Said</p></blockquote>\
-            <table><tr><th>A</th></tr><tr><td><p>1</p><p>|</p></td><td><del>2</del></td></tr></table>\
-            <pre><b>a</b>\n ```</pre><iframe srcdoc=\"&lt;p&gt;In&lt;!--hidden--&gt;&lt;/p&gt;\"></iframe>";
-        let expected = "## Tea *prices*\n\n10<sup>6</sup> [cups](/a%20%28b%29) \\<b> \\*no\\*\n\n3. One\n\n   - Two\n\n\
-            > Said\n\n| A |  |\n| --- | --- |\n| 1 \\| | ~~2~~ |\n\n````\na\n ```\n````\n\nIn\n";
-        assert_eq!(of(html), expected);
-    }
-
-    proptest::proptest! {
-        /// `verify` runs it on a stranger's file.
-        #[test]
-        fn no_markup_panics(html in "(</?(a|b|li|ol|td|tr|table|pre|h1|iframe)( href=\"é)?\"?>?|<!-?-?|é| |\"|<){0,40}") {
-            of(&html);
-        }
-    }
 }
