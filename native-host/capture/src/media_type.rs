@@ -2,6 +2,9 @@
 
 use waybill_shared::refusal::{Code, Refusal};
 
+pub const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+pub const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
 pub fn is_text(media_type: &str) -> bool {
     media_type.starts_with("text/")
         || ["/json", "+json", "-ndjson", "/xml"].iter().any(|ending| media_type.ends_with(ending))
@@ -35,6 +38,8 @@ pub fn extension(media_type: &str) -> &'static str {
         "image/gif" => "gif",
         "image/webp" => "webp",
         "application/pdf" => "pdf",
+        DOCX => "docx",
+        XLSX => "xlsx",
         "application/json" => "json",
         "text/html" | "application/xhtml+xml" => "html.txt",
         "image/svg+xml" => "svg.txt",

@@ -23,7 +23,7 @@ impl Credential {
             );
             let obtained =
                 Obtained { basis: "api_terms".to_owned(), statement, ..Obtained::default() };
-            capture_of(client, url, reply, Provenance::API, obtained)?
+            capture_of(url, reply, Provenance::API, obtained, client.patience)?
         } else {
             public(client, url, reply)?
         };

@@ -40,6 +40,8 @@ pub struct Reply {
     pub url: WebUrl,
     pub status: u16,
     pub content_type: String,
+    /// The `Content-Disposition` header, or empty.
+    pub disposition: String,
     pub body: Vec<u8>,
     /// Whether the last request carried the credential.
     pub is_authorized: bool,
@@ -127,6 +129,7 @@ impl Client {
 
 fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
     let (status, content_type) = (response.status().as_u16(), header(&response, "content-type"));
+    let disposition = header(&response, "content-disposition");
     let encoding = header(&response, "content-encoding").to_ascii_lowercase();
     let sent = response.into_body().into_reader();
     // None is asked for, but archives and object stores send what they hold.
@@ -144,7 +147,7 @@ fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
         let message = format!("the reply of {} has more than 32 MiB", url.origin());
         return Err(Refusal::new(Code::TooLarge, message, "Ask for a smaller document."));
     }
-    Ok(Reply { url, status, content_type, body, is_authorized: false })
+    Ok(Reply { url, status, content_type, disposition, body, is_authorized: false })
 }
 
 fn header(response: &Response<Body>, name: &str) -> String {

@@ -3,6 +3,7 @@
 mod api;
 mod credential;
 pub mod document;
+mod file_name;
 mod http;
 mod record;
 pub mod wayback;
@@ -16,7 +17,7 @@ use waybill_shared::net::WebUrl;
 
 pub use self::credential::{Api, Credential};
 pub use self::http::{Client, Failure, Proxy, Reply};
-pub use self::record::stored;
+pub use self::record::{capture_of, stored};
 
 /// Less text than this, in bytes, is taken for a page that its scripts have yet to fill.
 const SHELL_TEXT: usize = 400;

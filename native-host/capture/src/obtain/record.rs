@@ -1,5 +1,7 @@
 //! Makes a capture of a reply.
 
+use std::time::Duration;
+
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::net::{WebUrl, redact};
 use waybill_shared::record::{Obtained, Provenance, Warning};
@@ -7,8 +9,8 @@ use waybill_shared::refusal::{Refusal, shorten};
 use waybill_shared::steering;
 use waybill_system::clock;
 
-use super::document;
 use super::http::{Client, Reply};
+use super::{document, file_name};
 use crate::parts::obstruction;
 
 pub(super) fn public(client: &Client, asked: &WebUrl, reply: Reply) -> Result<NewCapture, Refusal> {
@@ -18,18 +20,21 @@ pub(super) fn public(client: &Client, asked: &WebUrl, reply: Reply) -> Result<Ne
             .to_owned(),
         ..Obtained::default()
     };
-    capture_of(client, asked, reply, Provenance::FETCH, obtained)
+    capture_of(asked, reply, Provenance::FETCH, obtained, client.patience)
 }
 
-pub(super) fn capture_of(
-    client: &Client,
+/// Reads a reply, whether a [`Client`] or a browser fetched it. `source` and `obtained` say which,
+/// and on what basis.
+pub fn capture_of(
     asked: &WebUrl,
     reply: Reply,
     source: &str,
     obtained: Obtained,
+    patience: Duration,
 ) -> Result<NewCapture, Refusal> {
     let captured_at = clock::rfc3339();
-    let (document, raw) = document::read(&reply.content_type, reply.body, client.patience)?;
+    let name = file_name::of(&reply.disposition, &reply.url);
+    let (document, raw) = document::read(&reply.content_type, &name, reply.body, patience)?;
     let mut warnings = document.warnings;
     if reply.status >= 400 {
         let message = format!("The server answered with HTTP status {}.", reply.status);

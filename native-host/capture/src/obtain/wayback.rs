@@ -105,7 +105,7 @@ pub fn latest(
         ..Obtained::default()
     };
     let reply = Reply { url: original, ..reply };
-    let mut capture = capture_of(client, url, reply, Provenance::WAYBACK, obtained)?;
+    let mut capture = capture_of(url, reply, Provenance::WAYBACK, obtained, client.patience)?;
     capture.provenance.warnings.insert(0, Warning::new("archived_copy", message));
     Ok(capture)
 }

@@ -176,7 +176,10 @@ mod tests {
                 "<ul><li>Do<div class=\"highlight-sh\"><pre><div>a</div><div> b</div></pre></div></li></ul>",
                 "- Do\n\n  ```sh\n  a\n   b\n  ```\n",
             ),
-            ("<table><tr><td><pre>a|b\n  c</pre></td></tr></table>", "| `a\\|b`<br>`  c` |\n| --- |\n"),
+            (
+                "<table><tr><td><pre>a|b\n  c</pre></td></tr></table>",
+                "| `a\\|b`<br>`  c` |\n| --- |\n",
+            ),
         ] {
             assert_eq!(of(html), expected);
         }

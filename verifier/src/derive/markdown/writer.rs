@@ -111,12 +111,12 @@ impl Writer {
 
     /// Writes the space and the starts of spans that wait for a word.
     pub fn begin_word(&mut self) {
-            if std::mem::take(&mut self.space) && !self.line.is_empty() {
-                self.line.push(' ');
-            }
-            let depth = self.spans.len().min(MAX_DEPTH);
-            self.line.extend(self.spans[self.begun..depth].iter().map(|(start, _)| *start));
-            self.begun = depth;
+        if std::mem::take(&mut self.space) && !self.line.is_empty() {
+            self.line.push(' ');
+        }
+        let depth = self.spans.len().min(MAX_DEPTH);
+        self.line.extend(self.spans[self.begun..depth].iter().map(|(start, _)| *start));
+        self.begun = depth;
     }
 
     /// Whether what more is written would be cut off.

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 use waybill_shared::record::Warning;
 use waybill_shared::text::PageText;
 
+/// In bytes. The rest is cut off.
+pub(super) const MAX_TEXT: usize = 10 << 20;
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Document {
     pub title: String,
@@ -12,6 +15,13 @@ pub struct Document {
     /// How the text was derived.
     pub how: Option<String>,
     pub warnings: Vec<Warning>,
+}
+
+impl Document {
+    pub(super) fn new(title: String, page: PageText, how: &str) -> Self {
+        let warnings = page.text.is_empty().then(no_text).into_iter().collect();
+        Self { title, page: Some(page), how: Some(how.to_owned()), warnings }
+    }
 }
 
 pub(super) fn no_text() -> Warning {

@@ -2,44 +2,58 @@
 
 mod charset;
 mod content;
+mod delimited;
 mod html;
+mod kind;
+mod office;
 mod pdf;
 mod reader;
+mod rows;
 mod sheet;
 
 use std::time::Duration;
 
 use waybill_shared::capture::File;
 use waybill_shared::record::Warning;
-use waybill_shared::refusal::Refusal;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::PageText;
 
-use self::content::{Document, no_text};
+use self::content::{Document, MAX_TEXT, no_text};
+use self::kind::Kind;
 pub use self::reader::{ROLE, serve};
-use crate::media_type::{essence, extension, is_text};
+use crate::media_type::extension;
 
 /// Fetched HTML as it was sent. It holds hidden text, so it is never read out.
 pub const RAW_HTML: &str = "response.html.txt";
-const MAX_TEXT: usize = 10 << 20;
 
-/// The document in a reply, and the reply as a file.
+/// The document in a reply, and the reply as a file. `name` is the one that the server gave it.
 pub(super) fn read(
     content_type: &str,
+    name: &str,
     body: Vec<u8>,
     patience: Duration,
 ) -> Result<(Document, File), Refusal> {
-    let media_type = media_type(content_type, &body);
-    let mut document = match media_type.as_str() {
-        "application/pdf" => reader::read(reader::PDF, content_type, &body, patience)?,
-        "text/html" | "application/xhtml+xml" => {
-            reader::read(reader::HTML, content_type, &body, patience)?
-        }
-        _ if is_text(&media_type) || media_type.ends_with("+xml") => Document {
+    let (kind, media_type) = kind::of(content_type, name, &body);
+    let mut document = match kind {
+        Kind::Parsed(format) => reader::read(format, content_type, &body, patience)?,
+        Kind::Text => Document {
             page: Some(PageText::preformatted(&charset::decode(content_type, &body, false))),
             how: Some("decoded as it stands".to_owned()),
             ..Document::default()
         },
-        _ => Document { warnings: vec![no_text()], ..Document::default() },
+        Kind::Binary { of, instead } => {
+            let message = format!(
+                "This is a file in a binary format of {of}, which Waybill does not read, so it has \
+                no text to quote. Look for it as {instead}."
+            );
+            Document { warnings: vec![Warning::new("no_text", message)], ..Document::default() }
+        }
+        Kind::Locked => {
+            let message = "the Office document could not be read: it has a password";
+            let hint = "Nothing was stored. Look for a copy without one.";
+            return Err(Refusal::new(Code::UnsupportedContent, message, hint));
+        }
+        Kind::Other => Document { warnings: vec![no_text()], ..Document::default() },
     };
     if let Some(page) = document.page.as_mut().filter(|page| page.text.len() > MAX_TEXT) {
         page.truncate(MAX_TEXT);
@@ -47,16 +61,4 @@ pub(super) fn read(
     }
     let name = format!("response.{}", extension(&media_type));
     Ok((document, File::new(&name, &media_type, body)))
-}
-
-/// Servers often send a PDF under another type, and some send no type.
-fn media_type(content_type: &str, body: &[u8]) -> String {
-    let start = body.trim_ascii_start();
-    match essence(content_type) {
-        _ if start.starts_with(b"%PDF-") => "application/pdf".to_owned(),
-        Ok(stated) => stated,
-        _ if start.starts_with(b"<") => "text/html".to_owned(),
-        _ if std::str::from_utf8(body).is_ok() => "text/plain".to_owned(),
-        _ => "application/octet-stream".to_owned(),
-    }
 }

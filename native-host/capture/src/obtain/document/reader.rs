@@ -9,12 +9,15 @@ use std::time::Duration;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::content::Document;
-use super::{html, pdf};
+use super::{delimited, html, office, pdf};
 
 /// The first argument of that process.
 pub const ROLE: &str = "--read-document";
+pub(super) const CSV: &str = "CSV";
+pub(super) const DOCX: &str = "DOCX";
 pub(super) const HTML: &str = "HTML";
 pub(super) const PDF: &str = "PDF";
+pub(super) const XLSX: &str = "XLSX";
 const MAX_ANSWER: u64 = 256 << 20;
 
 pub(super) fn read(
@@ -79,6 +82,9 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     io::stdin().read_line(&mut content_type)?;
     io::stdin().read_to_end(&mut bytes)?;
     let read = match kind {
+        CSV => delimited::read(content_type.trim(), &bytes),
+        DOCX => office::docx::read(&bytes),
+        XLSX => office::xlsx::read(&bytes),
         PDF => pdf::read(&bytes),
         _ => Ok(html::read(&super::charset::decode(content_type.trim(), &bytes, true))),
     };
