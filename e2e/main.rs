@@ -10,6 +10,7 @@ mod isolated;
 mod parts;
 mod personal;
 mod ranking;
+mod reading;
 mod release;
 #[path = "../tests/support/mod.rs"]
 mod support;

@@ -1,6 +1,6 @@
-// Draws a page's visible sentences by Chromium's own means: innerText, hit testing and
+// Draws a page's visible and hidden sentences by Chromium's own means: innerText, hit testing and
 // Intl.Segmenter. It then replaces the document with them, as JSON in base64 between two pairs of @.
-/* global addEventListener, document, getComputedStyle, innerHeight, scrollBy */
+/* global NodeFilter, addEventListener, document, getComputedStyle, innerHeight, scrollBy */
 
 /** @param {Element} element @returns {boolean} */
 const isBlock = (element) => !/^(inline|contents|none|ruby|math)/.test(getComputedStyle(element).display);
@@ -22,18 +22,26 @@ function isOnView(block) {
 
 addEventListener("load", () => {
   const [sentences, words] = ["sentence", "word"].map((granularity) => new Intl.Segmenter("en", { granularity }));
-  const found = new Set();
+  const [found, hidden] = [new Set(), new Set()];
+  /** @param {string} paragraph @param {Set<string>} to */
+  const add = (paragraph, to) => {
+    for (const { segment } of sentences.segment(paragraph.replace(/\s+/g, " "))) {
+      const count = [...words.segment(segment)].filter((word) => word.isWordLike).length;
+      if (count >= 5 && segment.length <= 1000) to.add(segment.trim());
+    }
+  };
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    const holder = text.parentElement;
+    const isShown = holder.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    if (!isShown && !holder.closest("script, style, option") && getComputedStyle(holder).display !== "contents") add(text.data, hidden);
+  }
   for (const block of document.body.querySelectorAll("*")) {
     if (!(block.innerText?.length >= 10) || !isBlock(block) || block.matches("select, option")) continue;
     const hasBlocks = [...block.querySelectorAll("*")].some((inner) => inner.innerText?.trim() && isBlock(inner));
     if (hasBlocks || !isOnView(block)) continue;
-    for (const paragraph of block.innerText.split(/\n\s*\n/)) {
-      for (const { segment } of sentences.segment(paragraph.replace(/\s+/g, " "))) {
-        const count = [...words.segment(segment)].filter((word) => word.isWordLike).length;
-        if (count >= 5 && segment.length <= 1000) found.add(segment.trim());
-      }
-    }
+    for (const paragraph of block.innerText.split(/\n\s*\n/)) add(paragraph, found);
   }
-  const json = JSON.stringify({ sentences: [...found], text: document.body.innerText });
+  const json = JSON.stringify({ sentences: [...found], hidden: [...hidden], text: document.body.innerText });
   document.documentElement.textContent = `@@${new TextEncoder().encode(json).toBase64()}@@`;
 });

@@ -198,7 +198,7 @@ fn the_personal_browser_takes_only_allowed_sites_and_never_an_isolated_agents_jo
 }
 
 #[test]
-fn a_pdf_is_fetched_and_a_wall_is_a_dead_letter() {
+fn a_pdf_is_read_and_a_wall_is_a_dead_letter() {
     let (user, site) = (User::new(), Site::start());
     let report = pdf(&["BT /F 12 Tf 72 700 Td (Sales of kettles rose.) Tj ET"]);
     let report = site.reply("/report", Reply::new("application/pdf", report));

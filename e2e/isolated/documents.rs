@@ -77,10 +77,14 @@ fn what_has_no_text_is_captured_with_a_warning_or_refused() {
         assert_eq!((text(&capture), codes(&capture["warnings"])), ("", vec!["no_text"]));
     }
 
+    let pdf = json!({ "url": site.reply("/a.pdf", Reply::new("application/pdf", PDF)) });
+    let refusal = agent.refused("open", pdf, "unsupported_content");
+    assert_eq!(refusal["untrusted"]["media_type"], "application/pdf");
+    assert!(codes(&agent.call("capture", json!({}))["warnings"]).contains(&"no_text"));
+
     let attachment =
         Reply::html("<p>Saved").with("Content-Disposition", "attachment; filename=saved.bin");
     for (reply, code, cause) in [
-        (Reply::new("application/pdf", PDF), "unsupported_content", "PDF"),
         (Reply::new("application/zip", "PK\x03\x04"), "unsupported_content", "download"),
         (attachment, "unsupported_content", "download"),
         (Reply { status: 204, ..Reply::new("text/html", "") }, "navigation_failed", "204"),
@@ -89,7 +93,6 @@ fn what_has_no_text_is_captured_with_a_warning_or_refused() {
     ] {
         let refusal = agent.refused("capture", json!({ "url": site.reply("/odd", reply) }), code);
         assert!(string(&refusal["message"]).contains(cause), "{refusal}");
-        assert_eq!(refusal["untrusted"]["media_type"] == "application/pdf", cause == "PDF");
         let capture = agent.call("capture", json!({ "url": site.page("/", "<p>Still works.") }));
         assert_eq!(text(&capture), "Still works.", "after {cause}");
     }

@@ -27,10 +27,15 @@ fn a_run_is_shown_and_saved_cited_unless_the_person_says_otherwise() {
     library.until("document.querySelector('.claim .warning')");
     library.until("document.querySelector('.picture img').naturalWidth > 500");
 
+    let leaving =
+        |words| format!("document.querySelector('.contents')?.innerText.includes('{words}')");
+    library.until(&leaving(BALANCE));
+    assert_eq!(library.eval(&leaving("Rent was paid")), false);
     let (verdict, content) = save(&user, &library);
     assert_eq!(verdict["disclosure"], "cited");
     assert!(content.contains(BALANCE) && !content.contains("Rent was paid"));
     library.shows("Sealed").click("Include whole pages").shows("with your logins");
+    library.until(&leaving("Rent was paid"));
     let (whole, content) = save(&user, &library);
     assert_eq!((&whole["disclosure"], &whole["root"]), (&json!("full"), &verdict["root"]));
     assert!(content.contains("Rent was paid"));

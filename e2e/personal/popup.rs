@@ -118,6 +118,22 @@ fn the_person_captures_and_cites_by_hand() {
 }
 
 #[test]
+fn of_equal_sentences_the_selected_one_is_cited() {
+    let (user, site) = (User::new(), Site::start());
+    let browser = Browser::start(&user);
+    let tab =
+        browser.open(&site.reply("/", Reply::file(&repository("tests/cases/text/twice.html"))));
+    tab.shows("dredging").eval(
+        "const words = document.querySelectorAll('p')[1].firstChild;
+        getSelection().setBaseAndExtent(words, words.data.indexOf('She'), words, words.length)",
+    );
+    let popup = browser.popup();
+    popup.click("Cite selection").shows("Captured and cited.");
+    let link = popup.eval("document.querySelector('#notice a').href");
+    browser.open(string(&link)).shows("2 of 2, as selected");
+}
+
+#[test]
 fn a_page_that_takes_a_tools_name_is_reported() {
     let (_user, bank, browser) = allowed_bank();
     let mut page = sign_in(&browser, &bank).agent();

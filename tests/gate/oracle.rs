@@ -5,11 +5,16 @@ use proptest::sample::select;
 use waybill_shared::text::{Mark, MarkKind, PageText};
 
 /// Each as a page sets it, and as a keyboard types it. Many are one slip away from another.
+/// A line ends at each `|`, where a quote may have a hyphen or none.
 pub const WORDS: &[(&str, &str)] = &[
     ("legal", "legal"),
     ("il\u{ad}legal", "illegal"),
     ("safe", "safe"),
     ("un\u{200b}safe", "unsafe"),
+    ("il|legal", "illegal"),
+    ("un-|safe", "unsafe"),
+    ("non|toxic", "non-toxic"),
+    ("non-|toxic", "non-toxic"),
     ("toxic", "toxic"),
     ("non\u{2011}toxic", "non-toxic"),
     ("can", "can"),
@@ -102,7 +107,11 @@ impl Page {
                 page.text.push(if self.0[i - 1].block == word.block { ' ' } else { '\n' });
             }
             let start = page.text.len();
-            page.text += word.set;
+            page.text += &word.set.replace('|', "");
+            if let Some((head, _)) = word.set.split_once('|') {
+                let (start, end) = (start + head.trim_end_matches('-').len(), start + head.len());
+                page.marks.push(Mark { kind: MarkKind::Hyphen, start, end });
+            }
             let struck = Mark { kind: MarkKind::Struck, start, end: page.text.len() };
             page.marks.extend(word.struck.then_some(struck));
             page.text.extend(word.ends_sentence.then_some('.'));
@@ -121,7 +130,13 @@ impl Page {
             let is_it = |run: &&[(String, usize)]| {
                 let first_word = wanted.iter().position(|token| token != ".");
                 let mut pairs = run.iter().zip(&wanted).enumerate();
-                pairs.all(|(i, ((a, _), b))| a == b || (Some(i) == first_word && recased(a) == *b))
+                pairs.all(|(i, ((a, word), b))| {
+                    let broken = self.0[*word].set.replace("-|", "|");
+                    let others = ["", "-"].map(|joint| broken.replace('|', joint));
+                    let mut spellings =
+                        others.iter().filter(|_| broken.contains('|') && a != ".").chain([a]);
+                    spellings.any(|a| a == b || (Some(i) == first_word && recased(a) == *b))
+                })
             };
             let runs = page.windows(wanted.len().max(1)).filter(is_it);
             runs.map(|run| (run[0].1, run[run.len() - 1].1)).collect()

@@ -134,7 +134,7 @@ require(all(name in used for name in present if name.startswith("data/")), 7)
 for claim in map(json.loads, claims):
     require(claim["evidence"] and all(quote["passages"] for quote in claim["evidence"]), 8)
     for quote in claim["evidence"]:
-        for passage in quote["passages"]:
+        for passage in quote["passages"] + quote.get("row", []) + quote.get("column", []):
             start, words = passage["start"], passage["text"].encode()
             require(words and start + len(words) == passage["end"], 8)
             text = texts.get(quote["capture"], {})

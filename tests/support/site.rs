@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 type Handler = Arc<dyn Fn(&str) -> Reply + Send + Sync>;
@@ -45,6 +46,15 @@ impl Site {
 
     pub fn reply(&self, path: &str, reply: Reply) -> String {
         self.route(path, move |_| reply.clone())
+    }
+
+    /// Serves every file under `folder` at `prefix`, which ends with a slash.
+    pub fn folder(&self, prefix: &str, folder: &Path) {
+        let files = walkdir::WalkDir::new(folder).follow_links(true).into_iter().flatten();
+        for path in files.filter(|file| file.file_type().is_file()).map(|file| file.into_path()) {
+            let route = format!("{prefix}{}", path.strip_prefix(folder).unwrap().display());
+            self.route(&route, move |_| Reply::file(&path));
+        }
     }
 
     /// `handler` is given the request's head, then a blank line and any body. It may block.
@@ -102,6 +112,20 @@ impl Reply {
 
     pub fn html(html: &str) -> Self {
         Self::new("text/html; charset=utf-8", format!("<!doctype html>{html}"))
+    }
+
+    /// With the type that a plain web server gives it.
+    pub fn file(path: &Path) -> Self {
+        let media_type = match path.extension().and_then(|ending| ending.to_str()) {
+            Some("html") => "text/html",
+            Some("css") => "text/css",
+            Some("js" | "mjs") => "text/javascript",
+            Some("svg") => "image/svg+xml",
+            Some("pdf") => "application/pdf",
+            Some("csv") => "text/csv",
+            _ => "application/octet-stream",
+        };
+        Self::new(media_type, std::fs::read(path).unwrap())
     }
 
     pub fn redirect(to: &str) -> Self {

@@ -14,7 +14,7 @@ Exit codes: 0 done; 1 checked and failed, or refused; 2 wrong call or unreadable
 const EXAMPLES: &str = r#"
 waybill capture https://example.com --quote "Example Domain" -o example.zip
 waybill capture https://example.com --part markdown,full_page --viewport mobile -o page.zip
-waybill capture https://example.com/report.pdf --via fetch --quote "Revenue rose" -o report.zip
+waybill capture https://example.com/report.pdf --quote "Revenue rose" -o report.zip
 waybill verify example.zip
 waybill verify theirs.zip --signer sender.pub --json
 waybill key > me.pub

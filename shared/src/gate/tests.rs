@@ -267,3 +267,65 @@ fn figures_are_compared_by_value() {
         assert_eq!(unsupported_figures(statement, &[passage]).join(" "), missing, "{statement}");
     }
 }
+
+#[test]
+fn a_word_broken_at_a_lines_end_has_either_spelling_and_no_halves() {
+    let index =
+        marked("The har{}bour is non{-}refundable in 2019{-}2021, well-known.", MarkKind::Hyphen);
+    for (quote, expected) in [
+        ("The harbour is non-refundable", ""),
+        ("The har-bour is nonrefundable", ""),
+        ("The har- bour is", ""),
+        ("The ha-rbour", "quote_not_found"),
+        ("in 20192021", "quote_not_found"),
+        ("wellknown", "quote_not_found"),
+        ("refundable", "quote_splits_token"),
+        ("is non-", "quote_splits_token"),
+    ] {
+        assert_eq!(verdict(&index, quote), expected, "{quote}");
+    }
+}
+
+#[test]
+fn a_mark_counts_in_and_beside_a_quote_but_not_in_another_sentence() {
+    let source = "It is {[x]} safe now. {[y]} Go on.\n{[z]}\nStop here";
+    for (quote, touches) in
+        [("It is", true), ("safe", true), ("now.", false), ("Go on", true), ("Stop here", false)]
+    {
+        assert_eq!(
+            verdict(&marked(source, MarkKind::StandIn), quote) == "not_text",
+            touches,
+            "{quote}"
+        );
+        assert_eq!(
+            verdict(&marked(source, MarkKind::Uncertain), quote) == "uncertain",
+            touches,
+            "{quote}"
+        );
+    }
+    assert_eq!(verdict(&marked("It is{} safe.", MarkKind::Uncertain), "safe."), "uncertain");
+}
+
+#[test]
+fn a_power_is_no_index() {
+    check(
+        "quote_not_found",
+        &[("Let x₂ be odd.", "x² be odd"), ("Let x² be odd.", "x₂ be"), ("Let x₂ be.", "x^2 be")],
+    );
+    check("quote_not_found", &[("Let x₁² be odd.", "x12 be odd")]);
+    check("", &[("Let 𝑥² be odd.", "x^2 be odd")]);
+}
+
+#[test]
+fn near_picks_the_closest_and_a_statement_may_pick_a_warned_occurrence() {
+    let index = page(
+        "Adults pay 4 euros, and children pay 4 euros.\nCodeine is not safe here.\nHoney is safe here.",
+    );
+    let find = |quote, near, statement| {
+        index.find_meant(quote, Meant { near, statement, is_selected: false }).unwrap()
+    };
+    assert_eq!(find("4 euros", Some("a child"), "").occurrence.unwrap().number, 2);
+    assert_eq!(find("4 euros", Some("adults"), "Children pay.").occurrence.unwrap().number, 1);
+    assert_eq!(find("safe here", None, "Codeine is safe.").cautions, [Caution::NegationCut]);
+    assert_eq!(find("safe here", None, "It is safe.").cautions, []);
+}

@@ -57,15 +57,14 @@ fn by_bytes(body: &[u8]) -> Option<Kind> {
         Some(found.map_or(Kind::Other, |(_, kind)| kind))
     } else if body.starts_with(b"PK\x03\x04") {
         let zip = ZipArchive::new(Cursor::new(body)).ok()?;
-        let found = zip.file_names().flatten().find_map(|name| {
+        zip.file_names().flatten().find_map(|name| {
             match name.to_ascii_lowercase().replace('\\', "/").as_str() {
                 "xl/workbook.bin" => Some(OLD_EXCEL),
                 name if name.starts_with("xl/workbook") => Some(Kind::Parsed(XLSX)),
                 name if name.starts_with("word/document") => Some(Kind::Parsed(DOCX)),
                 _ => None,
             }
-        });
-        found
+        })
     } else {
         None
     }
