@@ -15,8 +15,12 @@ fn auto_takes_a_browser_only_for_a_page_that_needs_one() {
         let status = if head.contains("waybill/") { 403 } else { 200 };
         Reply { status, ..Reply::html("<p>For browsers.") }
     });
+    site.reply("/linked.css", Reply::new("text/css", "b { display: none }"));
+    let linked =
+        site.page("/linked", "<link rel=stylesheet href=linked.css><p>It is <b>not </b>open.");
     for (url, source, words) in [
         (&plain, "http_fetch", "Served whole."),
+        (&linked, "isolated_browser", "It is open."),
         (&shell, "isolated_browser", "Drawn by a script."),
         (&choosy, "isolated_browser", "For browsers."),
     ] {

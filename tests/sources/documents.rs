@@ -13,7 +13,7 @@ fn html_gives_the_text_that_its_markup_shows() {
         <h1>Menu</h1><p>Tea costs <s>$9</s> $7<span hidden> alpha</span>.<sup><a href="#n">1</a></sup> Cups hold 10<sup>2</sup> ml.
         <p class=gone>bravo<p style="FONT-SIZE:0px">charlie<div id=also><p>delta</div>
         <p class="tab on">Open tab<p class=tab>echo</p><details><summary>More</summary>foxtrot</details>
-        <script>golf</script><template>golf</template><noscript>golf</noscript><!-- golf -->
+        <script type=application/json>golf</script><template>golf</template><noscript>golf</noscript><!-- golf -->
         <table><tr><td><p>Size<td>Price<tr><td>Large<td>$8</table>"##;
     let mut agent = user.isolated_agent(&[&site.origin]);
     let page = agent.call("capture", fetch(&site.page("/", html)));

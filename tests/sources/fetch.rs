@@ -33,6 +33,18 @@ fn a_page_is_fetched_cited_and_labelled_without_a_browser() {
 }
 
 #[test]
+fn without_a_browser_auto_keeps_a_page_in_doubt_and_says_why() {
+    let (user, site) = (User::new(), Site::start());
+    let url = site.page("/", "<link rel=stylesheet href=a.css><p>The pier is open.");
+    let flags = ["mcp", "--isolated", "--strict-network", "--allow", &site.origin];
+    let mut agent = Agent::start(user.command(&flags).env("WAYBILL_BROWSER", "absent"));
+    let capture = agent.call("capture", json!({ "url": url, "via": "auto" }));
+    assert_eq!([string(&capture["source"]), text(&capture)], ["http_fetch", "The pier is open."]);
+    assert!(string(&capture["warnings"][0]["message"]).contains("sheet that was not fetched"));
+    assert_ne!(agent.cite(&capture, "The pier is open.").unwrap()["warnings"], json!([]));
+}
+
+#[test]
 fn every_hop_must_be_allowed() {
     let (user, site, other) = (User::new(), Site::start(), Site::start());
     let outside = other.page("/", "<p>Elsewhere");

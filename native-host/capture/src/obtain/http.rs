@@ -13,6 +13,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::web;
 
 use super::credential::Credential;
+use super::document::Directions;
 
 const MAX_REDIRECTS: usize = 10;
 const MAX_BODY: u64 = 32 << 20;
@@ -43,6 +44,7 @@ pub struct Reply {
     /// The `Content-Disposition` header, or empty.
     pub disposition: String,
     pub body: Vec<u8>,
+    pub directions: Directions,
     /// Whether the last request carried the credential.
     pub is_authorized: bool,
 }
@@ -131,6 +133,10 @@ fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
     let (status, content_type) = (response.status().as_u16(), header(&response, "content-type"));
     let disposition = header(&response, "content-disposition");
     let encoding = header(&response, "content-encoding").to_ascii_lowercase();
+    let policies = response.headers().get_all("content-security-policy").iter();
+    let policies: Vec<_> = policies.map(|own| String::from_utf8_lossy(own.as_bytes())).collect();
+    let directions =
+        Directions { refresh: header(&response, "refresh"), policy: policies.join(",") };
     let sent = response.into_body().into_reader();
     // None is asked for, but archives and object stores send what they hold.
     let plain: Box<dyn Read> = match encoding.trim() {
@@ -147,7 +153,7 @@ fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
         let message = format!("the reply of {} has more than 32 MiB", url.origin());
         return Err(Refusal::new(Code::TooLarge, message, "Ask for a smaller document."));
     }
-    Ok(Reply { url, status, content_type, disposition, body, is_authorized: false })
+    Ok(Reply { url, status, content_type, disposition, body, directions, is_authorized: false })
 }
 
 fn header(response: &Response<Body>, name: &str) -> String {

@@ -14,6 +14,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::net::WebUrl;
+use waybill_shared::text::MarkKind;
 
 pub use self::credential::{Api, Credential};
 pub use self::http::{Client, Failure, Proxy, Reply};
@@ -61,4 +62,10 @@ pub fn wants_browser(capture: &NewCapture) -> bool {
         || (is_html && text.is_empty())
         || (text.len() < SHELL_TEXT.max(capture.page.hidden.len() / 4)
             && capture.files.iter().any(has_script))
+}
+
+/// Whether it is fetched HTML of which a browser may show other words than were read.
+pub fn is_in_doubt(capture: &NewCapture) -> bool {
+    capture.files.iter().any(|file| file.artifact.name == document::RAW_HTML)
+        && capture.page.marks.iter().any(|mark| mark.kind == MarkKind::Uncertain)
 }

@@ -34,7 +34,10 @@ pub fn capture_of(
 ) -> Result<NewCapture, Refusal> {
     let captured_at = clock::rfc3339();
     let name = file_name::of(&reply.disposition, &reply.url);
-    let (document, raw) = document::read(&reply.content_type, &name, reply.body, patience)?;
+    let (mut document, raw) = document::read(&reply.content_type, &name, reply.body, patience)?;
+    if raw.artifact.name == document::RAW_HTML {
+        reply.directions.apply(reply.url.as_str(), &raw.content, &mut document);
+    }
     let mut warnings = document.warnings;
     if reply.status >= 400 {
         let message = format!("The server answered with HTTP status {}.", reply.status);

@@ -47,6 +47,13 @@ pub fn obtain(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
             fetched if via == Via::Auto && is_worth_a_browser(fetched.as_ref()) => {
                 browse(call, input)
             }
+            Ok(fetched) if via == Via::Auto && obtain::is_in_doubt(&fetched) => {
+                match browse(call, input) {
+                    // The copy says what is in doubt, and so is better than none.
+                    Err(refusal) if refusal.code == Code::BrowserUnavailable => Ok(fetched.into()),
+                    browsed => browsed,
+                }
+            }
             fetched => fetched.map(Taken::from),
         },
     };
@@ -99,11 +106,12 @@ fn earlier(
     let parts = input.parts.as_deref().unwrap_or(usual_parts);
     let (workspace, allow) = (&call.session.terms.workspace, &call.session.allowed());
     let wanted = Wanted { workspace, url, sources, parts, allow };
-    let is_shell = |earlier: &NewCapture| {
-        earlier.provenance.source == Provenance::FETCH && obtain::wants_browser(earlier)
+    let falls_short = |earlier: &NewCapture| {
+        earlier.provenance.source == Provenance::FETCH
+            && (obtain::wants_browser(earlier) || obtain::is_in_doubt(earlier))
     };
     let earlier = call.read(|tx| reuse::find(tx, &wanted))?;
-    Ok(earlier.filter(|earlier| via != Via::Auto || !is_shell(earlier)))
+    Ok(earlier.filter(|earlier| via != Via::Auto || !falls_short(earlier)))
 }
 
 /// The archive's copy. Without one, what the page itself came to, and why.

@@ -9,7 +9,6 @@ mod office;
 mod pdf;
 mod reader;
 mod rows;
-mod sheet;
 
 use std::time::Duration;
 
@@ -20,6 +19,7 @@ use waybill_shared::text::PageText;
 
 use self::content::{Document, MAX_TEXT, no_text};
 use self::kind::Kind;
+pub use self::html::Directions;
 pub use self::reader::{ROLE, serve};
 use crate::media_type::extension;
 

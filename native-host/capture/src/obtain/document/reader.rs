@@ -86,7 +86,7 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
         DOCX => office::docx::read(&bytes),
         XLSX => office::xlsx::read(&bytes),
         PDF => pdf::read(&bytes),
-        _ => Ok(html::read(&super::charset::decode(content_type.trim(), &bytes, true))),
+        _ => Ok(html::read(content_type.trim(), &bytes)),
     };
     io::stdout().write_all(&serde_json::to_vec(&read)?)?;
     io::stdout().flush()

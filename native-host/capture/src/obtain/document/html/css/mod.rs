@@ -1,0 +1,26 @@
+//! Style sheets, and the values that they give each element on a light screen of 1280 × 800.
+
+mod cascade;
+mod colour;
+mod computed;
+mod condition;
+mod hints;
+mod index;
+mod layer;
+mod length;
+mod matching;
+mod precedence;
+mod property;
+mod selector;
+mod sheet;
+mod shorthand;
+mod value;
+mod variables;
+
+pub use self::cascade::Cascade;
+pub use self::computed::Computed;
+pub use self::condition::media;
+pub use self::length::WIDTH;
+pub use self::property::Property;
+pub use self::selector::{Name, Pseudo};
+pub use self::value::{Part, written};
