@@ -9,6 +9,7 @@ use super::doubt::{self, Doubt};
 use super::survey::restricts_styles;
 
 /// The headers that tell a browser how to show a page. Each is empty if it was not sent.
+#[derive(Default)]
 pub struct Directions {
     pub refresh: String,
     /// Every `Content-Security-Policy`, with commas between them.
