@@ -9,6 +9,9 @@
   /** Only these and custom elements can have a shadow root, and asking the browser is slow. */
   const HOSTS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
 
+  /** In pixels. A lower box that scrolls is a field or a list of choices. */
+  const MIN_PANE = 200;
+
   /** @type {Probe["getter"]} */
   const getter = (prototype, name) =>
     Function.prototype.call.bind(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
@@ -29,7 +32,7 @@
     everywhere(":not(html, textarea, select, span, a)").filter(
       (box) =>
         box !== document.scrollingElement &&
-        box.clientHeight >= innerHeight / 4 &&
+        box.clientHeight >= MIN_PANE &&
         box.scrollHeight > box.clientHeight + 20 &&
         /auto|scroll/.test(getComputedStyle(box).overflowY) &&
         // The body's overflow is the viewport's, unless the root has its own.

@@ -9,9 +9,6 @@
   /** These have a box of their own, even when they are inline. */
   const REPLACED = new Set("img video audio canvas iframe frame object embed fencedframe input select textarea button".split(" "));
 
-  /** The first family of a font whose letters are pictures. */
-  const SYMBOLIC = /^"?[^,]*(\bicons?\b|material ?(icons|symbols)|awesome|w(eb|ing)dings|dingbats)/i;
-
   /** @type {OffscreenCanvasRenderingContext2D | null} */
   let canvas = null;
 
@@ -115,7 +112,7 @@
       textDecorationLine: css.textDecorationLine,
       verticalAlign: display.startsWith("inline") ? css.verticalAlign : "baseline",
       listStyleType: display.includes("list-item") ? css.listStyleType : "",
-      symbolic: hasWords && tag !== "p" && SYMBOLIC.test(css.fontFamily),
+      fontFamily: hasWords ? css.fontFamily.split(",", 1)[0].slice(0, 100).toWellFormed() : "",
     };
   }
 

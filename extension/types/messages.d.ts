@@ -17,24 +17,29 @@ interface Answers {
   Inspect: Answer<{ node: number | null; scroll: "never" | "if_need_be" | "always"; inner: [number, number] | null; }, string | null>;
   /** None where the page has no WebMCP. */
   ListTools: Answer<{ }, Array<{ name: string; description: string; schema: string; read_only: boolean; }> | null>;
-  Listen: Answer<{ }, { loading: boolean; scripted: boolean; blank: boolean; quietFor: number; animations: Array<number>; title: string; contentType: string; httpStatus?: number | null; }>;
+  Listen: Answer<{ }, { loading: boolean; scripted: boolean; blank: boolean; quietFor: number; animations: Array<number>; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
   /** Scrolls, if it is told where to, and answers once that has been drawn. */
-  Measure: Answer<{ to: [number, number] | null; }, { width: number; height: number; scrolled: [number, number]; }>;
+  Measure: Answer<{ to: [number, number] | null; }, { inPanes: number; width: number; height: number; scrolled: [number, number]; }>;
   /** Its `<meta>` elements and JSON-LD, as JSON. */
   Metadata: Answer<{ }, string>;
+  PutBack: Answer<{ sections: boolean; }, void>;
   /** Posts `nonce` to its frames, and waits for `parent_nonce` if it is one itself. */
-  Read: Answer<{ walk: "content" | "controls" | "glance"; nonce: string; parentNonce: string | null; openRootsOnly: boolean; }, { slot?: number | null; facts: string; }>;
+  Read: Answer<{ walk: "content" | "controls" | "markup" | "glance"; nonce: string; parentNonce: string | null; openRootsOnly: boolean; }, { slot?: number | null; facts: string; }>;
   ReadBack: Answer<{ node: number; wanted: string; }, { text?: string | null; same: boolean; }>;
   Release: Answer<{ }, void>;
   ReleaseVideo: Answer<{ }, void>;
   /** The requests that the document itself remembers, as JSON. */
   Resources: Answer<{ }, string>;
   Scroll: Answer<{ node: number | null; direction: "down" | "up" | "left" | "right" | "top" | "bottom" | null; }, { x: number; y: number; max_x: number; max_y: number; moved: boolean; }>;
+  /** Scrolls the page or one of its panes on by most of a screen, and says whether anything moved. */
+  ScrollOn: Answer<{ }, boolean>;
   /** The same JSON, without what its password and card fields hold. */
   Scrub: Answer<{ text: string; }, string>;
   Selection: Answer<{ }, string>;
   /** Answered once the page has had its turn. */
   Testify: Answer<{ }, { landed?: boolean; changed?: boolean; leaving?: boolean; download?: boolean; stopped?: boolean; chooser?: number | null; holds?: { text?: string | null; same: boolean; } | null; }>;
+  /** Opens the `<details>` that it has not met before, and says whether any was closed. */
+  Unfold: Answer<{ }, boolean>;
   /** That of the largest, in pixels. */
   VideoArea: Answer<{ }, number>;
   /** Goes to a moment, by seeking or else by playing. */

@@ -53,16 +53,16 @@ fn a_pdf_is_quoted_across_its_wrapped_lines() {
     let (user, site) = (User::new(), Site::start());
     let file = pdf(&[
         TWO_LINES,
-        "BT /Absent 12 Tf (Lost) Tj ET",
+        "q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID A EI Q",
         "BT /F 12 Tf 72 700 Td (The end.) Tj ET",
     ]);
     let url = site.reply("/report", Reply::new("application/octet-stream", file.clone()));
     let mut agent = user.isolated_agent(&[&site.origin]);
     let capture = agent.call("capture", json!({ "url": url, "via": "auto" }));
     assert_eq!(capture["untrusted"]["title"], "Annual report");
-    assert_eq!(codes(&capture["warnings"]), ["no_layout", "pages_unread"]);
+    assert_eq!(codes(&capture["warnings"]), ["pages_unread"]);
     assert_eq!(agent.cite(&capture, "reached $4.7 million").unwrap()["warnings"], json!([]));
-    agent.cite(&capture, "The end").unwrap();
+    assert_eq!(agent.cite(&capture, "The end").unwrap()["places"][0]["page"], 3);
     let bag = sealed(&user, &mut agent);
     assert_eq!(std::fs::read(bag.path("data/captures/001-127.0.0.1/response.pdf")).unwrap(), file);
 }
@@ -72,7 +72,7 @@ fn a_bad_document_costs_only_its_own_call() {
     let (user, site) = (User::new(), Site::start());
     let mut agent = user.isolated_agent(&[&site.origin]);
     let whole = pdf(&[TWO_LINES]);
-    for file in [b"%PDF-1.7 nothing".to_vec(), whole[..200].to_vec(), pdf(&["/X Do"]), pdf(&[])] {
+    for file in [b"%PDF-1.7 nothing".to_vec(), whole[..200].to_vec(), pdf(&[])] {
         let url = site.reply("/", Reply::new("application/pdf", file));
         agent.refused("capture", fetch(&url), "unsupported_content");
     }

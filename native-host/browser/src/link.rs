@@ -52,7 +52,7 @@ impl Link {
                 // Whoever waited for a message may have gone.
                 match frames::read(&mut reader) {
                     Ok(ToHost::Done { id, outcome }) => {
-                        listening.stop_waiting(id).map(|caller| caller.send(outcome));
+                        listening.stop_waiting(id).map(|caller| caller.send(outcome).ok());
                     }
                     Ok(ToHost::Ask { id, question }) => drop(asked.send((id, Some(question)))),
                     Ok(ToHost::Cancel { id }) => drop(asked.send((id, None))),

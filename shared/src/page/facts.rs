@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::geometry::{Colour, Rect};
 use crate::element::Choice;
+use crate::text::is_private;
 
 /// A document with the documents of its frames, by slot.
 #[derive(Debug)]
@@ -227,9 +228,9 @@ pub struct Style {
     /// Only of a list item.
     #[serde(default)]
     pub list_style_type: String,
-    /// Its font draws pictures for letters.
+    /// The first of them.
     #[serde(default)]
-    pub symbolic: bool,
+    pub font_family: String,
 }
 
 impl Default for Style {
@@ -259,12 +260,24 @@ impl Default for Style {
             text_decoration_line: "none".into(),
             vertical_align: "baseline".into(),
             list_style_type: String::new(),
-            symbolic: false,
+            font_family: String::new(),
         }
     }
 }
 
 impl Style {
+    /// Whether `text` is drawn as pictures: by private-use characters, by a font of dingbats, or by
+    /// one that turns a name into an icon.
+    pub(super) fn draws_symbols_for(&self, text: &str) -> bool {
+        let family = self.font_family.to_ascii_lowercase();
+        let is_among = |names: [&str; 3]| names.iter().any(|name| family.contains(name));
+        !text.is_empty()
+            && (text.chars().all(is_private)
+                || is_among(["wingdings", "webdings", "dingbats"])
+                || (!text.contains(' ')
+                    && is_among(["material icons", "material symbols", "google symbols"])))
+    }
+
     pub fn is_out_of_flow(&self) -> bool {
         matches!(self.position.as_str(), "absolute" | "fixed")
     }

@@ -16,7 +16,7 @@ mod sight;
 mod tree;
 mod unshown;
 
-pub use compose::{compose, is_footnote};
+pub use compose::compose;
 pub use controls::{Control, Survey, has_consent_overlay, list};
 pub use facts::{Counters, Element, Facts, Frame, Node, Style};
 pub use geometry::Colour;

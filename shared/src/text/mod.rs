@@ -143,3 +143,14 @@ pub(crate) const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋";
 pub(crate) fn shift(c: char, forms: &str) -> Option<char> {
     forms.chars().nth("0123456789+-−–".chars().position(|plain| plain == c)?)
 }
+
+/// Tells a footnote mark from an exponent, an ordinal ending or a price's cents.
+pub fn is_footnote(before: &str, run: &str, linked: bool) -> bool {
+    let bracketed = run.starts_with('[') && run.ends_with(']');
+    let symbols = run.chars().all(|c| "*†‡§¶".contains(c));
+    let short = run.chars().filter(|c| c.is_alphabetic()).count() <= 1;
+    let after_clause = before.ends_with(['.', ',', ';', ':', '!', '?', '"', '”', '’', ']', '。']);
+    bracketed
+        || symbols
+        || (short && (after_clause || (linked && !before.ends_with(char::is_numeric))))
+}

@@ -72,8 +72,15 @@ fn read_document(
     };
     let refusal = not_a_page(&essence(&content_type).unwrap_or_default());
     let asked = input.url.clone().unwrap_or_else(|| url.clone());
-    let reply =
-        Reply { url, status: 200, content_type, disposition, body: bytes, directions: Default::default(), is_authorized: false };
+    let reply = Reply {
+        url,
+        status: 200,
+        content_type,
+        disposition,
+        body: bytes,
+        directions: Default::default(),
+        is_authorized: false,
+    };
     let (source, patience) = (call.session.source(), call.session.config.fetch.patience());
     let mut capture = obtain::capture_of(&asked, reply, source, obtained, patience)?;
     // A link that works only once may answer with a page the second time.

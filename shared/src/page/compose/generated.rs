@@ -5,7 +5,7 @@ use super::{Composer, Look, gap};
 use crate::page::drawn::{Formula, Generated};
 use crate::page::facts::{Node, Style};
 use crate::page::tree::Tree;
-use crate::text::{Gap, MarkKind, Spacing, is_private};
+use crate::text::{Gap, MarkKind, Spacing};
 
 const OPENING: &str = "\"'`“„‘‚«‹([{";
 /// How many nodes are searched for the next word.
@@ -16,7 +16,7 @@ impl Composer<'_> {
     pub(super) fn generated(&mut self, tree: &Tree, at: usize, generated: &Generated, look: &Look) {
         let Some((element, style)) = tree.element(at).zip(look.style) else { return };
         let (text, bare) = (generated.text.as_str(), generated.text.trim());
-        let is_symbol = !bare.is_empty() && (style.symbolic || bare.chars().all(is_private));
+        let is_symbol = style.draws_symbols_for(bare);
         if generated.has_picture || is_symbol {
             let symbol = Picture::symbol(look.holder, "");
             let noun = if is_symbol { symbol.noun } else { "picture" };

@@ -7,7 +7,6 @@ mod tables;
 
 use self::pictures::Picture;
 use self::shift::Shift;
-pub use self::shift::is_footnote;
 use self::tables::Part;
 use super::drawn::{self, Drawn};
 use super::facts::{Element, Node, Style};
@@ -15,7 +14,7 @@ use super::geometry::Rect;
 use super::sight::Seen;
 use super::tree::Tree;
 use crate::gate::is_word;
-use crate::text::{Gap, Mark, MarkKind, PageText, Spacing, Writer, is_private};
+use crate::text::{Gap, Mark, MarkKind, PageText, Spacing, Writer, is_footnote};
 
 /// The most nodes in an exponent.
 const MAX_EXPONENT: usize = 30;
@@ -279,7 +278,7 @@ impl<'a> Composer<'a> {
             return;
         };
         let bare = text.trim();
-        if !bare.is_empty() && (style.symbolic || bare.chars().all(is_private)) {
+        if style.draws_symbols_for(bare) {
             let symbol = Picture::symbol(look.holder, bare);
             return self.picture(tree, at, &symbol, &Look { gap: Gap::None, ..*look });
         }

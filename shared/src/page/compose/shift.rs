@@ -55,14 +55,3 @@ pub(super) fn exponent(before: &str, run: &str) -> Option<String> {
     let is_simple = run.chars().count() == 1;
     (is_base && is_algebra).then(|| if is_simple { format!("^{run}") } else { format!("^({run})") })
 }
-
-/// Tells a footnote mark from an exponent, an ordinal ending or a price's cents.
-pub fn is_footnote(before: &str, run: &str, linked: bool) -> bool {
-    let bracketed = run.starts_with('[') && run.ends_with(']');
-    let symbols = run.chars().all(|c| "*†‡§¶".contains(c));
-    let short = run.chars().filter(|c| c.is_alphabetic()).count() <= 1;
-    let after_clause = before.ends_with(['.', ',', ';', ':', '!', '?', '"', '”', '’', ']', '。']);
-    bracketed
-        || symbols
-        || (short && (after_clause || (linked && !before.ends_with(char::is_numeric))))
-}

@@ -18,8 +18,8 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::PageText;
 
 use self::content::{Document, MAX_TEXT, no_text};
-use self::kind::Kind;
 pub use self::html::Directions;
+use self::kind::Kind;
 pub use self::reader::{ROLE, serve};
 use crate::media_type::extension;
 

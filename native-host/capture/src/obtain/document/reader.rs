@@ -82,9 +82,9 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     io::stdin().read_line(&mut content_type)?;
     io::stdin().read_to_end(&mut bytes)?;
     let read = match kind {
-        CSV => delimited::read(content_type.trim(), &bytes),
-        DOCX => office::docx::read(&bytes),
-        XLSX => office::xlsx::read(&bytes),
+        CSV => delimited::read(content_type.trim(), &bytes).map_err(String::from),
+        DOCX => office::docx::read(&bytes).map_err(String::from),
+        XLSX => office::xlsx::read(&bytes).map_err(String::from),
         PDF => pdf::read(&bytes),
         _ => Ok(html::read(content_type.trim(), &bytes)),
     };

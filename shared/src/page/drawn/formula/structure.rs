@@ -118,6 +118,11 @@ impl<'a> Reader<'_, 'a> {
         if self.source == Source::Svg {
             if matches!(name.as_str(), "msqrt" | "mroot") {
                 children.retain(|child| child.name != "mo" || !child.text.contains(['√', '⎷']));
+                // An index is the smaller, and is drawn first or last by the version.
+                let is_small = |child: &Expression| {
+                    child.attr("transform").is_some_and(|how| how.contains("scale"))
+                };
+                children.sort_by_key(|child| name == "mroot" && is_small(child));
             }
             if let ("msubsup" | "munderover", [_, scripts @ ..]) =
                 (name.as_str(), &mut children[..])

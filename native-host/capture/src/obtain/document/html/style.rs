@@ -7,10 +7,6 @@ use waybill_shared::page::Style;
 use super::css::Property::{self, *};
 use super::css::{Computed, Part, written};
 
-/// Words in the names of fonts that draw pictures for letters.
-const SYMBOLIC: [&str; 6] =
-    ["wingdings", "webdings", "dingbats", "icon", "awesome", "material symbols"];
-
 /// Each style once.
 #[derive(Default)]
 pub struct Styles {
@@ -57,13 +53,12 @@ fn style(css: &Computed) -> Style {
         } else {
             String::new()
         },
-        symbolic: is_symbolic(css),
+        font_family: first_family(css),
         ..initial
     }
 }
 
-fn is_symbolic(css: &Computed) -> bool {
+fn first_family(css: &Computed) -> String {
     let first = css.parts(FontFamily).split(|part| *part == Part::Sign(',')).next();
-    let name = written(first.unwrap_or_default()).to_ascii_lowercase();
-    name.trim_matches('"') == "symbol" || SYMBOLIC.iter().any(|word| name.contains(word))
+    written(first.unwrap_or_default())
 }

@@ -76,6 +76,7 @@ fn the_declaration_that_takes_precedence_holds() {
         <style>@layer a{p{display:none!important}} #a{display:block!important}</style><p id=a>gone
         <style>@layer a{p{display:none} @layer b{#a{display:block}}}</style><p id=a>gone
         <style>@layer a{p{display:none}} p{display:block} .a{display:revert-layer} .b{display:revert}</style><p class=a>gone<p class=b>seen
+        <p hidden style="display:revert-layer!important; display:block">maybe<p>seen
         <style>p{display:none} .a{all:unset}</style><p>gone<p class=a>seen
         <style>p{display:none; display:bogus; display:-moz-box; display:block\9; *display:block}</style><p>gone
         <style>p{font-size:0; font-size:16} p,p::-moz-x{font-size:16px}</style><p>gone

@@ -2,7 +2,7 @@
 
 use hayro_interpret::kurbo::Rect;
 
-use super::glyph::{Face, Glyph, between};
+use super::glyph::{Face, Glyph, Sight, between};
 use super::rows::{Row, SPACE};
 use super::words::{plain, spell};
 
@@ -25,7 +25,19 @@ pub fn fold(runs: Vec<Row>, rules: &[Rect]) -> Vec<Row> {
             runs[parts[0]] = Some(Row::new(vec![sign]));
         }
     }
-    runs.into_iter().flatten().collect()
+    let mut runs: Vec<_> = runs.into_iter().flatten().collect();
+    // Where no bar was found for a root, nothing says how far it reaches.
+    let folded =
+        runs.iter().flat_map(|run| &run.glyphs).filter(|it| matches!(it.face, Face::Formula(_)));
+    let starts: Vec<_> = folded.map(|sign| (sign.left, sign.baseline)).collect();
+    for root in runs.iter_mut().flat_map(|run| &mut run.glyphs).filter(|it| it.text() == "√") {
+        let is_next =
+            |&(x, y): &(f64, f64)| (x - root.right).hypot(y - root.baseline) < 0.5 * root.size;
+        if !starts.iter().any(is_next) {
+            root.sight = root.sight.max(Sight::Doubtful);
+        }
+    }
+    runs
 }
 
 /// The runs that a bar holds together, and the sign for them.

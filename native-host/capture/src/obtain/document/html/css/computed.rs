@@ -66,7 +66,9 @@ impl Computed {
                 let declared = declares.then_some(&*own.variables);
                 let mut substitution = Substitution::new(registry, element, declared);
                 let parts = substitution.apply(value, &own.variables, 0);
-                own.is_doubtful |= substitution.is_doubtful;
+                let reverts =
+                    matches!(parts.as_deref(), Some([only]) if only.is("revert revert-layer"));
+                own.is_doubtful |= substitution.is_doubtful || reverts;
                 let at = longhands(name).iter().position(|longhand| *longhand == property)?;
                 expand(name, &parts?, false)?.into_iter().nth(at)
             });

@@ -78,69 +78,77 @@ pub struct Winners<'a> {
     pub contested: Vec<Property>,
 }
 
+type Values<'a> = [Option<Winner<'a>>];
+
 impl<'a> Winners<'a> {
     pub fn among(matches: &mut [Match<'a>]) -> Self {
         let properties = vec![None; Property::ALL.len()];
         let mut winners = Self { properties, variables: HashMap::new(), contested: Vec::new() };
-        let mut rivals = Vec::new();
-        // What was there before the present layer and the page's styles began, to revert to.
-        let (mut before_layer, mut before_page) = (Vec::new(), Vec::new());
-        for is_important in [false, true] {
-            if is_important {
-                matches.sort_by_key(|own| {
-                    (
-                        Reverse(own.origin),
-                        own.layer.is_none(),
-                        Reverse(own.layer),
-                        own.specificity,
-                        own.order,
-                    )
-                });
-            } else {
-                matches.sort_by_key(|own| {
-                    (own.origin, own.layer.is_none(), own.layer, own.specificity, own.order)
-                });
-            }
-            for layer in matches
-                .chunk_by(|one, other| (one.origin, one.layer) == (other.origin, other.layer))
-            {
-                before_layer.clone_from(&winners.properties);
-                if before_page.is_empty() && layer[0].origin != Origin::Browser {
-                    before_page.clone_from(&winners.properties);
+        matches.sort_by_key(|own| {
+            (own.origin, own.layer.is_none(), own.layer, own.specificity, own.order)
+        });
+        let (browser, page) =
+            matches.split_at(matches.partition_point(|own| own.origin == Origin::Browser));
+        browser.iter().for_each(|own| winners.take(own, false, &[], Some(&[])));
+        let before_page = winners.properties.clone();
+        for layer in
+            page.chunk_by(|one, other| (one.origin, one.layer) == (other.origin, other.layer))
+        {
+            let before_layer = winners.properties.clone();
+            layer
+                .iter()
+                .for_each(|own| winners.take(own, false, &before_page, Some(&before_layer)));
+        }
+        // Among important declarations, origins and layers rank the other way round.
+        matches.sort_by_key(|own| {
+            (
+                Reverse(own.origin),
+                own.layer.is_none(),
+                Reverse(own.layer),
+                own.specificity,
+                own.order,
+            )
+        });
+        matches.iter().for_each(|own| winners.take(own, true, &before_page, None));
+        winners
+    }
+
+    /// Lets declarations beat those taken so far. `revert` and `revert-layer` go back to the
+    /// earlier values, and leave doubt where those are not known.
+    fn take(
+        &mut self,
+        own: &Match<'a>,
+        is_important: bool,
+        before_page: &Values<'a>,
+        before_layer: Option<&Values<'a>>,
+    ) {
+        let declarations = own.declarations.iter().filter(|one| one.is_important == is_important);
+        for Declaration { target, value, .. } in declarations {
+            let (property, name) = match target {
+                Target::Property(property) => (*property, None),
+                Target::Pending(property, name) => (*property, Some(&**name)),
+                Target::Variable(name) => {
+                    self.declare(name, value, own.is_doubtful);
+                    continue;
                 }
-                for own in layer {
-                    for declaration in
-                        own.declarations.iter().filter(|one| one.is_important == is_important)
-                    {
-                        let value = &declaration.value;
-                        let (property, name) = match &declaration.target {
-                            Target::Property(property) => (*property, None),
-                            Target::Pending(property, name) => (*property, Some(&**name)),
-                            Target::Variable(name) => {
-                                winners.declare(name, value, own.is_doubtful);
-                                continue;
-                            }
-                        };
-                        let earlier =
-                            |values: &[Option<Winner<'a>>]| values.get(property as usize)?.clone();
-                        let winner = match &value[..] {
-                            [only] if only.word() == Some("revert") => earlier(&before_page),
-                            [only] if only.word() == Some("revert-layer") => earlier(&before_layer),
-                            _ => Some(Winner(value, name)),
-                        };
-                        if !own.is_doubtful {
-                            rivals.retain(|rival| *rival != property);
-                            winners.properties[property as usize] = winner;
-                        } else if winners.properties[property as usize] != winner
-                            && !rivals.contains(&property)
-                        {
-                            rivals.push(property);
-                        }
-                    }
+            };
+            let earlier = |values: &Values<'a>| values.get(property as usize)?.clone();
+            let winner = match value.first().and_then(Part::word) {
+                Some("revert") => Some(earlier(before_page)),
+                Some("revert-layer") => before_layer.map(earlier),
+                _ => Some(Some(Winner(value, name))),
+            };
+            let held = &mut self.properties[property as usize];
+            match winner {
+                Some(winner) if !own.is_doubtful => {
+                    *held = winner;
+                    self.contested.retain(|other| *other != property);
                 }
+                Some(winner) if winner == *held => {}
+                _ if self.contested.contains(&property) => {}
+                _ => self.contested.push(property),
             }
         }
-        Self { contested: rivals, ..winners }
     }
 
     fn declare(&mut self, name: &Rc<str>, value: &Value, is_doubtful: bool) {

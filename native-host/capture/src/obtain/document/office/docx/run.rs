@@ -1,8 +1,7 @@
 //! Writes a run: text in one look, and what stands among it.
 
 use roxmltree::Node;
-use waybill_shared::page::is_footnote;
-use waybill_shared::text::{Gap, MarkKind};
+use waybill_shared::text::{Gap, MarkKind, is_footnote};
 
 use super::field::Drawn;
 use super::story::{Scope, Story};

@@ -32,6 +32,7 @@ fn fractions_and_roots_leave_a_mark() {
     let half = line("(Add   cup) Tj") + &set(125, 705, 7, &["1"]) + &set(125, 696, 7, &["2"]);
     assert_eq!(pages(&[&(half + "124.5 702.5 5 0.4 re f")]).text, "Add [formula: 1/2] cup");
     let root = line("(is ) Tj /U 10 Tf (h) Tj /F 10 Tf 1 Ts (49) Tj 0 Ts (+1) Tj");
+    assert_eq!(marked(&pages(&[&root]), MarkKind::Uncertain), ["√"]);
     assert_eq!(pages(&[&(root + "124 708 12 0.4 re f")]).text, "is √[formula: 49]+1");
 }
 
