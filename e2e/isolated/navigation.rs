@@ -27,7 +27,7 @@ fn the_final_url_and_its_status_are_recorded() {
         assert_eq!(codes(&capture["warnings"]), ["http_error"]);
     }
     let login = site.reply("/", sorry(401).with("WWW-Authenticate", "Basic realm=staff"));
-    let refusal = agent.refused("capture", json!({ "url": login }), "navigation_failed");
+    let refusal = agent.refused("open", json!({ "url": login }), "navigation_failed");
     assert!(string(&refusal["message"]).contains("HTTP status 401"), "{refusal}");
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use waybill_shared::net::{BadUrl, Pattern, WebUrl, redact};
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 
 const HEADINGS: &[&str] =
     &["url", "urls", "uri", "link", "links", "href", "address", "website", "page"];

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::id::RequestId;
-use crate::text::printable;
+use crate::text::{printable, shorten};
 
 /// What a call comes to.
 pub type Answer = Result<serde_json::Value, Refusal>;
@@ -110,12 +110,4 @@ impl Refusal {
     pub fn to_result(&self) -> serde_json::Value {
         serde_json::json!({ "error": self })
     }
-}
-
-/// Cuts `text` to about `limit` bytes on a character boundary, marking the cut.
-pub fn shorten(text: &str, limit: usize) -> String {
-    if text.len() <= limit {
-        return text.to_owned();
-    }
-    format!("{}…", &text[..text.floor_char_boundary(limit)])
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::digest::Sha256;
 use crate::record::Disclosure;
-use crate::refusal::shorten;
+use crate::text::shorten;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.
 #[derive(Default, Serialize, JsonSchema)]

@@ -4,9 +4,9 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use waybill_shared::net::{Origin, redact};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::{History, PageInfo};
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;

@@ -8,8 +8,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use waybill_shared::refusal::{Refusal, shorten};
-use waybill_shared::text::printable;
+use waybill_shared::refusal::Refusal;
+use waybill_shared::text::{printable, shorten};
 
 use super::devtools::DevTools;
 use super::extension;

@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 use waybill_models::ranker;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::person::LogLine;
-use waybill_shared::refusal::{Refusal, shorten};
+use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Surface;
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 use waybill_system::clock;
 
 /// The fields that carry what an agent types or supplies.

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex};
 use waybill_ledger::Tx;
 use waybill_shared::element::{Element, Handle, Listing};
 use waybill_shared::id::{SessionId, TabId};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::PageInfo;
+use waybill_shared::text::shorten;
 use waybill_system::random;
 use waybill_system::sync::lock;
 

@@ -5,7 +5,8 @@ use waybill_ledger::Tx;
 use waybill_shared::catalogue::evidence::{Claim, Claimed, Quote};
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::Warning;
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 
 use super::capture_flags::PlanFlags;
 use super::terminal::note;

@@ -7,7 +7,8 @@ use waybill_engine::evidence::Exported;
 use waybill_shared::id::RunId;
 use waybill_shared::net::WebUrl;
 use waybill_shared::record::Disclosure;
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 use waybill_system::home;
 use waybill_system::home::{Draft, Home};
 

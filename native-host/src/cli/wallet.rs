@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use waybill_engine::wallet::Wallet;
 use waybill_shared::id::CredentialId;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_shared::wallet::{Listed, Marks, Shown};
 use waybill_system::clock;
 use waybill_system::home::Home;

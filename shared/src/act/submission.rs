@@ -7,8 +7,7 @@ use super::Target;
 use crate::card::without_card_numbers;
 use crate::digest::Sha256;
 use crate::net::{Origin, is_credential_name, redact};
-use crate::refusal::shorten;
-use crate::text::printable;
+use crate::text::{printable, shorten};
 
 const MAX_FIELDS: usize = 100;
 // In bytes.

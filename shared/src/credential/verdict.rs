@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::net::Origin;
-use crate::refusal::shorten;
+use crate::text::shorten;
 use crate::wallet::Metadata;
 
 /// Why a proof or credential was rejected. Sites match on these, so none is ever renamed.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RequestExport;
 use crate::id::CredentialId;
-use crate::refusal::shorten;
+use crate::text::shorten;
 
 /// Serialized, the first two are the result of `request_export`. A pass is not for the requester.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -122,7 +122,9 @@ struct Surroundings {
 impl Surroundings {
     fn of(index: &Index, span: &Range<usize>) -> Self {
         let paragraph = index.paragraph_around(span.clone(), REACH);
-        let mut zones = vec![(sentence_around(index, span), 3000, true), (paragraph, 2000, true)];
+        let clause = between(index, span, |text| ends_sentence(text) || text.ends_with([',', ';']));
+        let sentence = between(index, span, ends_sentence);
+        let mut zones = vec![(clause, 3500, true), (sentence, 3000, true), (paragraph, 2000, true)];
         let above = index.outline().headings_above(span.start).zip([1500, 900, 800, 700, 600, 500]);
         zones.extend(above.map(|(heading, worth)| (heading.range.clone(), worth, false)));
         // Another row of a table is no neighbour: it is just what must be told from this one.
@@ -145,11 +147,12 @@ impl Surroundings {
     }
 }
 
-fn sentence_around(index: &Index, span: &Range<usize>) -> Range<usize> {
+/// What is around `span` in its block, as far as the spaces before which the text `ends`.
+fn between(index: &Index, span: &Range<usize>, ends: fn(&str) -> bool) -> Range<usize> {
     let text = index.text();
     let from = index.block_at(span.start).start.max(span.start.saturating_sub(REACH));
     let to = index.block_at(span.end).end.min(span.end + REACH);
-    let is_end = |at: &usize| text.as_bytes()[*at] == b' ' && ends_sentence(&text[..*at]);
+    let is_end = |at: &usize| text.as_bytes()[*at] == b' ' && ends(&text[..*at]);
     (from..span.start).rfind(is_end).unwrap_or(from)..(span.end..to).find(is_end).unwrap_or(to)
 }
 

@@ -319,7 +319,7 @@ fn a_power_is_no_index() {
 #[test]
 fn near_picks_the_closest_and_a_statement_may_pick_a_warned_occurrence() {
     let index = page(
-        "Adults pay 4 euros, and children pay 4 euros.\nCodeine is not safe here.\nHoney is safe here.",
+        "Adults pay 4 euros, children pay 4 euros.\nCodeine is not safe here.\nHoney is safe here.",
     );
     let find = |quote, near, statement| {
         index.find_meant(quote, Meant { near, statement, is_selected: false }).unwrap()

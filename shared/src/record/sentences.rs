@@ -135,6 +135,6 @@ mod tests {
     #[test]
     fn a_line_break_ends_a_message_and_a_note_hides_no_full_stop() {
         check(MarkKind::LineBreak, "see you at eight{ }|the code is 4711");
-        check(MarkKind::Note, "It closed.{¹²} |14 staff{³} left.");
+        check(MarkKind::Note, "It closed.|{¹²} |14 staff{³} left.");
     }
 }

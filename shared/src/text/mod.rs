@@ -117,6 +117,14 @@ pub enum MarkKind {
     Uncertain,
 }
 
+/// Cuts `text` to about `limit` bytes on a character boundary, marking the cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(limit)])
+}
+
 /// `text` without what no person sees but a model or a terminal might obey: control characters
 /// other than tab and newline, Unicode tag characters, and direction overrides.
 pub fn printable(text: &str) -> String {

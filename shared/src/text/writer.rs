@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::grid::{Grid, Span};
-use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private};
-use crate::refusal::shorten;
+use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private, shorten};
 
 /// The most tabs between two cells, however many columns lie between them.
 const MAX_TABS: usize = 64;

@@ -1,6 +1,6 @@
 //! Keeps a verdict small and safe to print, whatever a bundle holds.
 
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_shared::verdict::{Cause, Problem, Verdict};
 
 /// With these, a verdict always fits into a tool's result.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use waybill_shared::person::LogLine;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_shared::wording::count;
 
 use super::intent::WORDS_FIELD;

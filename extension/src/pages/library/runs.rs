@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 use waybill_shared::net::Origin;
 use waybill_shared::person::RunSummary;
-use waybill_shared::refusal::shorten;
 use waybill_shared::session::Workspace;
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 use waybill_shared::wording::count;
 
 use super::intent::Change;

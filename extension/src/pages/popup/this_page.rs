@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::{Action, Overview};
-use waybill_shared::refusal::shorten;
 use waybill_shared::session::Access;
+use waybill_shared::text::shorten;
 
 use super::intent::STATEMENT_FIELD;
 use super::{Controls, Intent, Popup, sites};

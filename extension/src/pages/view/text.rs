@@ -4,8 +4,7 @@ use js_sys::{Date, JSON};
 use maud::{Markup, html};
 use wasm_bindgen::JsValue;
 use waybill_shared::record::Warning;
-use waybill_shared::refusal::shorten;
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 
 /// A few words from a page or an agent. They stay on one line, in a type and a box of their own.
 pub fn foreign(text: &str) -> Markup {

@@ -3,7 +3,8 @@
 use waybill_shared::capture::NewCapture;
 use waybill_shared::net::WebUrl;
 use waybill_shared::record::{Obtained, Provenance, Warning};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 
 use super::credential::Credential;
 use super::http::{Client, Failure};

@@ -5,8 +5,9 @@ use std::time::Duration;
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::net::{WebUrl, redact};
 use waybill_shared::record::{Obtained, Provenance, Warning};
-use waybill_shared::refusal::{Refusal, shorten};
+use waybill_shared::refusal::Refusal;
 use waybill_shared::steering;
+use waybill_shared::text::shorten;
 use waybill_system::clock;
 
 use super::http::{Client, Reply};

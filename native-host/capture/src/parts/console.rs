@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use waybill_shared::capture::File;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_verifier::derive::{cap, one_line};
 
 use super::secrets;

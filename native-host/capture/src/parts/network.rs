@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use waybill_shared::capture::File;
 use waybill_shared::net::redact;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_verifier::derive::{cap, one_line};
 
 /// A credential can go by any name, so every other header keeps only its name.

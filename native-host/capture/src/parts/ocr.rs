@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::record::{Derived, Provenance};
-use waybill_shared::refusal::{Code, Refusal, shorten};
-use waybill_shared::text::{Mark, MarkKind};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::{Mark, MarkKind, shorten};
 use waybill_verifier::derive;
 use waybill_verifier::derive::ocr::{Reading, Word};
 use waybill_verifier::derive::{Method, one_line};

@@ -2,7 +2,8 @@
 
 use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::parts::{Options, Part, Viewport};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 
 use super::ocr::Reader;
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use waybill_shared::capture::File;
 use waybill_shared::digest::Sha256;
 use waybill_shared::record::Certificate;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 use waybill_system::clock;
 use waybill_verifier::derive::one_line;
 use waybill_verifier::derive::tls::{BEGIN, END, FILE};

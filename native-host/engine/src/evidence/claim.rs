@@ -8,7 +8,8 @@ use waybill_shared::catalogue::evidence::Claim;
 use waybill_shared::gate::{Caution, Found, Index, MAX_QUOTE, Meant, unsupported_figures};
 use waybill_shared::id::{CaptureId, ClaimId};
 use waybill_shared::record::{ClaimRecord, Evidence, Passage, Place, Warning};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 use waybill_system::{clock, random};
 
 use super::cite::{self, Cited};

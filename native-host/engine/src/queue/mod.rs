@@ -8,7 +8,8 @@ use waybill_ledger::{Batch, Job, Tx};
 use waybill_shared::catalogue::bulk::{Cause, JobReceipt, JobState};
 use waybill_shared::id::JobId;
 use waybill_shared::net::{WebUrl, redact};
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::shorten;
 use waybill_system::clock;
 
 pub struct Added {

@@ -14,8 +14,9 @@ use waybill_ledger::{Ledger, Match, Tx, terms};
 use waybill_models::Settings;
 use waybill_shared::person::{FoundBy, Hit, HitClaim};
 use waybill_shared::record::ClaimRecord;
-use waybill_shared::refusal::{Code, Refusal, shorten};
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
+use waybill_shared::text::shorten;
 
 pub use self::meaning::Meaning;
 use crate::evidence::damaged;

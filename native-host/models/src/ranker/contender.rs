@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use waybill_shared::catalogue::ranking::Action;
 use waybill_shared::element::{Element, Listing, Role};
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 
 use super::instruction::{Instruction, Mention, Query};
 use super::twins;

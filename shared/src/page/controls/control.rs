@@ -6,8 +6,8 @@ use super::name::{self, tidy};
 use super::{Survey, role};
 use crate::element::{Choice, Entry, Role, State};
 use crate::page::facts::{Element, Live, Node};
-use crate::refusal::shorten;
 use crate::steering;
+use crate::text::shorten;
 
 // In bytes.
 const MAX_NAME: usize = 400;

@@ -16,7 +16,7 @@ use super::geometry::Rect;
 use super::sight::Seen;
 use crate::element::{Element, Listing, Role, Route, Section};
 use crate::net::redact;
-use crate::refusal::shorten;
+use crate::text::shorten;
 
 const MAX_TITLE: usize = 80;
 /// How many controls a clickable card or row can hold.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use scraper::Html;
 
-use super::css::Name;
+use super::name::Name;
 
 /// Chromium's parser nests no deeper. Matching `:has()` recurses on the depth.
 const MAX_DEPTH: usize = 512;

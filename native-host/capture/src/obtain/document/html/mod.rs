@@ -9,6 +9,7 @@ mod dom;
 mod doubt;
 mod encoding;
 mod generated;
+mod name;
 mod place;
 mod reply;
 mod shape;
@@ -21,8 +22,7 @@ mod tests;
 mod walk;
 
 use waybill_shared::page::{Facts, Seen, compose};
-use waybill_shared::refusal::shorten;
-use waybill_shared::text::{MarkKind, printable};
+use waybill_shared::text::{MarkKind, printable, shorten};
 
 use self::css::Cascade;
 use self::dom::Dom;

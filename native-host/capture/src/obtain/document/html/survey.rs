@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::css::media;
+use super::css::{Embedded, media};
 use super::dom::{Dom, Element, Handle, Space};
 use super::doubt::Doubt;
 use crate::media_type::essence;
@@ -14,15 +14,6 @@ const ACTS: &str = "click dblclick auxclick contextmenu mouse pointer touch key 
 pub struct Survey {
     pub sheets: Vec<Embedded>,
     pub doubts: BTreeSet<Doubt>,
-}
-
-/// A `<style>`.
-pub struct Embedded {
-    pub css: String,
-    /// The element whose shadow tree it styles.
-    pub host: Option<usize>,
-    /// It may or may not apply.
-    pub is_doubtful: bool,
 }
 
 impl Survey {

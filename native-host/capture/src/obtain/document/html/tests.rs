@@ -9,8 +9,12 @@ use super::*;
 
 const UTF_8: &str = "text/html; charset=utf-8";
 
+fn document(html: &str) -> Document {
+    read(UTF_8, format!("<!doctype html>{html}").as_bytes())
+}
+
 fn page(html: &str) -> PageText {
-    read(UTF_8, format!("<!doctype html>{html}").as_bytes()).page.unwrap()
+    document(html).page.unwrap()
 }
 
 fn is_doubted(page: &PageText, words: &str) -> bool {
@@ -22,7 +26,8 @@ fn is_doubted(page: &PageText, words: &str) -> bool {
 /// One page a line.
 fn check(pages: &str) {
     let is_right = |html: &&str| {
-        let page = page(html);
+        let Document { page, warnings, .. } = document(html);
+        let page = page.unwrap();
         let doubts: Vec<_> =
             page.marks.iter().filter(|own| own.kind == MarkKind::Uncertain).collect();
         let doubted = |word: &str| {
@@ -33,7 +38,8 @@ fn check(pages: &str) {
             && doubted("seen") == 0
             && !page.text.contains("gone")
             && doubted("maybe") == page.text.matches("maybe").count()
-            && doubts.is_empty() != html.contains("maybe")
+            && (doubts.is_empty() || html.contains("maybe"))
+            && warnings[0].message.contains("no doubt") != html.contains("maybe")
     };
     let wrong: Vec<_> = pages.lines().map(str::trim).filter(|html| !is_right(html)).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -127,7 +133,7 @@ fn markup_hides_what_it_does_in_a_browser() {
         <dialog>gone</dialog><dialog open>seen</dialog><p popover>gone<p hidden=until-found>gone
         <style>noscript{display:block}</style><noscript><style>p{display:none}</style>gone</noscript><template>gone</template><p>seen
         <p style="content-visibility:hidden">gone<p style="content-visibility:auto">seen
-        <canvas>gone</canvas><video>gone</video><svg><title>gone</title>gone<defs><text>gone</text></defs></svg>seen
+        <canvas>gone</canvas><video>gone</video><svg><desc>gone</desc>gone<defs><text>gone</text></defs></svg>seen
         <select><option>gone<optgroup><option selected>seen<option>gone</select><input value=seen><input type=password value=gone>
         <style>b{display:none}</style><div><template shadowrootmode=open><style>i{display:none}</style><b>seen</b><i>gone</i><slot name=a>gone</slot><slot name=b>seen</slot></template><i slot=a>seen</i>gone</div>
         <div class=a><template shadowrootmode=closed><style>:host(.a) u, ::slotted(i){display:none}</style><u>gone</u><slot></slot></template><i>gone</i><b>seen</b></div>

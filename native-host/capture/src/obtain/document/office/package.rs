@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use percent_encoding::percent_decode_str;
-use waybill_shared::refusal::shorten;
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 use zip::ZipArchive;
 
 use super::xml::{self, DAMAGED, Element};

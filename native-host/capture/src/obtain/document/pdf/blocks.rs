@@ -206,6 +206,13 @@ fn goes_on(block: &Block, next: &Line) -> bool {
         is_full(block, next) || is_centred || (is_mostly_full && last.is_wide())
     } else {
         let is_flush = block.margin - last.end < 0.5 * last.size;
-        last.is_wide() && (is_full(block, next) || is_centred) && (is_flush || !is_other_font)
+        // Short lines are those of a list or an address, unless a figure ends their sentence.
+        let ends_on_figure = last.text.ends_with(char::is_lowercase)
+            && !word.starts_with(char::is_alphabetic)
+            && !is_marker(word)
+            && next.is_closed();
+        (last.is_wide() || ends_on_figure)
+            && (is_full(block, next) || is_centred)
+            && (is_flush || !is_other_font)
     }
 }

@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::figures::Figures;
 use super::glyph::{Glyph, Sight, between, extent};
 use super::rows::{Row, SPACE};
-use super::seams::HYPHENS;
 use super::words::{Piece, plain, spell};
 
 /// In ems: the narrowest column of running text.
 pub const COLUMN: f64 = 11.0;
+pub const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{2011}'];
 
 /// A line of a paragraph or a cell. On a page read from the right, `x` grows to the left.
 pub struct Line {

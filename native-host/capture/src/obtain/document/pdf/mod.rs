@@ -31,7 +31,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use waybill_shared::record::Warning;
-use waybill_shared::refusal::shorten;
+use waybill_shared::text::shorten;
 
 use self::canvas::Fonts;
 use self::page::Reading;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use waybill_shared::gate::is_word;
 
-use super::lines::Line;
+use super::lines::{HYPHENS, Line};
 
-pub const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{2011}'];
 /// These mostly keep their hyphen.
 const PREFIXES: [&str; 7] = ["non", "self", "well", "half", "cross", "anti", "so"];
 /// As in "pre- and post-war".

@@ -3,8 +3,7 @@
 use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{Dict, Stream};
 use scraper::Html;
-use waybill_shared::refusal::shorten;
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, shorten};
 
 use super::blocks::{Block, is_same_size};
 use super::string::decode;

@@ -6,8 +6,8 @@ use super::blocks::Block;
 use super::flow::paragraphs;
 use super::glyph::Face;
 use super::headings::Headings;
-use super::lines::{Line, is_bullet};
-use super::seams::{HYPHENS, Seam, Vocabulary};
+use super::lines::{HYPHENS, Line, is_bullet};
+use super::seams::{Seam, Vocabulary};
 use super::words::Piece;
 
 /// `blocks` are in reading order. No paragraph runs on over an `unread` page.

@@ -14,7 +14,6 @@ use waybill_shared::page::Colour;
 
 use super::super::dom::{Dom, Handle, Space};
 use super::super::doubt::Doubt;
-use super::super::survey::Embedded;
 use super::computed::Computed;
 use super::hints::hints;
 use super::index::{Entry, Index};
@@ -24,6 +23,15 @@ use super::sheet::Sheets;
 
 /// Selectors tried and declarations weighed for a whole page. Past this, its rules are passed over.
 const MAX_WORK: usize = 50_000_000;
+
+/// A `<style>`.
+pub struct Embedded {
+    pub css: String,
+    /// The element whose shadow tree it styles.
+    pub host: Option<usize>,
+    /// It may or may not apply.
+    pub is_doubtful: bool,
+}
 
 pub struct Cascade {
     sheets: Sheets,

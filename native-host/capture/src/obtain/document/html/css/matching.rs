@@ -6,7 +6,8 @@ use selectors::bloom::BloomFilter;
 use selectors::matching::{ElementSelectorFlags, MatchingContext};
 
 use super::super::dom::{Child, Handle, Space};
-use super::selector::{Name, Pseudo, Selectors, State};
+use super::super::name::Name;
+use super::selector::{Pseudo, Selectors, State};
 
 const FIELDS: &str = "input select textarea";
 const CONTROLS: &str = "input select textarea button fieldset option optgroup";

@@ -17,10 +17,10 @@ mod shorthand;
 mod value;
 mod variables;
 
-pub use self::cascade::Cascade;
+pub use self::cascade::{Cascade, Embedded};
 pub use self::computed::Computed;
 pub use self::condition::media;
 pub use self::length::WIDTH;
 pub use self::property::Property;
-pub use self::selector::{Name, Pseudo};
+pub use self::selector::Pseudo;
 pub use self::value::{Part, written};

@@ -2,12 +2,11 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::hash::{DefaultHasher, Hasher};
 
 use cssparser::{CowRcStr, ParseError, Parser, ToCss};
-use precomputed_hash::PrecomputedHash;
 use selectors::parser::{NonTSPseudoClass, PseudoElement, SelectorParseErrorKind};
 
+use super::super::name::Name;
 use super::value::{Part, is_among, is_foreign, parts};
 
 /// States that nothing is in when a page has just loaded.
@@ -37,33 +36,6 @@ impl selectors::SelectorImpl for Selectors {
 
     fn should_collect_attr_hash(_: &Name) -> bool {
         true
-    }
-}
-
-/// A text with a key to find it by, which is the same for small letters and capitals.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Name {
-    pub key: u32,
-    pub text: String,
-}
-
-impl From<&str> for Name {
-    fn from(text: &str) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(text.to_ascii_lowercase().as_bytes());
-        Self { key: hasher.finish() as u32, text: text.to_owned() }
-    }
-}
-
-impl AsRef<str> for Name {
-    fn as_ref(&self) -> &str {
-        &self.text
-    }
-}
-
-impl PrecomputedHash for Name {
-    fn precomputed_hash(&self) -> u32 {
-        self.key
     }
 }
 
