@@ -169,3 +169,19 @@ fn in_a_real_window_a_background_tab_is_captured_even_with_another_extensions_fr
     // The next page has no such frame.
     assert_eq!(agent.call("capture", statement(&bank))["status"], "ok");
 }
+
+#[test]
+fn a_real_window_gives_a_document_and_tells_of_a_challenge() {
+    let (user, site) = (User::new(), Site::start());
+    user.run(&["allow", &site.origin]).exits(0);
+    let _browser = Launch { headed: true, ..Launch::default() }.start(&user).connected();
+    let mut agent = user.personal_agent(&[]);
+    let challenge = Reply { status: 401, ..Reply::html("<p>Staff only.") };
+    let staff = site.reply("/staff", challenge.with("WWW-Authenticate", "Basic realm=staff"));
+    let wall = agent.call("capture", json!({ "url": staff }));
+    assert_eq!(wall["obstruction"]["kind"], "login_wall");
+
+    let file = pdf(&["BT /F 12 Tf 72 700 Td (The port is open.) Tj ET"]);
+    let url = site.reply("/report", Reply::new("application/pdf", file));
+    assert_eq!(text(&agent.call("capture", json!({ "url": url }))), "The port is open.");
+}

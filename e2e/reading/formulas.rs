@@ -23,6 +23,7 @@ const FORMULAS: &[(&str, &str)] = &[
     (r"\sum_{i=1}^{n} i", "∑_(i = 1)^n i"),
     (r"\displaystyle\sum_{i=1}^{n} i", "∑_(i = 1)^n i"),
     (r"\sin x", "sin x"),
+    (r"x \;\mathrm{odd}", "x odd"),
     (r"\vec{v}", "v\u{20d7}"),
     (r"E = mc^2", "E = mc²"),
 ];

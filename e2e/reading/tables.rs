@@ -160,3 +160,52 @@ fn the_command_reports_on_every_quote() {
         assert!(!scene.user.path("a.zip").exists());
     }
 }
+
+#[test]
+fn a_heading_of_another_section_or_another_table_is_not_signed() {
+    let mut scene = Scene::new();
+    let capture = scene.page(
+        "<table><tr><th colspan=2>Utopia<tr><th>Capital<td>Amaurot<tr><th colspan=2>Population
+        <tr><th>• Total<td>71<tr><th>GDP<td>2018 estimate<tr><th>• Total<td>$72<tr><th>Currency<td>Shell</table>
+        <table><tr><td rowspan=3><img alt=Harbour width=40 height=40> Harbour<th>Rank<th>Name<th>Boats<th>Rank<th>Name<th>Boats
+        <tr><td>1<td>Riga<td>81<td>3<td>Oslo<td>83<tr><td>2<td>Kiel<td>82<td>4<td>Cork<td>84</table>
+        <table><tr><td>Tugs<td><td>91<td><td>Cranes<td>92<tr><td>Pilots<td><td>93<td><td>Sheds<td>94</table>
+        <table><tr><th>Pier<th>Depth<tr><td>East<td>6<td>Total<td>95</table>",
+    );
+    for (quote, row, column) in [
+        ("71", json!(["• Total"]), json!(["Population"])),
+        ("$72", json!(["GDP", "2018 estimate", "• Total"]), json!([])),
+        ("Shell", json!(["Currency"]), json!([])),
+        ("82", json!(["2", "Kiel"]), json!(["Boats"])),
+        ("84", json!(["4", "Cork"]), json!(["Boats"])),
+        ("93", json!(["Pilots"]), json!([])),
+        ("94", json!(["Sheds"]), json!([])),
+        ("95", json!(["Total"]), json!([])),
+    ] {
+        let headings = scene.agent.cite(&capture, quote).unwrap()["untrusted"]["headings"].take();
+        assert_eq!(headings, json!([{ "row": row, "column": column }]), "{quote}");
+    }
+}
+
+#[test]
+fn a_cell_is_named_by_its_headings_and_a_statement_about_another_row_is_warned_of() {
+    let mut scene = Scene::new();
+    let capture = scene.page(
+        "<table><tr><th>Lock<th>Access share<th>Row share<th>Share
+        <tr><th>Access share<td>X<td>X<td>X<tr><th>Row share<td>X<td>X<td>X</table>
+        <table><tr><th>Type<th>Size<tr><td>smallint<td>2 bytes<tr><td>bigint<td>8 bytes</table>",
+    );
+    let evidence = json!({ "quote": "X", "near": "Row share, Share" });
+    assert_eq!(
+        scene.claim(&capture, "They conflict.", evidence).unwrap()["untrusted"]["headings"],
+        json!([{ "row": ["Row share"], "column": ["Share"] }])
+    );
+    for (statement, expected) in [
+        ("A smallint takes 8 bytes.", "other_row"),
+        ("Unlike a smallint, bigints take 8 bytes.", CLEAN),
+        ("The largest type takes 8 bytes.", CLEAN),
+    ] {
+        let claim = scene.claim(&capture, statement, json!({ "quote": "8 bytes" }));
+        assert_eq!(verdict(claim), expected, "{statement}");
+    }
+}

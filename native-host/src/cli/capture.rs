@@ -82,7 +82,15 @@ pub fn run(args: &Args) -> Exit {
         .start(&person, &args.workspace)
         .and_then(|run| gather(&engine, &caller, args, run));
     engine.end(&caller);
-    save(&person, &run?, args.strict, Some(Disclosure::Full), args.tsa.clone(), &args.output)
+    let saved =
+        save(&person, &run?, args.strict, Some(Disclosure::Full), args.tsa.clone(), &args.output);
+    saved.map_err(|refusal| match refusal.code {
+        Code::StrictRefused => Refusal {
+            hint: "No bundle was written. Quote other words, or leave out --strict.".to_owned(),
+            ..refusal
+        },
+        _ => refusal,
+    })
 }
 
 fn gather(

@@ -26,6 +26,7 @@ pub enum Caution {
     NotText,
     FormulaCut,
     Uncertain,
+    OtherRow,
 }
 
 impl Caution {
@@ -44,8 +45,9 @@ impl Caution {
             }
             Self::FormulaCut => "The quote has only a part of a formula.",
             Self::Uncertain => {
-                "Waybill could not tell that a person sees just these words here. For a web page, capture it with the browser."
+                "Waybill could not tell that a person sees just these words here, in this order. If a web page was fetched, capture it with the browser."
             }
+            Self::OtherRow => "The statement names another row of the table than the quote's.",
             Self::Contradicted => "A model reads the quotes as contradicting the statement.",
             Self::ThirdPartyFrame => "The quote is from a frame of another origin than the page's.",
         }

@@ -8,6 +8,7 @@ use super::letters::{is_unspaced, is_word};
 use super::search::{Parts, span};
 use super::words::{distance, nearest};
 use crate::record::{ChosenBy, ends_sentence};
+use crate::text::Headings;
 
 /// Words that tell no place from another.
 const IDLE: &str = "a an and are as at be been by for from had has have in is it its of on or s \
@@ -48,6 +49,13 @@ pub(super) fn narrow(
     }
     if let Some(near) = meant.near {
         let clues = Clue::all(index, near, |_| true);
+        // Headings may differ only in the order of their words, or by one that is idle elsewhere.
+        let words = spaced(near);
+        let mut naming = found.clone();
+        naming.retain(|parts| is_named(index, parts, &words));
+        if !naming.is_empty() {
+            *found = naming;
+        }
         keep_best(found, ChosenBy::Near, &|span| {
             let surroundings = Surroundings::of(index, span);
             let scores = clues.iter().map(|clue| clue.score(&surroundings));
@@ -63,6 +71,37 @@ pub(super) fn narrow(
         });
     }
     by
+}
+
+/// Whether `words` are just the nearest headings of the row and the column of `parts`.
+fn is_named(index: &Index, parts: &Parts, words: &str) -> bool {
+    let Some(Headings { row, column, .. }) = index.headings(parts) else { return false };
+    let [row, column] = [row, column]
+        .map(|own| own.last().map_or(String::new(), |own| spaced(&index.text()[own.clone()])));
+    words.replacen(&row, " ", 1) == column
+}
+
+/// Whether `statement` names another row of the table that `parts` are in, and nothing of their own.
+pub(super) fn names_other_row(index: &Index, parts: &[Range<usize>], statement: &str) -> bool {
+    let (text, words) = (index.text(), spaced(statement));
+    let Some(Headings { row, .. }) = index.headings(parts) else { return false };
+    let Some(own) = row.last() else { return false };
+    let clues = Clue::all(index, statement, |_| true);
+    let places = || clues.iter().flat_map(|clue| [&clue.whole, &clue.stem]);
+    let has_own = row.iter().any(|own| places().any(|all| nearest(all, own, own).is_some()));
+    let line = spaced(&text[index.paragraph_around(span(parts), REACH)]);
+    let is_named = |other: &str| {
+        let is_name = other.chars().filter(|c| c.is_alphabetic()).count() > 2;
+        is_name && words.contains(other) && !line.contains(other)
+    };
+    !has_own && index.cells.in_column_of(own).any(|other| is_named(&spaced(&text[other])))
+}
+
+/// Its words, folded, with a space on each side of each.
+fn spaced(text: &str) -> String {
+    let text = lower(&fold_plain(text));
+    let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+    words.fold(" ".to_owned(), |all, word| all + word + " ")
 }
 
 /// Where a word stands, and where another form of it may.

@@ -48,6 +48,13 @@ impl Folded {
         self.starts.partition_point(|&start| (start as usize) < source)
     }
 
+    /// Makes the last character stand for the source as far as `end`.
+    fn lengthen(&mut self, end: u32) {
+        if let Some((start, length)) = self.starts.last().zip(self.lengths.last_mut()) {
+            *length = u8::try_from(end - start).unwrap_or(*length);
+        }
+    }
+
     fn push(&mut self, c: char, start: u32, length: u8) {
         if c == ' ' && (self.text.is_empty() || self.text.ends_with(' ')) {
             return;
@@ -131,15 +138,23 @@ fn fold_spacing(letters: &Folded) -> Folded {
         let (before, after) = (&letters.text[..at], &letters.text[at + c.len_utf8()..]);
         let folded = match c {
             ' ' if !parts_tokens(&out.text, after) => continue,
-            '-' if before.ends_with('-') => continue,
+            '-' if before.ends_with('-') => {
+                out.lengthen(letters.starts[at] + u32::from(letters.lengths[at]));
+                continue;
+            }
+            // km^2 is how km² is typed, and s^-1 how s⁻¹ is.
+            '^' if is_power(before, after.trim_start_matches('-')) => continue,
+            '-' if before.strip_suffix('^').is_some_and(|base| is_power(base, after)) => c,
             '-' if is_sign(before, after.trim_start_matches('-')) => MINUS,
-            // km^2 is how km² is typed.
-            '^' if before.ends_with(char::is_alphabetic) && starts_with_digit(after) => continue,
             _ => c,
         };
         out.push(folded, letters.starts[at], letters.lengths[at]);
     }
     out
+}
+
+fn is_power(base: &str, exponent: &str) -> bool {
+    base.ends_with(char::is_alphabetic) && starts_with_digit(exponent)
 }
 
 /// Whether a dash between these two texts is the sign of a number.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::choice::names_other_row;
 use super::index::Index;
 use super::search::span;
 use crate::text::{Headings, MarkKind};
@@ -13,6 +14,11 @@ impl Index {
     /// The headings of the cells that `parts` are in, if they are in one row of a table.
     pub fn headings(&self, parts: &[Range<usize>]) -> Option<Headings> {
         self.cells.headings(self.text(), &span(parts))
+    }
+
+    /// Whether `statement` is about another row of their table than the one that `parts` are in.
+    pub fn is_other_row_meant(&self, parts: &[Range<usize>], statement: &str) -> bool {
+        names_other_row(self, parts, statement)
     }
 
     /// In a document that has pages.

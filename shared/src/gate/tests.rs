@@ -43,6 +43,7 @@ fn typography_is_forgiven() {
             ("他说，好。 然后走了。", "他说, 好.然后"),
             ("ｶﾞｲﾄﾞを読む", "ガイドを読む"),
             ("An area of 10⁶ m².", "area of 10^6 m2"),
+            ("It is 4 W m⁻² at most.", "4 W m^-2 at most"),
             ("Add 1½ cups.", "Add 1 1/2 cups"),
             ("It is 5 µm wide.", "5 μm wide"),
             ("Water is H₂O.", "Water is H2O"),
@@ -304,6 +305,11 @@ fn a_mark_counts_in_and_beside_a_quote_but_not_in_another_sentence() {
         );
     }
     assert_eq!(verdict(&marked("It is{} safe.", MarkKind::Uncertain), "safe."), "uncertain");
+}
+
+#[test]
+fn a_passage_has_all_of_a_run_of_hyphens() {
+    assert_eq!(page("It is -rw-r--r-- now.").find("-rw-r--r--").unwrap().parts[0], 6..16);
 }
 
 #[test]

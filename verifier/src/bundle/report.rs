@@ -172,13 +172,20 @@ fn highlighted(evidence: &Evidence, text: &Excerpts) -> Markup {
             // Two cited sentences must not read as if they were neighbours.
             @if number > 0 || (around.start > 0 && !text[..around.start].ends_with('\n')) { "… " }
             @for (i, (_, range)) in run.iter().enumerate() {
-                (text[i.checked_sub(1).map_or(around.start, |previous| run[previous].1.end.min(range.start))..range.start])
-                mark { (text[range.clone()]) }
+                (cells(&text[i.checked_sub(1).map_or(around.start, |previous| run[previous].1.end.min(range.start))..range.start]))
+                mark { (cells(&text[range.clone()])) }
             }
-            (text[last.end..around.end])
+            (cells(&text[last.end..around.end]))
             @if around.end < text.len() && !text[around.end..].starts_with('\n') { " …" }
             " "
         }
+    }
+}
+
+/// A bare tab may be drawn narrower than a space.
+fn cells(text: &str) -> Markup {
+    html! {
+        @for (i, cell) in text.split('\t').enumerate() { @if i > 0 { span.tab { "\t" } } (cell) }
     }
 }
 

@@ -90,7 +90,11 @@ pub fn gate(
                 .filter(|quote| **quote == claim.statement && quote.contains(char::is_alphabetic))
                 .cloned(),
         );
-        for warning in found.cautions.iter().copied().map(Warning::from).chain(label) {
+        // Of several quotes, some may well be from the rows that the statement compares its own with.
+        let is_astray =
+            claim.evidence.len() == 1 && index.is_other_row_meant(&found.parts, &claim.statement);
+        let cautions = found.cautions.iter().copied().chain(is_astray.then_some(Caution::OtherRow));
+        for warning in cautions.map(Warning::from).chain(label) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }

@@ -89,8 +89,8 @@ fn report(run: RunId, claim: ClaimRecord) -> Claimed {
     let passages = claim.evidence.iter().map(|quote| abridge(&quote.quotation(), room)).collect();
     let mut occurrences = places.iter().flat_map(|place| &place.occurrence);
     let hint = occurrences.any(|one| one.chosen_by == ChosenBy::Order.to_string()).then_some(
-        "A quote stands in several places, and the statement does not tell which is meant. \
-         If it matters, withdraw the claim and make it again with near.",
+        "A quote stands in several places, and nothing tells which is meant. \
+         If it matters, withdraw the claim and give as near some words that only the right place has.",
     );
     let untrusted = Passages { passages, headings };
     Claimed { claim: claim.id, run, warnings: claim.warnings, places, hint, untrusted }

@@ -67,6 +67,12 @@ impl<'a> Reader<'_, 'a> {
                         || (self.source != Source::Twin && !self.tree.is_shown(child))
                 }
             };
+            // In a browser, KaTeX writes a thin space as bare text between two elements.
+            if matches!(&self.tree.nodes()[child - 1], Node::Text(gap, _) if !gap.is_ascii() && gap.trim().is_empty())
+                && parent == "mrow"
+            {
+                children.push(Expression { name: "mspace".to_owned(), ..Expression::default() });
+            }
             match self.name(element, parent) {
                 _ if is_unseen => {}
                 Some(name) => children.push(self.expression(child, element, name, depth)),

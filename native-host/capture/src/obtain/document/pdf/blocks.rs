@@ -190,6 +190,10 @@ fn goes_on(block: &Block, next: &Line) -> bool {
     if last.is_broken() {
         return true;
     }
+    // A heading under a table starts left of the last cell.
+    if last.row.is_some() && indent < -1.0 && next.text.starts_with(char::is_uppercase) {
+        return false;
+    }
     if last.is_closed() {
         let is_indented = indent.abs() > 0.6 && block.lines.len() > 1;
         let is_term = indent < -2.5 || (is_indented && indent < 0.0);

@@ -104,7 +104,9 @@ fn sequel(block: &Block, rest: &[Block]) -> Option<(usize, bool)> {
             && (last.is_broken() || is_full(block, first));
         // A capital could as well start the next cell of a table, or the text under a figure.
         let is_ragged = next.page == block.page && block.margin - last.end > 0.1 * last.size;
-        is_doubtful |= (has_float || is_ragged) && first.text.starts_with(char::is_uppercase);
+        let is_alone = block.lines.len() == 1 && next.page == block.page;
+        is_doubtful |=
+            (has_float || is_ragged || is_alone) && first.text.starts_with(char::is_uppercase);
         return is_joined.then_some((offset, is_doubtful));
     }
     None

@@ -66,7 +66,11 @@ fn formula(bar: Rect, near: &[(usize, &Row)]) -> Option<(Vec<usize>, Glyph)> {
     let over = side(-1.15..-0.1).filter(|(.., over_fills)| fills || *over_fills);
     let text = |row: &Row| {
         let text = plain(&spell(Row::new(row.glyphs.clone()), false));
-        if text.chars().all(char::is_alphanumeric) { text } else { format!("({text})") }
+        if text.chars().count() == 1 || text.chars().all(|c| c.is_ascii_digit()) {
+            text
+        } else {
+            format!("({text})")
+        }
     };
     let mut sign = Glyph { left: bar.x0, right: bar.x1, ..under.glyphs[0].clone() };
     (sign.baseline, sign.size, sign.middle) = (under.baseline, under.size, bar.center().x);

@@ -9,6 +9,7 @@ mod canvas;
 mod direction;
 mod figures;
 mod flow;
+mod formulas;
 mod fractions;
 mod furniture;
 mod glyph;

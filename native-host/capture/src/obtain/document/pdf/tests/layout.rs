@@ -98,3 +98,13 @@ fn turned_text_is_read_apart_from_the_rest() {
         assert_eq!(read(&file(&[&page], "", "", rotation)).unwrap().page.unwrap().text, expected);
     }
 }
+
+#[test]
+fn a_quote_along_a_row_is_clean_and_has_the_first_cell_as_its_heading() {
+    let page = pages(&[&set(100, 600, 10, &["Northby     4 euros", "Southby    12 euros"])]);
+    assert_eq!(cautions(&page, "Southby 12 euros"), Some(vec![]));
+    assert_eq!(cautions(&page, "4 euros Southby"), Some(vec![Caution::SpansBlocks]));
+    let index = Index::new(page);
+    let headings = index.headings(&index.find("12 euros").unwrap().parts).unwrap();
+    assert_eq!((&index.text()[headings.row[0].clone()], headings.column), ("Southby", vec![]));
+}

@@ -98,3 +98,12 @@ fn a_line_through_words_strikes_them_and_one_under_them_does_not() {
     assert_eq!(struck("154 698.5 m 166 698.5 l S", ""), "");
     assert_eq!(struck("", "/Annots [<< /Subtype /StrikeOut /Rect [154 698 166 708] >>]"), "40");
 }
+
+#[test]
+fn half_a_formula_is_warned_about() {
+    let page = pages(&[&line(&format!("(So y = [a + b]) Tj {} ( here.) Tj", shifted("n", 4)))]);
+    for half in ["So y = [a + b]", "So y = [a", "b]^n here"] {
+        assert_eq!(cautions(&page, half), Some(vec![Caution::FormulaCut]), "{half}");
+    }
+    assert_eq!(cautions(&page, "y = [a + b]^n"), Some(vec![]));
+}
