@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use base64::prelude::*;
-use scraper::{Html, Selector};
+use scraper::{ElementRef, Html, Selector};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use support::*;
@@ -49,7 +49,7 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     println!("| Material | Sentences | Accepted | Of those, warned |\n|---|--:|--:|--:|");
-    let (mut pages, mut pdfs) = ([Tally::default(); 5], [Tally::default(); 2]);
+    let (mut pages, mut pdfs) = ([Tally::default(); 5], [Tally::default()]);
     for folder in &folders {
         let site = Site::start();
         site.folder("/", folder);
@@ -63,8 +63,8 @@ fn main() -> ExitCode {
         add(&mut pages, own);
         for pdf in files(folder, "pdf") {
             let own = measure_pdf(&site, folder, &pdf);
-            println!("| {pdf} | {} |", own[0]);
-            add(&mut pdfs, own);
+            println!("| {pdf} | {own} |");
+            add(&mut pdfs, [own]);
         }
     }
     let names = [
@@ -73,8 +73,7 @@ fn main() -> ExitCode {
         "The same, hidden sentences",
         "By fetch, styles inlined and scripts removed",
         "The same, hidden sentences",
-        "PDFs, where both of poppler's orders agree",
-        "PDFs, where they differ",
+        "PDFs",
     ];
     for (name, tally) in names.iter().zip(pages.iter().chain(&pdfs)) {
         println!("| {name} | {tally} |");
@@ -89,7 +88,8 @@ fn measure_page(site: &Site, folder: &Path, page: &str) -> [Tally; 5] {
     let plain = site
         .reply(&format!("/{page}.plain"), Reply::new("text/html; charset=utf-8", inlined.clone()));
     let (shown, shown_plain) = (shown(folder, page, &html), shown(folder, page, &inlined));
-    let (user, url) = (User::new(), format!("{}/{page}", site.origin));
+    let url = site.reply(&format!("/{page}"), Reply::new("text/html; charset=utf-8", html));
+    let user = User::new();
     let mut agent = user.isolated_agent(&[&site.origin]);
     let [browsed, fetched, fetched_plain] = [(&url, "browser"), (&url, "fetch"), (&plain, "fetch")]
         .map(|(url, via)| {
@@ -106,26 +106,35 @@ fn measure_page(site: &Site, folder: &Path, page: &str) -> [Tally; 5] {
     ]
 }
 
-/// poppler reads a PDF by its layout, or in the order in which it is drawn. Where the two differ,
-/// it has often run a heading, a footnote or another column into the sentence.
-fn measure_pdf(site: &Site, folder: &Path, pdf: &str) -> [Tally; 2] {
+/// poppler's plain text runs a heading into the next sentence, and its layout splits a kerned word.
+/// So a sentence counts if both have it.
+fn measure_pdf(site: &Site, folder: &Path, pdf: &str) -> Tally {
     let read = |flags: &[&str]| {
         Ran::from(Command::new("pdftotext").args(flags).arg(folder.join(pdf)).arg("-")).exits(0).out
     };
-    let letters = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '-', "");
-    let (by_layout, as_drawn) = (read(&[]), letters(&read(&["-raw"])));
-    let mut seen = HashSet::new();
-    let sentences =
-        by_layout.split("\n\n").flat_map(sentences_of).filter(|one| seen.insert(one.clone()));
-    let (agreed, other): (Vec<_>, Vec<_>) =
-        sentences.partition(|one| as_drawn.contains(&letters(one)));
+    let (plain, mut seen) = (one_line(&read(&[])), HashSet::new());
+    let blocks = blocks(&read(&["-bbox-layout"]));
+    let mut sentences: Vec<_> = blocks.iter().flat_map(|block| sentences_of(block)).collect();
+    sentences.retain(|sentence| plain.contains(sentence) && seen.insert(sentence.clone()));
     let user = User::new();
     let mut agent = user.isolated_agent(&[&site.origin]);
     let capture = agent.call("capture", json!({ "url": format!("{}/{pdf}", site.origin) }));
-    [
-        cite(&mut agent, &capture, pdf, &agreed, |is_clean| !is_clean),
-        cite(&mut agent, &capture, pdf, &other, |_| false),
-    ]
+    cite(&mut agent, &capture, pdf, &sentences, |is_clean| !is_clean)
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn blocks(layout: &str) -> Vec<String> {
+    let [blocks, lines] = ["block", "line"].map(|tag| Selector::parse(tag).unwrap());
+    let words = |line: ElementRef| {
+        let text = one_line(&line.text().collect::<String>());
+        // As in its plain text, a hyphen at the end of a line is dropped.
+        text.strip_suffix('-').map_or(format!("{text} "), str::to_owned)
+    };
+    let paragraph = |block: ElementRef| block.select(&lines).map(words).collect();
+    Html::parse_document(layout).select(&blocks).map(paragraph).collect()
 }
 
 /// Those of 6 to 60 words that start with a capital, end with a stop, and are mostly plain words.
@@ -142,8 +151,7 @@ fn sentences_of(paragraph: &str) -> Vec<String> {
             && words[words.len() - 1].ends_with(['.', '?', '!'])
             && 10 * words.iter().filter(is_plain).count() >= 7 * words.len()
     };
-    // The first may have a heading before it.
-    let all = words.split_inclusive(|word| word.ends_with(['.', '?', '!'])).skip(1);
+    let all = words.split_inclusive(|word| word.ends_with(['.', '?', '!']));
     all.filter(is_sentence).map(|words| words.join(" ")).collect()
 }
 
@@ -190,7 +198,7 @@ fn shown(folder: &Path, page: &str, html: &str) -> Shown {
     let encoded = dom.split("@@").nth(1).expect("sentences.js gave no answer");
     let mut shown: Shown =
         serde_json::from_slice(&BASE64_STANDARD.decode(encoded).unwrap()).unwrap();
-    let whole = shown.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let whole = one_line(&shown.text);
     shown.hidden.retain(|sentence| !whole.contains(sentence));
     shown
 }
