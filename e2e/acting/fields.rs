@@ -2,11 +2,6 @@
 
 use super::*;
 
-#[track_caller]
-fn holds(outcome: Result<Value, Value>) -> String {
-    string(&outcome.unwrap()["untrusted"]["value"]).to_owned()
-}
-
 #[test]
 fn each_kind_of_field_is_replaced_and_read_back() {
     let Visit { agent, user, .. } = &mut Visit::start(

@@ -3,15 +3,21 @@
 mod clicks;
 mod consent;
 mod dialogs;
+mod downloads;
 mod fields;
 mod frames;
+mod gestures;
+mod logins;
+mod outcomes;
 mod payments;
 mod personal;
+mod reach;
 mod site_tools;
 mod snapshots;
 mod stopping;
 mod submissions;
 mod terminal;
+mod widgets;
 
 use serde_json::{Value, json};
 
@@ -32,6 +38,20 @@ impl Visit {
         visit
     }
 
+    /// At one of `tests/cases/acting`.
+    fn case(access: &str, case: &str) -> Self {
+        let (user, site) = (User::new(), Site::start());
+        site.folder("/", &repository("tests/cases/acting"));
+        let mut visit = Self { agent: user.agent_that_may(access, &[&site.origin]), site, user };
+        visit.open_case(case);
+        visit
+    }
+
+    #[track_caller]
+    fn open_case(&mut self, case: &str) {
+        self.agent.call("open", json!({ "url": format!("{}/{case}", self.site.origin) }));
+    }
+
     #[track_caller]
     fn open(&mut self, html: &str) {
         self.agent.call("open", json!({ "url": self.site.page("/", html) }));
@@ -43,6 +63,8 @@ trait Hands {
     fn click(&mut self, name: &str) -> Result<Value, Value>;
     fn fill(&mut self, name: &str, value: &str) -> Result<Value, Value>;
     fn press(&mut self, name: &str, key: &str) -> Result<Value, Value>;
+    /// The reference on the first line of a snapshot that has these words.
+    fn line(&mut self, words: &str) -> String;
     /// The page's text.
     fn sees(&mut self) -> String;
 }
@@ -67,6 +89,13 @@ impl Hands for Agent {
     }
 
     #[track_caller]
+    fn line(&mut self, words: &str) -> String {
+        let snapshot = self.snapshot(json!({}));
+        let line = snapshot.lines().find(|line| line.contains(words));
+        lines(line.unwrap_or_else(|| panic!("no {words} in:\n{snapshot}"))).remove(0).reference
+    }
+
+    #[track_caller]
     fn sees(&mut self) -> String {
         text(&self.call("capture", json!({ "parts": ["text"] }))).to_owned()
     }
@@ -78,6 +107,17 @@ fn refusal(outcome: Result<Value, Value>, code: &str) -> Value {
     let refusal = outcome.expect_err(code);
     assert_eq!(refusal["code"], code, "{refusal}");
     refusal
+}
+
+/// What a field holds after a fill.
+#[track_caller]
+fn holds(outcome: Result<Value, Value>) -> String {
+    string(&outcome.unwrap()["untrusted"]["value"]).to_owned()
+}
+
+#[track_caller]
+fn appeared(result: &Value) -> &str {
+    result["untrusted"]["appeared"].as_str().unwrap_or_else(|| panic!("nothing appeared: {result}"))
 }
 
 /// How many requests have started with these words.

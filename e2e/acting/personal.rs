@@ -3,7 +3,7 @@
 use super::*;
 use crate::browser::{Browser, Launch};
 
-fn acting_at(site: &Site) -> User {
+pub fn acting_at(site: &Site) -> User {
     let user = User::new();
     user.run(&["allow", &site.origin, "--access", "act"]).exits(0);
     user

@@ -66,7 +66,7 @@ fn unzipped_text(user: &User, zip: &str, pattern: &str) -> String {
     String::from_utf8_lossy(&unzipped(user, zip, pattern)).into_owned()
 }
 
-struct Picture {
+pub struct Picture {
     size: (u32, u32),
     channels: usize,
     pixels: Vec<u8>,
@@ -80,7 +80,7 @@ impl Picture {
         Self { size: (info.width, info.height), channels: info.color_type.samples(), pixels }
     }
 
-    fn in_bundle(user: &User, name: &str) -> Self {
+    pub fn in_bundle(user: &User, name: &str) -> Self {
         Self::decode(unzipped(user, "full.zip", &format!("*/{name}")))
     }
 
@@ -89,7 +89,7 @@ impl Picture {
         self.pixels[start..start + 3].try_into().unwrap()
     }
 
-    fn has(&self, colour: [u8; 3]) -> bool {
+    pub fn has(&self, colour: [u8; 3]) -> bool {
         self.pixels.chunks(self.channels).any(|pixel| pixel[..3] == colour)
     }
 }

@@ -131,7 +131,7 @@ fn in_a_real_window_a_background_tab_is_captured_even_with_another_extensions_fr
         "content_scripts": [{ "matches": ["http://127.0.0.1/*?framed"], "js": ["frame.js"] }],
         "web_accessible_resources": [{ "resources": ["frame.html"], "matches": ["<all_urls>"] }],
     });
-    let script = "document.body.append(Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('frame.html') }))";
+    let script = "document.body.append(Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('frame.html'), onload: () => document.title = 'Framed' }))";
     for (name, content) in [
         ("manifest.json", manifest.to_string().as_str()),
         ("frame.js", script),
@@ -157,12 +157,13 @@ fn in_a_real_window_a_background_tab_is_captured_even_with_another_extensions_fr
     agent.call("open", framed);
     browser
         .tab_at(&format!("{}/statement?framed", bank.origin))
-        .until("document.querySelector('iframe')");
-    let capture = eventually("the frame has taken the debugger away", || {
-        Some(agent.call("capture", json!({})))
-            .filter(|capture| codes(&capture["warnings"]).contains(&"screenshot_failed"))
-    });
-    assert_eq!(capture["status"], "ok_with_warnings");
+        .until("document.title === 'Framed'");
+    let capture = agent.call("capture", json!({}));
+    assert_eq!(
+        (&capture["status"], &capture["artifacts"][2]["name"]),
+        (&json!("ok"), &json!("screenshot.png")),
+        "{capture}"
+    );
     assert!(!text(&capture).contains("quetzal"));
     agent.cite(&capture, BALANCE).unwrap();
     assert_eq!(in_front.eval("document.visibilityState"), "visible");

@@ -5,24 +5,27 @@
   if (probe.controls) return;
   const { edges, shadowOf } = probe;
   const { labelsOf } = probe.fields;
+  const { faceOf, headingsOf } = probe.widgets;
 
   const MAX_OPTIONS = 5000;
   const MAX_VALUE = 100_000;
   const NATIVE = new Set(["a", "button", "input", "label", "select", "summary", "textarea"]);
-  const MARKS = new Set(["role", "tabindex", "onclick", "contenteditable"]);
+  const MARKS = new Set(["role", "tabindex", "onclick", "contenteditable", "draggable"]);
+  const HANDS = new Set(["pointer", "grab", "move"]);
   const NAMED_BY_CONTENT = /button|link|tab\b|item|option|checkbox|radio|switch/;
   const attributes = new Set([
     ...MARKS,
     ..."id type alt title placeholder href open inert list multiple size readonly required scrolling".split(" "),
-    ..."label labelledby hidden checked selected expanded pressed disabled readonly required invalid placeholder valuenow valuetext multiline modal"
+    ..."label labelledby hidden checked selected expanded pressed disabled readonly required invalid placeholder valuenow valuetext multiline modal haspopup"
       .split(" ")
       .map((name) => `aria-${name}`),
   ]);
   // What a walk notes of an element's ancestors.
-  const [UNDER_HAND, IN_CONTROL, IN_EXCERPT, IN_MARKED] = [1, 2, 4, 8];
+  const [UNDER_HAND, IN_CONTROL, IN_EXCERPT, IN_MARKED, IN_GRID] = [1, 2, 4, 8, 16];
 
   // A form's controls shadow its properties by name.
   const { getAttribute, getBoundingClientRect, querySelectorAll } = Element.prototype;
+  const childNodesOf = probe.getter(Node.prototype, "childNodes");
   const parentOf = probe.getter(Node.prototype, "parentNode");
 
   // --- Numbers ---
@@ -46,6 +49,13 @@
   function elementOf(node) {
     const element = elements.get(node)?.deref();
     return element?.isConnected && element.ownerDocument === document ? element : null;
+  }
+
+  /** @type {Controls["need"]} */
+  function need(node) {
+    const element = elementOf(node);
+    if (!element) throw new Error("the element is gone");
+    return element;
   }
 
   /** Numbers would pile up in a page that renders anew all day. */
@@ -102,12 +112,28 @@
     return content === "none" || content === "normal" || css.display === "none" ? undefined : content.toWellFormed();
   }
 
+  /** @param {Element} element @param {string} tag @returns {boolean} */
+  const isHeading = (element, tag) => tag === "th" || (tag === "td" && element.parentElement?.parentElement?.localName === "thead");
+
+  /** What is drawn for it elsewhere, and what it is about. @param {Element} element @param {Record<string, unknown>} live */
+  function noteSetting(element, live) {
+    const item = probe.itemOf(element);
+    if (item) live.item = item;
+    if (probe.hovering.dependsOnMouse(element)) live.awaitsMouse = probe.hovering.awaitsMouseAt(element) !== null;
+    if (!isField(element)) return;
+    const face = faceOf(element);
+    if (face) live.face = lineage(element).indexOf(face);
+    if (labelsOf(element).length === 0) live.headings = headingsOf(element).map(numberOf);
+  }
+
   /** @type {Lens["note"]} */
   function note(element, css, facts, { within, secret }) {
-    const isHand = css !== null && css.cursor === "pointer";
+    const cursor = css?.cursor ?? "";
+    const isHand = HANDS.has(cursor);
     const isNative = NATIVE.has(facts.tag);
     const hand = isHand && !(within & UNDER_HAND);
-    let isMarked = facts.frame !== undefined;
+    const isCell = facts.tag === "td" && (within & IN_GRID) !== 0;
+    let isMarked = facts.frame !== undefined || isCell || (facts.tag === "body" && facts.editable === true);
     let hasId = false;
     let isLabelled = false;
     within = (within & ~UNDER_HAND) | (isHand ? UNDER_HAND : 0) | (isNative || hand ? IN_CONTROL : 0);
@@ -115,6 +141,7 @@
       isMarked ||= MARKS.has(name);
       hasId ||= name === "id";
       isLabelled ||= name === "aria-labelledby";
+      if (name === "role" && value.endsWith("grid")) within |= IN_GRID;
       if (name === "role" && NAMED_BY_CONTENT.test(value)) within |= IN_CONTROL;
       else if (name !== "role" && MARKS.has(name) && !value.startsWith("-") && facts.tag !== "body") within |= IN_MARKED;
     }
@@ -124,9 +151,13 @@
       if (css) facts.rect ??= edges(getBoundingClientRect.call(element));
       live.node = numberOf(element);
       if (hand) live.hand = true;
-      if (element === focused) live.focused = true;
+      if (hand && cursor !== "pointer") live.grips = true;
+      if (isCell) live.cell = true;
+      noteSetting(element, live);
+      // A body is the active element of a frame that has no focus at all.
+      if (element === focused && (facts.tag !== "body" || document.hasFocus())) live.focused = true;
       if (facts.editable) fields.add(numberOf(element));
-    } else if (hasId || numbers.has(element)) {
+    } else if (hasId || numbers.has(element) || isHeading(element, facts.tag)) {
       live.node = numberOf(element);
     }
     if (isLabelled) live.labelledBy = labelledBy(element).map(numberOf);
@@ -158,6 +189,15 @@
     return within;
   }
 
+  /** Any element with words may be asked for by them. @type {Lens["note"]} */
+  function noteAny(element, css, facts, about) {
+    const within = note(element, css, facts, about);
+    if (!css) return within;
+    (facts.live ??= {}).node = numberOf(element);
+    if ([...childNodesOf(element)].some((child) => child instanceof Text && /\S/.test(child.data))) facts.live.item ??= probe.itemOf(element);
+    return within;
+  }
+
   /** @type {Element | null} */ let focused = null;
 
   /** @type {Controls["lens"]} */
@@ -186,7 +226,7 @@
 
   /** @type {Controls["excerpt"]} */
   function excerpt(wanted) {
-    const named = wanted.flatMap((element) => [element, ...labelsOf(element)]);
+    const named = wanted.flatMap((element) => [element, ...labelsOf(element), ...(isField(element) ? [faceOf(element) ?? [], headingsOf(element)].flat() : [])]);
     const inner = named.flatMap((element) => [...querySelectorAll.call(element, "[aria-labelledby]")]);
     const whole = new Set([...named, ...[...named, ...inner].flatMap(labelledBy)]);
     for (const element of whole) numberOf(element);
@@ -204,6 +244,7 @@
   }
 
   const knownFields = () => [...fields].flatMap((node) => elementOf(node) ?? []);
-  probe.controls = { numberOf, elementOf, lineage, labelledBy, isField, isSubmit, excerpt, lens, keeping, knownFields };
+  probe.controls = { numberOf, elementOf, need, lineage, labelledBy, isField, isSubmit, excerpt, lens, keeping, knownFields };
   probe.walker.lenses.controls = () => lens({});
+  probe.walker.lenses.texts = () => lens({ note: noteAny });
 })();

@@ -22,6 +22,24 @@
   /** A password stays one while the page shows it in the clear. @type {WeakSet<Element>} */
   const passwords = new WeakSet();
 
+  /** The person's secrets that were typed here, and the fields that were given a part of one. */
+  const sealed = { /** @type {Set<string>} */ values: new Set(), /** @type {WeakSet<Element>} */ boxes: new WeakSet() };
+
+  /** @type {Fields["seal"]} */
+  function seal(fields, value) {
+    sealed.values.add(value);
+    for (const field of fields) sealed.boxes.add(field);
+  }
+
+  /** @type {Fields["isSealed"]} */
+  const isSealed = (field) => field.value !== "" && (sealed.boxes.has(field) || sealed.values.has(field.value));
+
+  /** @type {Fields["isPassword"]} */
+  function isPassword(field) {
+    if (field.type === "password") passwords.add(field);
+    return passwords.has(field);
+  }
+
   /** @param {Element} field @returns {HTMLLabelElement[]} */
   function labelsOf(field) {
     const root = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(field));
@@ -36,8 +54,7 @@
    */
   function isSecret(field) {
     if (BUTTONS.has(field.type)) return false;
-    if (field.type === "password") passwords.add(field);
-    if (passwords.has(field)) return true;
+    if (isPassword(field) || isSealed(field)) return true;
     const attributes = ["type", "autocomplete", "name", "id", "aria-label", "placeholder"];
     const names = attributes.map((name) => field.getAttribute(name));
     const labels = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])];
@@ -56,6 +73,6 @@
     return inSecret ? "" : String(selected ?? "").slice(0, MAX_SELECTION).toWellFormed();
   }
 
-  probe.fields = { buttons: BUTTONS, labelsOf, isSecret };
+  probe.fields = { buttons: BUTTONS, labelsOf, isSecret, isPassword, isSealed, seal };
   probe.answers.Selection = selection;
 })();

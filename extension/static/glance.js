@@ -13,6 +13,7 @@
   /** How many of the page's first elements are read, wherever they are. */
   const OPENING = 100;
   const CONTROL = /^(a|button|input|select|summary|textarea)$/;
+  const FIELD = /^(input|select|textarea)$/;
   const HEADING = /^(h[1-6]|legend)$/;
   /** Each frame's probe waits for its slot. */
   const FRAME = /^(iframe|frame|object)$/;
@@ -49,6 +50,7 @@
       if (isNear || isFlat || tag.includes("-") ? shadowOf(element) : openShadowOf(element)) keepWhole(element);
       else if (isNear || FRAME.test(tag)) keep(element);
       else if (isDrawn && CONTROL.test(tag)) passed++;
+      if (isNear && FIELD.test(tag)) [probe.widgets.faceOf(element) ?? [], probe.widgets.headingsOf(element)].flat().forEach(keepWhole);
       if (isNear && heading) {
         keepWhole(heading);
         heading = null;

@@ -1,92 +1,21 @@
 // Part of the probe: everything about one element at the moment of acting on it.
 // shared/src/act/inspection.rs reads what it writes.
 
-/** @typedef {[number, number]} Point */
-/** @typedef {{ point: Point | null, cover: Element | null, hit: Element | null }} Aim */
-
 (() => {
-  if (probe.aiming) return;
-  const { focusedElement, nextFrame, shadowOf } = probe;
-  const { labelsOf, isSecret } = probe.fields;
+  if (probe.answers.Inspect) return;
+  const { focusedElement, edges } = probe;
+  const { approach, proxyOf, holderOf } = probe.aiming;
+  const { isSecret, isSealed, isPassword } = probe.fields;
   const { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields } = probe.controls;
 
   const MAX_NAMED_FIELDS = 100;
+  /** In characters. */
+  const MAX_AROUND = 600;
   const FIELDS = "input, textarea, select, [contenteditable]";
-  const CONTROLS = "a[href], button, input, select, textarea, summary, [onclick], [role=button], [role=link], [role=menuitem]";
   const FRAMES = "iframe, frame, object, embed, fencedframe";
   const UNSENT = new Set(["button", "submit", "reset", "image"]);
-  /** Where in a box to try, as parts of its width and height. */
-  const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9]];
   // A form's controls shadow its properties by name.
-  const { getAttribute, getClientRects, matches, querySelectorAll, scrollIntoView } = Element.prototype;
-
-  // --- Aiming ---
-
-  /** @type {Aiming["elementAt"]} */
-  function elementAt([x, y]) {
-    let element = document.elementFromPoint(x, y);
-    for (let shadow; element && (shadow = shadowOf(element)); ) {
-      const inner = shadow.elementFromPoint(x, y);
-      if (!inner || inner.getRootNode() !== shadow) break;
-      element = inner;
-    }
-    return element;
-  }
-
-  /** Whether a click on `hit` goes to `target`, and to no other control on its way. @param {Element} target @param {Element | null} hit */
-  function leadsTo(target, hit) {
-    const own = [target, ...labelsOf(target)];
-    const line = hit ? lineage(hit) : [];
-    const end = line.findIndex((element) => own.includes(element));
-    // A custom element may wrap a real control, which then stands for it.
-    const isOther = (/** @type {Element} */ inner) =>
-      matches.call(inner, CONTROLS) && inner.getRootNode() !== shadowOf(target);
-    return end >= 0 && !line.slice(0, end).some(isOther);
-  }
-
-  /** @param {Element} target @returns {Generator<Point>} */
-  function* spotsOn(target) {
-    const parts = [target, ...labelsOf(target), ...[...querySelectorAll.call(target, "*")].slice(0, 20)];
-    for (const box of parts.flatMap((part) => [...getClientRects.call(part)])) {
-      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-      if (width < 1 || height < 1) continue;
-      for (const [x, y] of SPOTS) yield [Math.floor(left + x * width), Math.floor(top + y * height)];
-    }
-  }
-
-  /** Where a point of a frame's document is in this one. @param {Element} frame @param {Point} inner @returns {Point} */
-  function through(frame, [x, y]) {
-    const [box, css] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
-    const scale = frame instanceof HTMLElement ? box.width / frame.offsetWidth || 1 : 1;
-    const inset = [frame.clientLeft + parseFloat(css.paddingLeft), frame.clientTop + parseFloat(css.paddingTop)];
-    return [box.left + (inset[0] + x) * scale, box.top + (inset[1] + y) * scale];
-  }
-
-  /** @param {Element} target @param {Point | null} inner @returns {Aim} */
-  function aim(target, inner) {
-    let cover = null;
-    for (const point of inner ? [through(target, inner)] : spotsOn(target)) {
-      const hit = elementAt(point);
-      if (leadsTo(target, hit)) return { point, hit, cover: null };
-      cover ??= hit;
-    }
-    return { point: null, hit: null, cover };
-  }
-
-  /** @param {Element} target @param {Point | null} inner @param {MessageOf<"Inspect">["scroll"]} scroll @returns {Promise<Aim>} */
-  async function approach(target, inner, scroll) {
-    // The browser drops input until a new document has been drawn.
-    await probe.painted();
-    const aimed = aim(target, inner);
-    if (scroll === "never" || (aimed.point && scroll === "if_need_be")) return aimed;
-    const shown = [target, ...labelsOf(target)].find((part) => getClientRects.call(part).length > 0);
-    scrollIntoView.call(shown ?? target, { block: "center", inline: "center", behavior: "instant" });
-    await nextFrame();
-    return aim(target, inner);
-  }
-
-  // --- Forms ---
+  const { getAttribute, getBoundingClientRect, matches, querySelectorAll } = Element.prototype;
 
   /** A secret's value stays here. Its serial number says when it has changed. @type {WeakMap<Element, [string, number]>} */
   const secrets = new WeakMap();
@@ -149,33 +78,53 @@
   /** @param {string} name @returns {boolean} */
   const hasPlace = (name) => name !== "" && (document.getElementById(name) ?? document.getElementsByName(name).item(0)) !== null;
 
+  /** @param {Element[]} line @returns {string} The words of the largest holder that is no more than a card. */
+  function wordsAround(line) {
+    const tooLarge = line.findIndex((outer) => (outer.textContent ?? "").length > 10 * MAX_AROUND);
+    const texts = line.slice(0, tooLarge < 0 ? 5 : Math.min(tooLarge, 5)).map((outer) => (outer.textContent ?? "").replace(/\s+/g, " "));
+    return (texts.findLast((text) => text.length <= MAX_AROUND) ?? "").toWellFormed();
+  }
+
   probe.answers.Inspect = async ({ node, scroll, inner }) => {
     const target = node === null ? (focusedElement() ?? document.documentElement) : elementOf(node);
     if (!target || (node === null && matches.call(target, FRAMES))) return null;
-    const { point, cover, hit } = node === null ? { point: null, cover: null, hit: null } : await approach(target, inner, scroll);
+    const host = probe.hovering.awaitsMouseAt(target);
+    const { point, cover, hit } = node === null ? { point: null, cover: null, hit: null } : await approach(host ?? target, inner, scroll, host !== null);
     if (!target.isConnected) return null;
 
     const line = lineage(target);
-    const isPage = target === document.body || target === document.documentElement;
-    const button = line.find(isSubmit);
+    const isPage = target === document.documentElement || (target === document.body && !document.body.isContentEditable);
+    const others = isPage ? [] : [proxyOf(target), holderOf(target)].flatMap((other) => other ?? []);
+    const worked = [...others, ...line];
+    const button = worked.find(isSubmit);
     const form = formOf(button ?? target);
     const root = /** @type {Document} */ (form ? Node.prototype.getRootNode.call(form) : document);
     const buttons = form && !button ? [...root.querySelectorAll("button, input")] : [];
     const submitter = button ?? buttons.find((other) => isSubmit(other) && other.form === form);
-    const link = line.find((outer) => matches.call(outer, "a[href]"))?.getAttribute("href") ?? null;
+    const link = worked.find((outer) => matches.call(outer, "a[href]"))?.getAttribute("href") ?? null;
     const fields = inner ? [] : fieldsOf(form);
     const row = line.slice(1, 8).find((outer) => matches.call(outer, "tr, li, [role=row], [role=listitem]"));
     const overlay = cover && (lineage(cover).find((outer) => getComputedStyle(outer).position === "fixed") ?? cover);
     // What holds the target is not in its way, however large.
     const obstacle = overlay && line.includes(overlay) ? (cover && !line.includes(cover) ? cover : null) : overlay;
-    const parts = [isPage ? null : target, submitter, row, obstacle, ...fields.slice(0, MAX_NAMED_FIELDS)];
-    const verbs = ["data-method", "data-turbo-method"].map((name) => getAttribute.call(target, name));
-    const sent = ["post", "put", "patch", "delete"].find((verb) => getAttribute.call(target, `hx-${verb}`) !== null);
+    const parts = [isPage ? null : target, ...others, submitter, row, obstacle, ...fields.slice(0, MAX_NAMED_FIELDS)];
+    const attribute = (/** @type {string} */ name) => [target, ...others].map((own) => getAttribute.call(own, name)).find((value) => value !== null);
+    const verbs = ["data-method", "data-turbo-method"].map(attribute);
+    const sent = ["post", "put", "patch", "delete"].find((verb) => attribute(`hx-${verb}`) !== undefined);
     return JSON.stringify({
       excerpt: excerpt(parts.flatMap((part) => part ?? [])),
       node: isPage ? null : numberOf(target),
       url: location.href,
       point,
+      rect: edges(getBoundingClientRect.call(target)),
+      item: probe.itemOf(target),
+      awaitsMouse: host !== null,
+      others: others.map(numberOf),
+      around: isPage ? "" : wordsAround(line),
+      boxes: probe.widgets.boxesFrom(target).map(numberOf),
+      isPassword: isField(target) && isPassword(target),
+      isSealed: isField(target) && isSealed(target),
+      selectsParts: !(target instanceof HTMLInputElement) || target.selectionStart !== null,
       cover: obstacle ? numberOf(obstacle) : null,
       // In quirks mode, a bare `:hover` matches only links.
       hovered: hit !== null && matches.call(hit, ":is(:hover)"),
@@ -192,6 +141,4 @@
         .map((frame) => /** @type {HTMLIFrameElement} */ (frame).src.toWellFormed()),
     });
   };
-
-  probe.aiming = { elementAt, leadsTo };
 })();

@@ -1,13 +1,17 @@
 // Generated from each `messages!` in extension/src: UPDATE_DOCS=1 cargo test -p waybill-extension
 interface Answers {
   AbortTool: Answer<{ }, void>;
-  /** Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser opens, and unless `may_post`, no form is posted. Says whether it is ready for the input. */
-  Arm: Answer<{ node: number | null; mayPost: boolean; entering: { value: string; select: boolean; } | null; }, boolean>;
+  /** Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser opens, and unless `may_post`, no form is posted. With `keeps`, a file that the page makes is kept. */
+  Arm: Answer<{ node: number | null; mayPost: boolean; keeps: boolean; entering: { value: string; boxes: Array<number>; isSecret: boolean; } | null; }, void>;
   /** Says whether the field took the file. */
   Attach: Answer<{ node: number; name: string; mediaType: string; base64: string; }, boolean>;
   /** What the tool returned, or what it threw. */
   CallTool: Answer<{ name: string; input: string; }, { Ok: string; } | { Err: string; }>;
+  /** The browser would drag what is selected, in place of the element. */
+  Deselect: Answer<{ }, void>;
   Enter: Answer<{ node: number; value: string | Array<number>; }, void>;
+  /** Takes other extensions' frames out of the document. */
+  Evict: Answer<{ }, void>;
   /** Says whether it has the focus. */
   Focus: Answer<{ node: number; }, boolean>;
   /** Takes hold of the largest, until it is released. */
@@ -22,12 +26,20 @@ interface Answers {
   Measure: Answer<{ to: [number, number] | null; }, { inPanes: number; width: number; height: number; scrolled: [number, number]; }>;
   /** Its `<meta>` elements and JSON-LD, as JSON. */
   Metadata: Answer<{ }, string>;
+  /** Says whether the editor took it. */
+  Paste: Answer<{ node: number; text: string; }, boolean>;
   PutBack: Answer<{ sections: boolean; }, void>;
+  /** About the list that `node` is an item of. */
+  Rank: Answer<{ node: number; moved: number | null; }, { runsAcross: boolean; isAfter?: boolean | null; layout?: number | null; }>;
   /** Posts `nonce` to its frames, and waits for `parent_nonce` if it is one itself. */
-  Read: Answer<{ walk: "content" | "controls" | "markup" | "glance"; nonce: string; parentNonce: string | null; openRootsOnly: boolean; }, { slot?: number | null; facts: string; }>;
-  ReadBack: Answer<{ node: number; wanted: string; }, { text?: string | null; same: boolean; }>;
+  Read: Answer<{ walk: "content" | "controls" | "markup" | "glance" | "texts"; nonce: string; parentNonce: string | null; openRootsOnly: boolean; }, { slot?: number | null; facts: string; }>;
+  ReadBack: Answer<{ node: number; wanted: string; }, { text?: string | null; same: boolean; isPart: boolean; }>;
+  /** What an editor has selected, if it tells. */
+  ReadSelected: Answer<{ node: number; }, string | null>;
   Release: Answer<{ }, void>;
   ReleaseVideo: Answer<{ }, void>;
+  /** Has the page go there. */
+  Request: Answer<{ url: string; }, void>;
   /** The requests that the document itself remembers, as JSON. */
   Resources: Answer<{ }, string>;
   Scroll: Answer<{ node: number | null; direction: "down" | "up" | "left" | "right" | "top" | "bottom" | null; }, { x: number; y: number; max_x: number; max_y: number; moved: boolean; }>;
@@ -35,9 +47,13 @@ interface Answers {
   ScrollOn: Answer<{ }, boolean>;
   /** The same JSON, without what its password and card fields hold. */
   Scrub: Answer<{ text: string; }, string>;
+  /** Focuses it, and selects a span of its text or else all. Says whether that has formatting, if it took the focus. */
+  Select: Answer<{ node: number; span: [number, number] | null; }, boolean | null>;
   Selection: Answer<{ }, string>;
+  /** The file that the page has made, or that it has at `url`. Without its content if that is too long. */
+  TakeFile: Answer<{ url: string | null; maxBytes: number; }, { mediaType: string; base64?: string | null; } | null>;
   /** Answered once the page has had its turn. */
-  Testify: Answer<{ }, { landed?: boolean; changed?: boolean; leaving?: boolean; download?: boolean; stopped?: boolean; chooser?: number | null; holds?: { text?: string | null; same: boolean; } | null; }>;
+  Testify: Answer<{ }, { landed?: boolean; changed?: boolean; leaving?: boolean; download?: { url?: string | null; name: string; } | null; invalid?: Array<string>; stopped?: boolean; chooser?: number | null; holds?: { text?: string | null; same: boolean; isPart: boolean; } | null; rewritten?: { name: string; was: string; now: string; } | null; }>;
   /** Opens the `<details>` that it has not met before, and says whether any was closed. */
   Unfold: Answer<{ }, boolean>;
   /** That of the largest, in pixels. */

@@ -43,6 +43,13 @@ interface Probe {
   walker: Walker;
   controls: Controls;
   aiming: Aiming;
+  widgets: Widgets;
+  hovering: Hovering;
+  editing: Editing;
+  /** Other extensions' frames are taken out of the page as they come, between these two. */
+  guests: { keepOut(): void; admit(): void };
+  /** A number that changes once the row that holds the control is about something else. 0 outside a row. */
+  itemOf(control: Element): number;
   /** For each element that has made a script post a form: where to. */
   posted?: WeakMap<Element, string>;
 }
@@ -78,6 +85,11 @@ interface Fields {
   buttons: Set<string>;
   labelsOf(field: Element): HTMLLabelElement[];
   isSecret(field: Field): boolean;
+  /** It is a password field, or was one. */
+  isPassword(field: Field): boolean;
+  /** It holds one of the person's secrets, which `seal` was told of. */
+  isSealed(field: Field): boolean;
+  seal(fields: Element[], value: string): void;
 }
 
 interface Generated {
@@ -102,15 +114,60 @@ interface Walker {
   lenses: Partial<Record<MessageOf<"Read">["walk"], () => Lens>>;
 }
 
+type Point = [number, number];
+
+interface Aim {
+  point: Point | null;
+  cover: Element | null;
+  hit: Element | null;
+}
+
 interface Aiming {
-  elementAt(point: [number, number]): Element | null;
+  elementAt(point: Point): Element | null;
+  /** Whether a click on `hit` goes to `target`, and to no other control on its way. */
   leadsTo(target: Element, hit: Element | null): boolean;
+  /** `inner` is a point in the frame that `target` is. For a hover, anything inside `target` will do. */
+  approach(target: Element, inner: Point | null, scroll: MessageOf<"Inspect">["scroll"], isForHover: boolean): Promise<Aim>;
+  /** The control inside it that has all its words, and so stands for it. */
+  proxyOf(target: Element): Element | null;
+  /** If it is no control itself: the one that a click on it works. */
+  holderOf(target: Element): Element | null;
+}
+
+interface Widgets {
+  /** For the hidden field of a code editor or a slider: the box that is drawn for it. */
+  faceOf(field: Element): Element | null;
+  /** Those of its column, and then that of its row. */
+  headingsOf(field: Element): Element[];
+  /** For a code with one box a character: this box and those after it. */
+  boxesFrom(field: Element): HTMLInputElement[];
+}
+
+interface Hovering {
+  dependsOnMouse(control: Element): boolean;
+  /** If it is hidden, and only for want of the mouse: where that must go. */
+  awaitsMouseAt(control: Element): Element | null;
+}
+
+interface Editing {
+  /** What they hold together. */
+  holding(elements: Element[], wanted: string): ReplyTo<"ReadBack">;
+  /** Selects all its text, or a span of it. Says whether that has formatting. */
+  select(element: Element, span: [number, number] | null): boolean;
+  /** Says whether it has the focus. */
+  focus(element: Element): Promise<boolean>;
+  /** Notes the field that has just been `entered`. Tells of the one before, if that was changed on losing the focus. */
+  rewritten(entered: Element | null): ReplyTo<"Testify">["rewritten"];
+  /** The file field whose chooser the page last tried to open. */
+  chosen: HTMLInputElement | null;
 }
 
 interface Controls {
   numberOf(element: Element): number;
   /** The element with this number, if it is still in the document. */
   elementOf(node: number): Element | null;
+  /** The same, but it throws if that is gone. */
+  need(node: number): any;
   /** An element and its ancestors as they are rendered, innermost first. */
   lineage(element: Element): Element[];
   labelledBy(element: Element): Element[];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(crate) fn has_card_number(text: &str) -> bool {
+pub fn has_card_number(text: &str) -> bool {
     !card_numbers(text).is_empty()
 }
 

@@ -24,7 +24,7 @@ impl Listing {
 
     pub fn handle_of(&self, element: &Element) -> Option<Handle> {
         let route = self.routes.get(element.route)?.clone();
-        Some(Handle { route, node: element.node, print: element.print })
+        Some(Handle { route, node: element.node, print: element.print, item: element.item })
     }
 }
 
@@ -39,6 +39,9 @@ pub struct Element {
     /// The words beside it, if its name is empty or shared. For a nameless link, its URL.
     #[serde(default, skip_serializing_if = "is_default")]
     pub near: String,
+    /// The other words of its row or card, if each of several has a control like it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub row: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_view: bool,
     /// It is a choice in an overlay that asks for consent.
@@ -55,6 +58,8 @@ pub struct Element {
     pub(crate) route: usize,
     pub(crate) node: u32,
     pub(crate) print: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) item: u32,
 }
 
 impl Element {
@@ -80,12 +85,15 @@ pub struct Route {
     pub document: String,
 }
 
-/// One element as it was seen. It is stale once the element is gone, or its print has changed.
+/// One element as it was seen. It is stale once the element is gone, or its print or item has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Handle {
     pub route: Route,
     pub node: u32,
     pub print: u64,
+    /// The probe's number for what its row is about. 0 outside a row.
+    #[serde(default)]
+    pub item: u32,
 }
 
 /// ARIA's roles for controls.
@@ -98,6 +106,7 @@ pub enum Role {
     #[default]
     Clickable,
     Combobox,
+    GridCell,
     Link,
     Listbox,
     MenuItem,
@@ -110,6 +119,8 @@ pub enum Role {
     Spinbutton,
     Switch,
     Tab,
+    /// It is no control as far as can be told, and was asked for by its words.
+    Text,
     Textbox,
     TreeItem,
 }
@@ -162,6 +173,9 @@ pub struct State {
     pub required: bool,
     pub invalid: bool,
     pub focused: bool,
+    pub draggable: bool,
+    /// It shows only while the mouse is near.
+    pub on_hover: bool,
 }
 
 /// An option of a `<select>`.

@@ -3,24 +3,37 @@
 //! Each list is of phrases parted by `|`. One that starts with `^` counts only at the start of a
 //! label, since elsewhere it is as likely a noun.
 
-const PAY: &str = "^pay|and pay|to pay|pay now|^buy|buy now|^purchase|and purchase|^checkout|^check out now|\
-    to checkout|to payment|place order|place your order|place my order|place the order|place bid|order now|\
+const PAY: &str = "^pay|and pay|to pay|pay now|^buy|buy now|^purchase|and purchase|\
+    place order|place your order|place my order|place the order|place bid|order now|\
     submit order|complete order|complete my order|complete your order|confirm order|complete purchase|\
     confirm purchase|complete checkout|confirm payment|complete payment|submit payment|send payment|\
     make payment|make a payment|authorize payment|authorise payment|^donate|send money|transfer money|\
     transfer funds|confirm transfer|^paypal|apple pay|google pay|\
-    bezahlen|zahlen jetzt|jetzt zahlen|kaufen|zahlungspflichtig|kostenpflichtig|jetzt bestellen|zur kasse|\
+    bezahlen|zahlen jetzt|jetzt zahlen|kaufen|zahlungspflichtig|kostenpflichtig|jetzt bestellen|\
     bestellung abschicken|bestellung abschließen|jetzt spenden|überweisen|\
     payer|payez|acheter|achetez|^commander|passer la commande|passer commande|valider la commande|\
     valider ma commande|confirmer la commande|confirmer le paiement|valider le paiement|faire un don|\
-    pagar|pague|comprar|compre|realizar pedido|realizar el pedido|confirmar pedido|tramitar pedido|\
+    pagar|pague|comprar|compre|realizar pedido|realizar el pedido|confirmar pedido|\
     realizar pago|confirmar pago|finalizar compra|finalizar pedido|fazer pedido|confirmar pagamento|^donar|^doar|\
     ^paga|pagare|acquista|^compra|conferma ordine|ordina ora|\
     betalen|^betaal|afrekenen|kopen|^koop|bestelling plaatsen|^betala|^köp|^betal|^kjøp|^køb|\
     zapłać|płacę|^kup|kupuję|zamawiam|zaplatit|koupit|öde|ödeme yap|satın al|^bayar|^beli|thanh toán|mua ngay|\
     оплатить|заплатить|купить|оформить заказ|оплатити|сплатити|купити|πληρωμή τώρα|\
     ادفع|إدفع|الدفع الآن|اشتر|اشتري|شراء|إتمام الطلب|שלם|לתשלום|भुगतान करें|खरीदें|ชำระเงิน|ซื้อเลย|\
-    支付|付款|购买|購買|结算|结账|結帳|提交订单|下单|支払う|購入|注文を確定|注文する|決済する|결제|구매|주문하기";
+    支付|付款|购买|購買|提交订单|下单|支払う|購入|注文を確定|注文する|決済する|결제|구매|주문하기";
+
+/// These usually lead on to the next step, and now and then charge a stored card.
+const CHECKOUT: &str =
+    "^checkout|^check out now|to checkout|to payment|zur kasse|tramitar pedido|结算|结账|結帳";
+
+/// Beside a word for paying, these add nothing to it.
+const FILLERS: &str = "now|it|securely|jetzt|maintenant|ahora|agora|ora|nu|teraz|şimdi|сейчас|الآن|अभी|eur|usd|gbp|\
+    立即|确认|今すぐ|する|하기";
+const ORDERING: &str = "confirm|agree|accept|order|bestellen|commande|pedido|ordine|заказ|订单";
+/// What a site itself charges for.
+const GOODS: &str = "invoice|invoices|bill|bills|balance|amount|total|fee|fees|subscription|plan|premium|pro|\
+    membership|licence|license|ticket|tickets|credits|coins|item|items|this|all|again|cart|basket|with|using|via|by|\
+    monthly|yearly|annually|later|today|online|rechnung|mit|facture|avec|factura|con|com";
 
 /// These pay when a price stands beside them.
 const PRICED: &str = "subscribe|upgrade|order|book|confirm|rent|renew|tip|send|transfer|top up|bid|unlock|\
@@ -155,9 +168,35 @@ impl Label {
         self.orders(PAY) || (has_price && self.orders(PRICED))
     }
 
+    /// As `pays`, where no money is in sight. It takes "Pay invoice", and not "Buy milk".
+    pub fn charges(&self, has_price: bool) -> bool {
+        let is_plain = self
+            .found(PAY, false)
+            .any(|phrase| phrase.contains(' ') || phrase.ends_with("pflichtig"));
+        self.pays(has_price) && (has_price || is_plain || self.has(GOODS) || self.only_pays(false))
+    }
+
+    /// As `pays`, for words that may be anyone's. It takes "Pay $20", and not "Pay rent, $900".
+    pub fn only_pays(&self, has_price: bool) -> bool {
+        let lists = [PAY, FILLERS, ORDERING, "for|für|pour|por"];
+        let mut known: Vec<_> = lists.iter().flat_map(|list| self.found(list, true)).collect();
+        known.extend(
+            self.found(PRICED, true).filter(|verb| has_price && self.0[1..].starts_with(verb)),
+        );
+        known.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+        let rest = known.iter().fold(self.0.clone(), |rest, phrase| match is_unspaced(phrase) {
+            true => rest.replace(phrase, " "),
+            false => rest.replace(&format!(" {phrase} "), " "),
+        });
+        self.pays(has_price) && (Self::length(&rest) == 0 || self.pays_and_no_more())
+    }
+
+    pub fn checks_out(&self) -> bool {
+        self.orders(CHECKOUT)
+    }
+
     /// As `pays`, for a link. It takes "Pay now", and not "Pay gap widens" or "Payment methods".
     pub fn pays_and_no_more(&self) -> bool {
-        const FILLERS: &str = "now|it|securely|jetzt|maintenant|ahora|agora|ora|nu|teraz|сейчас|eur|usd|gbp|立即|今すぐ|する|하기";
         self.found(PAY, false)
             .filter(|phrase| !phrase.contains("checkout") && *phrase != "paypal")
             .any(|phrase| {
@@ -216,7 +255,8 @@ pub(crate) fn is_about_consent(text: &str) -> bool {
 pub fn privacy_of(name: &str) -> Option<u8> {
     const ONLY: &str = "only|just|accept|allow|use|nur|uniquement|seulement|solo|sólo|apenas|alleen|endast|tylko|только|仅|のみ|만";
     let label = Label::new(name);
-    let is_unsafe = label.has(NO_CHOICE) || label.has(PAY) || label.destroys(false);
+    let is_unsafe =
+        label.has(NO_CHOICE) || label.has(PAY) || label.checks_out() || label.destroys(false);
     if is_unsafe || Label::length(&label.0) > 6 {
         None
     } else if label.has(REJECT) {

@@ -29,6 +29,7 @@ pub mod session;
 pub mod steering;
 pub mod tab;
 pub mod text;
+pub mod veil;
 pub mod verdict;
 pub mod wallet;
 pub mod wire;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::act::Submission;
 use crate::digest::Sha256;
 use crate::firewall::{BundleRequest, ProofRequest};
-use crate::id::{CredentialId, RequestId, SessionId};
+use crate::id::{CredentialId, RequestId, SessionId, TabId};
 use crate::net::Origin;
 use crate::record::Disclosure;
 use crate::session::{Surface, Workspace};
@@ -34,13 +34,24 @@ pub enum Ask {
     },
     /// To do one thing that sends, deletes or changes something, with exactly these values.
     Submission(Box<Submission>),
+    /// That the person does something in a tab, which is theirs until they answer.
+    Handover {
+        tab: TabId,
+        /// Of the tab's page, as the browser reported it.
+        origin: Origin,
+        /// In the agent's words.
+        reason: String,
+    },
 }
 
 impl Ask {
     pub fn origin_to_open(&self) -> Option<&Origin> {
         match self {
             Self::Origin { origin, .. } => Some(origin),
-            Self::Proof { .. } | Self::Bundle { .. } | Self::Submission(_) => None,
+            Self::Proof { .. }
+            | Self::Bundle { .. }
+            | Self::Submission(_)
+            | Self::Handover { .. } => None,
         }
     }
 
@@ -48,7 +59,7 @@ impl Ask {
     pub fn is_export(&self) -> bool {
         match self {
             Self::Proof { .. } | Self::Bundle { .. } => true,
-            Self::Origin { .. } | Self::Submission(_) => false,
+            Self::Origin { .. } | Self::Submission(_) | Self::Handover { .. } => false,
         }
     }
 
@@ -64,7 +75,8 @@ impl Ask {
                 Self::Origin { .. }
                 | Self::Proof { .. }
                 | Self::Bundle { .. }
-                | Self::Submission(_),
+                | Self::Submission(_)
+                | Self::Handover { .. },
                 _,
             ) => {}
         }
@@ -84,6 +96,7 @@ impl Ask {
             Self::Proof { .. } => "A site asks for a proof from your wallet.",
             Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
             Self::Submission(_) => "An agent asks to submit something to a site.",
+            Self::Handover { .. } => "An agent asks you to do something in a tab.",
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::act::{Acted, Deed, Direction, Position, SiteTool, Submission};
+use crate::act::{Acted, Deed, Direction, Document, Position, SiteTool, Submission};
 use crate::digest::{Hashed, Sha256};
 use crate::element::{Handle, Listing};
 use crate::firewall::{Decision, RequestExport, Situation};
@@ -14,6 +14,7 @@ use crate::record::Warning;
 use crate::refusal::{Answer, Refusal};
 use crate::tab::{BrowserTab, History, PageInfo};
 use crate::text::PageText;
+use crate::veil::Veil;
 
 /// The name under which the host is registered with the browser.
 pub const HOST_NAME: &str = "org.waybill.host";
@@ -133,6 +134,20 @@ pub enum Command {
         reach: Reach,
         /// Of a large page, little more than the controls in view will do.
         at_a_glance: bool,
+        /// Visible text that has these words is listed too. They are in lower case.
+        #[serde(default)]
+        words: String,
+    },
+    /// Answered once the page shows the words or, if `gone`, does not.
+    Wait {
+        reach: Reach,
+        words: String,
+        gone: bool,
+        seconds: f64,
+    },
+    /// Let go of the tab, and bring it before the person.
+    HandOver {
+        tab: BrowserTab,
     },
     Scroll {
         reach: Reach,
@@ -145,9 +160,29 @@ pub enum Command {
     /// `approved` is the seal of a submission whose grant the host has spent.
     Act {
         reach: Reach,
-        deed: Deed,
+        deed: Box<Deed>,
         approved: Option<Sha256>,
     },
+}
+
+impl Command {
+    pub fn reach(&self) -> Option<&Reach> {
+        match self {
+            Self::Navigate { reach, .. }
+            | Self::Capture { reach, .. }
+            | Self::Describe { reach }
+            | Self::Snapshot { reach, .. }
+            | Self::Wait { reach, .. }
+            | Self::Scroll { reach, .. }
+            | Self::SiteTools { reach }
+            | Self::Act { reach, .. } => Some(reach),
+            Self::NewTab
+            | Self::LastResponse { .. }
+            | Self::Close { .. }
+            | Self::Screen { .. }
+            | Self::HandOver { .. } => None,
+        }
+    }
 }
 
 /// A tab, and how far a command may go in it.
@@ -157,6 +192,9 @@ pub struct Reach {
     pub allow: AllowList,
     pub tenure: Tenure,
     pub powers: Powers,
+    /// The secrets that nothing from the tab may show.
+    #[serde(default)]
+    pub veil: Veil,
 }
 
 /// What a session may do beyond reading.
@@ -169,6 +207,11 @@ pub struct Powers {
 }
 
 impl Reach {
+    /// Whether the tab may show what no picture is to hold.
+    pub fn masks_pictures(&self) -> bool {
+        self.tenure != Tenure::Isolated || !self.veil.is_empty()
+    }
+
     /// Whether a frame at this URL or origin may be read, if its parent may.
     pub fn reads_frame(&self, address: &str) -> bool {
         match self.tenure {
@@ -222,11 +265,53 @@ pub enum Outcome {
     Document(Document),
     Response(Response),
     Closed,
+    HandedOver,
     Screened(Decision),
     Listed(PageInfo, Box<Listing>),
     Scrolled(PageInfo, Position),
     SiteTools(PageInfo, Vec<SiteTool>),
     Acted(Box<Acted>),
+}
+
+impl Outcome {
+    /// Covers what the browser itself reports. What the probe reads is covered as it comes in.
+    pub fn cover(&mut self, veil: &Veil) {
+        let (mut pages, mut texts) = (Vec::new(), Vec::new());
+        match self {
+            Self::Page(page) | Self::Listed(page, _) | Self::Scrolled(page, _) => pages.push(page),
+            Self::Captured(captured) => pages.push(&mut captured.page),
+            Self::Document(file) => texts.extend([&mut file.url, &mut file.disposition]),
+            Self::SiteTools(page, tools) => {
+                pages.push(page);
+                texts.extend(
+                    tools
+                        .iter_mut()
+                        .flat_map(|tool| [&mut tool.name, &mut tool.description, &mut tool.schema]),
+                );
+            }
+            Self::Acted(acted) => {
+                let Acted { page, new_tabs, dialog, value, invalid, rewritten, file, .. } =
+                    &mut **acted;
+                pages.extend(new_tabs.iter_mut().flat_map(|new| &mut new.page).chain(page));
+                texts.extend(invalid.iter_mut().chain(value).chain(rewritten));
+                texts.extend(
+                    dialog.iter_mut().flat_map(|dialog| [&mut dialog.message, &mut dialog.url]),
+                );
+                texts.extend(
+                    file.iter_mut().flat_map(|file| [&mut file.url, &mut file.disposition]),
+                );
+            }
+            Self::Tab(_)
+            | Self::Response(_)
+            | Self::Closed
+            | Self::HandedOver
+            | Self::Screened(_) => {}
+        }
+        texts.extend(pages.into_iter().flat_map(|page| [&mut page.url, &mut page.title]));
+        for text in texts {
+            veil.cover(text);
+        }
+    }
 }
 
 /// Why a command failed. The host knows more about all but the last, and words their refusals.
@@ -256,6 +341,27 @@ pub enum Failure {
     Refused(Refusal),
 }
 
+impl Failure {
+    /// As [`Outcome::cover`].
+    pub fn cover(&mut self, veil: &Veil) {
+        let texts = match self {
+            Self::Refused(refusal) | Self::Silent(refusal) => {
+                refusal.untrusted.values_mut().collect()
+            }
+            Self::File { url, .. } => vec![url],
+            Self::Submission(submission) => vec![&mut submission.url, &mut submission.control],
+            Self::TabGone
+            | Self::NotAllowed(_)
+            | Self::Load { .. }
+            | Self::LeadsOut(_)
+            | Self::ReadOnly(_) => Vec::new(),
+        };
+        for text in texts {
+            veil.cover(text);
+        }
+    }
+}
+
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
@@ -280,16 +386,6 @@ pub struct Captured {
     pub screenshot: Option<Hashed<String>>,
     pub gathered: Gathered,
     pub warnings: Vec<Warning>,
-}
-
-/// A file as the browser was sent it.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Document {
-    pub url: String,
-    pub content_type: String,
-    pub disposition: String,
-    /// In base64. The hash is of the file.
-    pub body: Hashed<String>,
 }
 
 /// The most bytes of JSON in a message. The largest is a capture, with its pictures in base64.

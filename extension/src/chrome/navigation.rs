@@ -65,6 +65,8 @@ pub struct Request {
     #[serde(rename = "type")]
     pub kind: String,
     pub status_code: Option<u16>,
+    /// The origin of the document that made it.
+    initiator: Option<String>,
     #[serde(default)]
     response_headers: Vec<Header>,
 }
@@ -76,6 +78,10 @@ struct Header {
 }
 
 impl Request {
+    pub fn is_to_own_origin(&self) -> bool {
+        self.initiator.as_ref().is_some_and(|origin| self.url.starts_with(&format!("{origin}/")))
+    }
+
     /// The response's media type, without parameters.
     pub fn media_type(&self) -> Option<String> {
         Some(self.header("content-type")?.split(';').next()?.trim().to_ascii_lowercase())

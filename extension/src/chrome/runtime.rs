@@ -61,6 +61,12 @@ pub fn brand() -> String {
     own.unwrap_or_else(|| "Chromium".to_owned())
 }
 
+pub fn is_mac() -> bool {
+    lookup(&js_sys::global(), "navigator.platform")
+        .as_string()
+        .is_some_and(|platform| platform.starts_with("Mac"))
+}
+
 /// One end of a long-lived channel.
 #[derive(Clone)]
 pub struct Port(JsValue);

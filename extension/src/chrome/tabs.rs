@@ -12,6 +12,7 @@ use super::{Error, Result, call, listen};
 #[serde(rename_all = "camelCase")]
 pub struct TabInfo {
     pub id: BrowserTab,
+    pub window_id: i32,
     pub status: Option<String>,
     /// Where it is going, until it has got there.
     pub pending_url: Option<String>,

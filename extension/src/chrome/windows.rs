@@ -45,6 +45,15 @@ pub async fn show(url: &str) -> Result<()> {
     call::<IgnoredAny>("tabs.create", &[json!({ "url": url })]).await.map(drop)
 }
 
+/// Puts a tab in front of its window, and that in front of the others.
+pub async fn bring_forward(tab: BrowserTab) -> Result<()> {
+    tabs::activate(tab).await?;
+    let window = tabs::get(tab).await?.window_id;
+    call::<IgnoredAny>("windows.update", &[json!(window), json!({ "focused": true })])
+        .await
+        .map(drop)
+}
+
 impl WebTab {
     fn of(tab: TabInfo) -> Option<Self> {
         Some(Self {

@@ -97,7 +97,7 @@ async fn of_page(lease: &Lease, parts: &[Part], options: &Options) -> Result<Cap
             (page, is_whole) = (load::settle(tab, reach).await?, has_ended);
             at_end = read.ok().filter(|_| end.top.document_id == page.top.document_id);
         }
-        let masks = wants(Part::Screenshot) && reach.tenure != Tenure::Isolated;
+        let masks = wants(Part::Screenshot) && reach.masks_pictures();
         let read = |walk| load::answered(probe::read(reach, walk, &page.top, &page.frames));
         let screenshot = wants(Part::Screenshot).then(|| screenshot::of_viewport(tab));
         let tree = (wants(Part::Text) || wants(Part::Html) || masks || is_own).then(|| read(walk));

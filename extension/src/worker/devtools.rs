@@ -7,11 +7,20 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use waybill_shared::tab::BrowserTab;
 
+use super::probe::{self, messages};
 use super::tab::Tab;
-use crate::chrome::{self, debugger};
-use crate::time::within;
+use crate::chrome::{self, debugger, navigation};
+use crate::time::{sleep, within};
 
 const PATIENCE: f64 = 10_000.0;
+const ATTEMPTS: u8 = 6;
+/// The browser's refusal names this, where another extension has a frame in the tab.
+const GUEST: &str = "chrome-extension://";
+
+messages! {
+    /// Takes other extensions' frames out of the document.
+    Evict {} -> ();
+}
 
 pub fn listen() {
     debugger::on_detach(|id| {
@@ -32,10 +41,15 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
     if tab.debugger_attached.get() {
         return Ok(());
     }
-    if debugger::attach(tab.id).await.is_err() {
-        // An earlier worker may have left it attached.
-        let _ = debugger::detach(tab.id).await;
-        debugger::attach(tab.id).await?;
+    let mut attempts = 1..ATTEMPTS;
+    while let Err(error) = debugger::attach(tab.id).await {
+        let has_guests = error.0.contains(GUEST);
+        match attempts.next() {
+            Some(_) if has_guests => evict_guests(tab.id).await,
+            // An earlier worker may have left it attached.
+            Some(1) => drop(debugger::detach(tab.id).await),
+            _ => return Err(error),
+        }
     }
     tab.debugger_attached.set(true);
     // A background tab stalls its timers and never paints, unless it seems focused and watched.
@@ -46,6 +60,24 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
         debugger::tell(tab.id, "Page.startScreencast", screencast),
     );
     patiently(prepared).await.map(drop)
+}
+
+/// Whether a command failed for want of the debugger. The event that says so may come later.
+pub fn has_detached(tab: &Tab, error: &chrome::Error) -> bool {
+    let has_detached =
+        ["not attached", "Detached while", GUEST].iter().any(|words| error.0.contains(words));
+    tab.debugger_attached.set(tab.debugger_attached.get() && !has_detached);
+    has_detached
+}
+
+/// The browser refuses the debugger while another extension has a frame anywhere in the tab.
+async fn evict_guests(tab: BrowserTab) {
+    let frames = navigation::frames(tab).await.unwrap_or_default();
+    let evicted =
+        frames.iter().map(|frame| within(1000.0, probe::ask(tab, &frame.document_id, &Evict {})));
+    futures::future::join_all(evicted).await;
+    // The browser hears of it from the page's process.
+    sleep(20.0).await;
 }
 
 pub async fn detach(tab: &Tab) {

@@ -6,10 +6,11 @@
 use base64::prelude::*;
 use js_sys::{Reflect, Uint8Array};
 use wasm_bindgen::JsCast;
+use waybill_shared::act::Document;
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wire::{Document, Failure, Reach};
+use waybill_shared::wire::{Failure, Reach};
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, RequestCache, RequestCredentials, RequestInit,
     RequestRedirect, Response, WorkerGlobalScope,
@@ -18,7 +19,6 @@ use web_sys::{
 use crate::chrome;
 use crate::time::within;
 
-const MAX_BYTES: usize = 32 << 20;
 /// In milliseconds.
 const PATIENCE: f64 = 60_000.0;
 
@@ -45,9 +45,8 @@ pub async fn fetch(url: &str, reach: &Reach) -> Result<Document, Failure> {
         ))
         .into());
     }
-    if body.len() > MAX_BYTES {
-        let message = format!("the file is larger than {} MiB", MAX_BYTES >> 20);
-        return Err(Refusal::new(Code::TooLarge, message, "Look for a smaller part of it.").into());
+    if body.len() > Document::MAX_BYTES {
+        return Err(Document::too_large().into());
     }
     let header = |name| response.headers().get(name).ok().flatten().unwrap_or_default();
     Ok(Document {
@@ -55,6 +54,7 @@ pub async fn fetch(url: &str, reach: &Reach) -> Result<Document, Failure> {
         content_type: header("content-type"),
         disposition: header("content-disposition"),
         body: Hashed { sha256: Sha256::of(&body), content: BASE64_STANDARD.encode(body) },
+        is_made_by_page: false,
     })
 }
 
@@ -75,7 +75,7 @@ impl Request {
         let mut body = Vec::new();
         if let Some(stream) = response.body() {
             let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
-            while body.len() <= MAX_BYTES {
+            while body.len() <= Document::MAX_BYTES {
                 let chunk = Reflect::get(&reader.read().await?, &"value".into())?;
                 let Some(chunk) = chunk.dyn_ref::<Uint8Array>() else { break };
                 body.extend(chunk.to_vec());

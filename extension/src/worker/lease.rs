@@ -139,6 +139,14 @@ pub fn listen() {
     .forever();
 }
 
+/// Until the next command, a session's tab is as any of the person's: unguarded, and unwatched.
+pub async fn give_up(tab: &Tab) {
+    watch::release(tab);
+    tab.owner.take();
+    tab.acts.take();
+    rest(tab.id).await;
+}
+
 /// What holds for a tab that no command is using.
 async fn rest(id: BrowserTab) {
     let is_in_front = tabs::get(id).await.is_ok_and(|info| info.active);

@@ -20,6 +20,7 @@ mod probe;
 mod screenshot;
 mod snapshot;
 mod tab;
+mod wait;
 mod watch;
 
 use waybill_shared::firewall;
@@ -44,7 +45,18 @@ pub async fn start() {
     connect();
 }
 
+/// Nothing leaves the browser by another way.
 async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
+    let veil = command.reach().map(|reach| reach.veil.clone()).unwrap_or_default();
+    let mut done = carry_out(command, cancel).await;
+    match &mut done {
+        Ok(outcome) => outcome.cover(&veil),
+        Err(failure) => failure.cover(&veil),
+    }
+    done
+}
+
+async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
     match command {
         Command::NewTab => Ok(Outcome::Tab(Tab::create().await?)),
         Command::Navigate { reach, to, purpose } => {
@@ -84,9 +96,18 @@ async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
         Command::Screen { request, situation } => {
             Ok(Outcome::Screened(firewall::screen(&request, &situation)))
         }
-        Command::Snapshot { reach, at_a_glance } => {
+        Command::Snapshot { reach, at_a_glance, words } => {
             let lease = Lease::to_read(reach, cancel).await?;
-            lease.attend(snapshot::take(&lease, at_a_glance)).await
+            lease.attend(snapshot::take(&lease, at_a_glance, &words)).await
+        }
+        Command::Wait { reach, words, gone, seconds } => {
+            let lease = Lease::to_read(reach, cancel).await?;
+            lease.attend(wait::wait(&lease, &words, gone, seconds)).await
+        }
+        Command::HandOver { tab } => {
+            lease::give_up(&*Tab::get(tab).await?).await;
+            chrome::windows::bring_forward(tab).await.map_err(|_| Failure::TabGone)?;
+            Ok(Outcome::HandedOver)
         }
         Command::Scroll { reach, handle, direction } => {
             let lease = Lease::to_steer(reach, cancel).await?;

@@ -31,7 +31,7 @@ pub fn listen() {
         if is_idle && opened.url.parse().is_ok_and(|origin| !deed.allow.admits(&origin)) {
             spawn_local(async move { drop(tabs::remove(opened.tab_id).await) });
         } else {
-            state.popups.push(opened.tab_id);
+            state.popups.push((opened.tab_id, opened.url));
         }
     });
 }
@@ -43,10 +43,11 @@ pub async fn collect(lease: &Lease, fronts: &[BrowserTab], acted: &mut Acted) {
     for front in fronts.iter().filter(|_| !popups.is_empty() && !is_isolated) {
         let _ = tabs::activate(*front).await;
     }
-    for number in popups {
+    for (number, _) in popups {
         let tenure = if is_isolated { Tenure::Isolated } else { Tenure::Opened };
         let reach = Reach { tab: number, tenure, ..lease.reach.clone() };
         let Ok(popup) = Lease::to_watch(reach, lease.cancel.clone()).await else { continue };
+        popup.tab.opener.set(Some(lease.tab.id));
         let top = popup.cancel.with_grace(within(LOAD_LIMIT, arrival(&popup.tab))).await;
         let top = top.flatten().flatten();
         // An error page has the URL of the hop that was stopped.

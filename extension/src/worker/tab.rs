@@ -18,6 +18,9 @@ use crate::chrome::navigation::{Request, Step, on_request, on_step};
 use crate::chrome::{Listener, tabs};
 use crate::time::{now, sleep, within};
 
+/// How long a tab takes to close, in milliseconds.
+const CLOSING: f64 = 1000.0;
+
 thread_local! {
     static TABS: RefCell<HashMap<BrowserTab, Rc<Tab>>> = RefCell::default();
 }
@@ -32,6 +35,8 @@ pub struct Tab {
     pub owner: RefCell<Option<(Tenure, AllowList)>>,
     /// If a session opened it: where that session may act.
     pub acts: RefCell<Option<AllowList>>,
+    /// If a page opened it for the agent: that page's tab.
+    pub opener: Cell<Option<BrowserTab>>,
     waiters: RefCell<Vec<oneshot::Sender<()>>>,
     _requests: [Listener; 4],
 }
@@ -59,8 +64,10 @@ pub struct State {
     pub dialogs: u32,
     /// The agent's latest deed.
     pub deed: Option<Trace>,
-    /// The tabs that the page has opened for the agent, until it has been told.
-    pub popups: Vec<BrowserTab>,
+    /// The tabs that the page has opened for the agent, each with its URL, until it has been told.
+    pub popups: Vec<(BrowserTab, String)>,
+    /// Since that deed: the status with which the page's own server turned down a request of the page's.
+    pub failed_request: Option<u16>,
     pub download_discarded: bool,
     /// What the latest navigation brought in place of a page, until it is captured.
     pub instead: Option<Instead>,
@@ -143,6 +150,7 @@ impl Tab {
             leases: Cell::new(0),
             owner: RefCell::default(),
             acts: RefCell::default(),
+            opener: Cell::new(None),
             waiters: RefCell::default(),
             _requests: [
                 listen("onBeforeRequest", State::request_started),
@@ -185,6 +193,12 @@ impl Tab {
             self.waiters.borrow_mut().push(sender);
             let _ = receiver.await;
         }
+    }
+
+    /// For a tab that has stopped answering. The browser says a moment later that it has gone.
+    pub async fn has_closed_itself(&self) -> bool {
+        let patience = if self.opener.get().is_some() { CLOSING } else { 0.0 };
+        within(patience, self.until(|state| state.closed.then_some(()))).await.is_some()
     }
 
     pub fn update(id: BrowserTab, change: impl FnOnce(&mut State)) {
@@ -306,6 +320,11 @@ impl State {
                 Hop { url: request.url, status: request.status_code, retry_after, media_type };
         } else if media_type.as_deref() == Some("text/event-stream") {
             self.request_ended(&request);
+        } else if ["xmlhttprequest", "sub_frame"].contains(&request.kind.as_str())
+            && request.is_to_own_origin()
+        {
+            self.failed_request =
+                request.status_code.filter(|status| *status >= 400).or(self.failed_request);
         }
     }
 

@@ -12,8 +12,8 @@ use crate::chrome::debugger;
 
 messages! {
     /// Until released: input that is not for `node` is swallowed, nothing is downloaded, no file
-    /// chooser opens, and unless `may_post`, no form is posted. Says whether it is ready for the input.
-    pub Arm { node: Option<u32>, may_post: bool, entering: Option<Entering> } -> bool;
+    /// chooser opens, and unless `may_post`, no form is posted. With `keeps`, a file that the page makes is kept.
+    pub Arm { node: Option<u32>, may_post: bool, keeps: bool, entering: Option<Entering> } -> ();
     /// Answered once the page has had its turn.
     pub Testify {} -> Report;
     Release {} -> ();
@@ -26,27 +26,57 @@ pub struct Report {
     pub landed: bool,
     pub changed: bool,
     pub leaving: bool,
-    pub download: bool,
+    pub download: Option<Offer>,
+    /// The fields that the browser found wrong, each with its complaint.
+    pub invalid: Vec<String>,
     pub stopped: bool,
     /// The file field whose chooser the page tried to open.
     pub chooser: Option<u32>,
     /// If it was armed for entering a value.
     pub holds: Option<Holding>,
+    pub rewritten: Option<Rewritten>,
+}
+
+/// A field that was filled earlier, and has changed since.
+#[derive(Deserialize, JsonSchema)]
+pub struct Rewritten {
+    pub name: String,
+    pub was: String,
+    pub now: String,
+}
+
+/// A download that the page has tried to start.
+#[derive(Deserialize, JsonSchema)]
+pub struct Offer {
+    /// None for a file that the page has made itself.
+    pub url: Option<String>,
+    pub name: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Holding {
     /// None for a secret, which the probe compares itself.
     pub text: Option<String>,
     pub same: bool,
+    /// It is an editor that may not draw all its text.
+    pub is_part: bool,
 }
 
-/// What a field is about to be given. It gets the focus, and each report says what it holds.
+/// What a field is about to be given. Each report says what it holds.
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Entering {
     pub value: String,
-    /// All that it holds is to be selected first.
-    pub select: bool,
+    /// If the value is spread over boxes: those.
+    pub boxes: Vec<u32>,
+    pub is_secret: bool,
+}
+
+impl Entering {
+    pub fn of(value: &str) -> Self {
+        Self { value: value.to_owned(), boxes: Vec::new(), is_secret: false }
+    }
 }
 
 /// Gives the page back after the latest deed.

@@ -60,6 +60,10 @@ impl Isolated {
         Ok(Arc::clone(&running.insert(browser).link))
     }
 
+    pub fn has_window(&self) -> bool {
+        self.options.headed
+    }
+
     /// Whether nothing but `--allow` may name an origin.
     pub fn is_strict(&self) -> bool {
         self.options.rules.strict

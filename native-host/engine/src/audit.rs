@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 use waybill_models::ranker;
+use waybill_shared::act::{Chord, Key};
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::Refusal;
@@ -12,7 +13,8 @@ use waybill_shared::text::{printable, shorten};
 use waybill_system::clock;
 
 /// The fields that carry what an agent types or supplies.
-const TYPED: &[&str] = &["value", "text", "base64", "input", "password", "query"];
+const TYPED: &[&str] =
+    &["value", "text", "base64", "input", "password", "query", "replacing", "gone"];
 /// About how many bytes of a call's arguments are kept.
 const ROOM: usize = 2000;
 
@@ -93,6 +95,7 @@ fn masked(value: &Value, room: &mut usize) -> Value {
                 let name = shorten(&printable(name), 64);
                 *room = room.checked_sub(name.len() + 4)?;
                 let value = match value.as_str() {
+                    Some(key) if name == "key" && !is_named_key(key) => "(masked)".into(),
                     _ if is_typed => "(masked)".into(),
                     Some(text) if name == "instruction" => {
                         masked(&without_typed(text, fields), room)
@@ -105,6 +108,11 @@ fn masked(value: &Value, room: &mut usize) -> Value {
         }
         other => other.clone(),
     }
+}
+
+/// Characters that are pressed one by one add up to a typed value.
+fn is_named_key(key: &str) -> bool {
+    key.parse::<Chord>().is_ok_and(|chord| chord.character().is_none() || chord.key == Key::Space)
 }
 
 /// An instruction often repeats the text that it is to type.

@@ -3,8 +3,9 @@
 use waybill_browser::Browser;
 use waybill_ledger::Ledger;
 use waybill_models::Models;
-use waybill_shared::net::{AllowList, WebUrl};
+use waybill_shared::net::{AllowList, Origin, WebUrl};
 use waybill_shared::refusal::Refusal;
+use waybill_shared::veil::Veil;
 use waybill_system::home::Home;
 use waybill_system::sync::Turns;
 
@@ -14,6 +15,7 @@ use crate::links::Links;
 use crate::memory::Memories;
 use crate::session::admit::{Cost, admit};
 use crate::session::flood::Floodgate;
+use crate::wallet::Vault;
 
 /// One for each browser, in the process that owns it.
 pub struct Engine {
@@ -63,6 +65,11 @@ impl Engine {
     /// Destroys an isolated browser. Another is launched when one is needed.
     pub fn stop_browser(&self) {
         self.browser.isolated().inspect(|isolated| isolated.stop());
+    }
+
+    /// Covers the person's secrets for one origin.
+    pub fn veil_for(&self, origin: &Origin) -> Result<Veil, Refusal> {
+        Vault::open(&self.home).veil(|bound| bound == origin)
     }
 
     /// Whether `--strict-network` rules out an authority that only `config.toml` names.

@@ -10,6 +10,7 @@ pub mod evidence;
 mod http;
 pub mod jobs;
 pub mod lens;
+mod lines;
 pub mod links;
 mod memory;
 mod paging;

@@ -1,8 +1,9 @@
-//! For each session: its references, and the listings that it is paging through.
+//! For each session: its references, the listings that it is paging through, and what it last saw and typed.
 //!
 //! It is kept in memory. A host that starts anew knows no reference, and says so.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
 use waybill_ledger::Tx;
@@ -45,6 +46,16 @@ struct Memory {
     numbers: HashMap<Arc<(TabId, Handle)>, u64>,
     referents: BTreeMap<u64, Arc<(TabId, Handle)>>,
     listings: VecDeque<Arc<Pages>>,
+    tabs: HashMap<TabId, Lately>,
+}
+
+/// Of one tab.
+#[derive(Default)]
+struct Lately {
+    /// Hashes of the controls that its latest listing had.
+    listed: HashSet<u64>,
+    /// What has been typed since a field was last filled whole.
+    typed: String,
 }
 
 impl Memories {
@@ -84,6 +95,44 @@ impl Memories {
             let message = format!("the reference {:?} {problem}", shorten(reference, 40));
             Err(Refusal::new(code, message, "Use the first word of a line of waybill_snapshot."))
         })
+    }
+
+    /// Takes `controls` as what its tab has now. Gives the indexes of those in view that it did not have before.
+    pub fn newcomers(
+        &self,
+        session: &Session,
+        Controls { tab, listing, .. }: &Controls,
+    ) -> Vec<usize> {
+        let key = |element: &Element| {
+            let mut hasher = DefaultHasher::new();
+            (listing.handle_of(element), element.state.on_hover).hash(&mut hasher);
+            hasher.finish()
+        };
+        let keys: Vec<_> = listing.elements.iter().map(key).collect();
+        let before = self.lately(session, tab, |lately| {
+            std::mem::replace(&mut lately.listed, keys.iter().copied().collect())
+        });
+        let is_new = |at: &usize| {
+            let element = &listing.elements[*at];
+            element.in_view && !element.state.on_hover && !before.contains(&keys[*at])
+        };
+        (0..keys.len()).filter(is_new).collect()
+    }
+
+    pub fn typed(&self, session: &Session, tab: &TabId) -> String {
+        self.lately(session, tab, |lately| lately.typed.clone())
+    }
+
+    pub fn set_typed(&self, session: &Session, tab: &TabId, typed: String) {
+        self.lately(session, tab, |lately| lately.typed = typed);
+    }
+
+    pub fn forget_tab(&self, session: &Session, tab: &TabId) {
+        self.with(session, |memory| memory.tabs.remove(tab));
+    }
+
+    fn lately<T>(&self, session: &Session, tab: &TabId, work: impl FnOnce(&mut Lately) -> T) -> T {
+        self.with(session, |memory| work(memory.tabs.entry(tab.clone()).or_default()))
     }
 
     pub fn keep(&self, session: &Session, listing: Arc<Pages>) {

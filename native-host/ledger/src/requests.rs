@@ -42,6 +42,12 @@ impl Tx<'_> {
         self.all(sql, params![session.as_str(), clock::seconds()], |row| Ok(request(row)?.request))
     }
 
+    /// The hand-overs that were never answered, in every session. Some may have run out.
+    pub fn unanswered_handovers(&self) -> Result<Vec<Request>> {
+        let sql = "SELECT * FROM requests WHERE state IN ('pending', 'expired') AND ask LIKE '{\"kind\":\"handover\"%'";
+        self.all(sql, [], |row| Ok(request(row)?.request))
+    }
+
     pub fn decide(&self, id: &RequestId, state: State, expires_at: i64) -> Result<()> {
         let sql = "UPDATE requests SET state = ?, decided_at = ?, expires_at = ? WHERE id = ?";
         self.announce(sql, params![state.to_string(), clock::seconds(), expires_at, id.as_str()])

@@ -44,6 +44,7 @@ pub fn run(args: &Args) -> Exit {
                     false => person.deny(&request.id),
                 };
                 match answered {
+                    Ok(()) if is_handover(&request) => say("The agent has its tab back."),
                     Ok(()) => say(if is_approved { "Approved." } else { "Denied." }),
                     Err(refusal) if refusal.code == Code::NotGranted => {
                         say(format_args!("Too late: {refusal}."))
@@ -81,6 +82,15 @@ fn confirm(request: &Request, is_first: bool) -> Option<bool> {
             via.iter().for_each(|via| say(format_args!("  ({via} sent it there)")));
         }
         Ask::Submission(submission) => show(submission),
+        Ask::Handover { origin, reason, .. } => {
+            say(format_args!(
+                "  you to take over its tab at {origin}, which is now in front in its window"
+            ));
+            say(format_args!("  The agent says: {reason:?}"));
+            say(
+                "  It sees nothing of the tab until you answer. Check the address before you sign in or pay.",
+            );
+        }
         // An isolated session cannot ask for these.
         Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
     }
@@ -88,9 +98,13 @@ fn confirm(request: &Request, is_first: bool) -> Option<bool> {
     if !is_first {
         discard_typed().ok()?;
     }
-    say("Approve? [y/N]");
+    say(if is_handover(request) { "Done? [y/N]" } else { "Approve? [y/N]" });
     let answer = io::stdin().lines().next()?.ok()?;
     Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn is_handover(request: &Request) -> bool {
+    matches!(request.ask, Ask::Handover { .. })
 }
 
 fn discard_typed() -> io::Result<()> {

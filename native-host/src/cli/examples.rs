@@ -38,6 +38,9 @@ waybill allow https://example.com
 waybill allow "*.example.com" --access act
 waybill allow https://example.com --remove
 waybill approve --watch
+waybill secret add wiki --origin https://wiki.example.com
+waybill secret list
+waybill secret remove wiki
 waybill sessions list --json
 waybill sessions renew ses_4f7k2m9x1q
 waybill sessions stop ses_4f7k2m9x1q

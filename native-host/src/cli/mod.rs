@@ -24,6 +24,7 @@ mod quotes;
 mod runs;
 mod seals;
 mod search;
+mod secret;
 mod secrets;
 mod serve;
 mod sessions;
@@ -66,6 +67,8 @@ enum Command {
     Stats(stats::Args),
     Allow(allow::Args),
     Approve(approve::Args),
+    #[command(subcommand)]
+    Secret(secret::Action),
     Sessions(sessions::Args),
     Runs(runs::ListArgs),
     Export(runs::ExportArgs),
@@ -134,6 +137,7 @@ fn run() -> Exit {
         Command::Stats(args) => stats::run(&args),
         Command::Allow(args) => allow::run(args),
         Command::Approve(args) => approve::run(&args),
+        Command::Secret(action) => secret::run(action),
         Command::Sessions(args) => sessions::run(args),
         Command::Log(args) => log::run(&args),
         Command::Prune(args) => log::prune(&args),

@@ -140,6 +140,7 @@ impl Host {
             allow: AllowList(vec![Pattern::Origin(origin.clone())]),
             tenure: Tenure::Shared,
             powers: Powers::default(),
+            veil: self.engine.veil_for(origin)?,
         };
         match self.link.ask(Command::Describe { reach }) {
             Ok(Outcome::Page(page)) => Ok(page),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::{Filling, Place};
 use crate::page::{Control, Facts, Frame, Seen, Survey};
+use crate::veil::Veil;
 
 /// In CSS pixels from the corner of a frame's viewport.
 pub type Point = [f64; 2];
@@ -19,6 +21,22 @@ pub struct Inspection {
     pub url: String,
     /// Where a click would reach it.
     pub point: Option<Point>,
+    /// Its left, top, right and bottom.
+    pub rect: [f64; 4],
+    /// It shows only once the mouse is at `point`.
+    pub awaits_mouse: bool,
+    /// The probe's number for what its row is about.
+    pub item: u32,
+    /// For a code with one box a character: this box and those after it.
+    boxes: Vec<u32>,
+    /// A part of its text can be selected.
+    pub selects_parts: bool,
+    pub(super) is_password: bool,
+    is_sealed: bool,
+    /// The controls around it or inside it that a click on it works too.
+    others: Vec<u32>,
+    /// The words of the card or row that it is in.
+    pub around: String,
     cover: Option<u32>,
     pub hovered: bool,
     pub has_focus: bool,
@@ -79,33 +97,75 @@ pub struct Target {
     pub origin: String,
     pub control: Control,
     pub is_shown: bool,
+    /// For an editor: the text that a person sees in it.
+    drawn: Option<String>,
     /// What is in the way of a click.
     pub cover: Option<String>,
     /// The words of its row or list item.
     pub(super) near: String,
     /// The button that submits its form.
     pub(super) submitter: Option<Control>,
+    pub(super) others: Vec<Control>,
+    /// It is a field with one of the person's secrets in it.
+    pub(super) holds_secret: bool,
 }
 
 impl Target {
-    pub fn read(json: &str, document: &str) -> serde_json::Result<Self> {
+    pub fn read(json: &str, document: &str, veil: &Veil) -> serde_json::Result<Self> {
         let mut facts: Inspection = serde_json::from_str(json)?;
-        let excerpt = Facts::read(&std::mem::take(&mut facts.excerpt), document)?;
+        let excerpt = Facts::read(&std::mem::take(&mut facts.excerpt), document, veil)?;
+        let mut holds_secret = facts.is_sealed;
+        for field in &mut facts.fields {
+            holds_secret |= veil.cover(&mut field.value) && Some(field.node) == facts.node;
+        }
+        let action = facts.form.iter_mut().flat_map(|form| &mut form.action);
+        for address in
+            action.chain(&mut facts.link).chain(&mut facts.posted).chain([&mut facts.url])
+        {
+            veil.cover(address);
+        }
         let frame = Frame { facts: excerpt, children: BTreeMap::new() };
         let seen = Seen::of(&frame);
         let survey = Survey::of(&seen);
         for field in &mut facts.fields {
             field.label = survey.control(field.node).map(|field| field.name).unwrap_or_default();
         }
+        let control = facts.node.and_then(|node| survey.control(node)).unwrap_or_default();
         Ok(Self {
             document: document.to_owned(),
             origin: frame.facts.origin.clone(),
-            control: facts.node.and_then(|node| survey.control(node)).unwrap_or_default(),
             is_shown: facts.node.is_none_or(|node| survey.shows(node)),
+            drawn: facts
+                .node
+                .filter(|_| control.is_editor || control.is_faced)
+                .and_then(|node| survey.drawn_text(node)),
+            control,
             cover: facts.cover.and_then(|node| survey.describe(node)),
             near: facts.node.map(|node| survey.row_of(node)).unwrap_or_default(),
             submitter: facts.form.as_ref().and_then(|form| survey.control(form.submitter?)),
+            others: facts.others.iter().filter_map(|node| survey.control(*node)).collect(),
+            holds_secret,
             facts,
         })
+    }
+
+    /// What may be told of the text that the probe has read in it. An editor can hold words that nobody sees.
+    pub fn seen_of(&self, held: String) -> String {
+        let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+        self.drawn.clone().filter(|drawn| !letters(drawn).contains(&letters(&held))).unwrap_or(held)
+    }
+
+    /// Each box with its character, if it is the first of as many boxes as the text has characters.
+    pub fn boxes_for(&self, filling: &Filling) -> Option<Vec<(u32, char)>> {
+        let characters: Vec<_> =
+            filling.text.chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
+        let fits = filling.place == Place::Whole
+            && characters.len() > 1
+            && characters.len() == self.facts.boxes.len();
+        fits.then(|| self.facts.boxes.iter().copied().zip(characters).collect())
+    }
+
+    pub(super) fn own_field(&self) -> Option<&FieldFacts> {
+        self.facts.fields.iter().find(|field| Some(field.node) == self.facts.node)
     }
 }

@@ -1,21 +1,32 @@
 //! Acting on pages: what an agent can point at and do, and what each deed would come to.
 
+mod charge;
+mod edit;
+mod gesture;
 mod inspection;
 mod key;
+mod keyboard;
+mod number;
 mod payment;
 mod risk;
+mod secret;
 mod submission;
 mod value;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::charge::card_number;
+pub use self::edit::Edit;
+pub use self::gesture::{Button, Clicking, Edge, Filling, Gesture, Place};
 pub use self::inspection::{Inspection, Point, Target};
-pub use self::key::Key;
-pub use self::risk::{of_dialog, of_gesture, of_site_call};
+pub use self::key::{Chord, Key, Modifier};
+pub use self::keyboard::Stroke;
+pub use self::risk::{Risk, of_dialog, of_drag, of_gesture, of_site_call};
 pub use self::submission::{Field, Submission};
-pub use self::value::{choose, is_kept};
-use crate::element::Handle;
+pub use self::value::{Kept, choose};
+use crate::digest::Hashed;
+use crate::element::{Handle, Listing};
 use crate::net::Origin;
 use crate::refusal::{Code, Refusal};
 use crate::tab::{BrowserTab, PageInfo};
@@ -34,14 +45,6 @@ pub enum Deed {
         name: String,
         input: String,
     },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Gesture {
-    Click,
-    Fill(String),
-    Press(Key),
-    Upload(Attachment),
 }
 
 /// A file that the person gave to a session.
@@ -66,6 +69,7 @@ impl Attachment {
 
 /// What came of a deed.
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Acted {
     /// None while a dialog keeps the page from answering.
     pub page: Option<PageInfo>,
@@ -82,6 +86,49 @@ pub struct Acted {
     pub chooser_denied: bool,
     /// What a filled field holds, or what a page's tool returned.
     pub value: Option<String>,
+    /// Whether that is what the field was given cannot be told.
+    pub is_unverified: bool,
+    /// What was dragged stands on the other side of its goal than was asked.
+    pub is_misplaced: bool,
+    /// Or nothing shows that it was dragged.
+    pub is_unmoved: bool,
+    /// The name and the value of the field that was filled before, if the page has changed that since.
+    pub rewritten: Option<String>,
+    /// Formatted text was replaced by plain text.
+    pub flattened: bool,
+    /// The fields for which the browser would not send their form, each with its complaint.
+    pub invalid: Vec<String>,
+    /// The status of a request by the page's script that its own server turned down.
+    pub failed_request: Option<u16>,
+    /// The tab closed itself.
+    pub closed: bool,
+    /// The tab whose page had opened it.
+    pub opener: Option<BrowserTab>,
+    pub file: Option<Document>,
+    /// The controls in view afterwards.
+    pub listing: Option<Listing>,
+}
+
+/// A file as the browser was sent it, or as a page made it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Document {
+    /// Of one that a page made, the page's.
+    pub url: String,
+    pub content_type: String,
+    pub disposition: String,
+    /// In base64. The hash is of the file.
+    pub body: Hashed<String>,
+    #[serde(default)]
+    pub is_made_by_page: bool,
+}
+
+impl Document {
+    pub const MAX_BYTES: usize = 32 << 20;
+
+    pub fn too_large() -> Refusal {
+        let message = format!("the file is larger than {} MiB", Self::MAX_BYTES >> 20);
+        Refusal::new(Code::TooLarge, message, "Look for a smaller part of it.")
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

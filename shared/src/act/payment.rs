@@ -26,18 +26,22 @@ const PROCESSORS: &[&str] = &[
 ];
 const PAYING: &str = "pay|payment|payments|paynow|pay-now|kasse|bezahlen|zahlung|paiement|payer|pago|pagar|\
     pagamento|afrekenen|betalen|platnosc|oplata|cashier|place-order|purchase";
-/// Under one of these, a page is about payments.
+/// Under one of these, a page is about payments, or keeps the books on them.
 const WRITING: &str = "docs|doc|documentation|help|support|blog|news|wiki|article|articles|guide|guides|faq|\
-    learn|topics|tag|tags|search|manual|reference|developer|developers|legal";
+    learn|topics|tag|tags|search|manual|reference|developer|developers|legal|admin|wp-admin|administration|dashboard|\
+    manage|backoffice|reports|history";
 const CARD: &str = "cc number|cc csc|cc exp|cc num|ccnum|ccnumber|card number|cardnumber|card no|card num|cardnum|\
     credit card|creditcard|debit card|card code|card expiry|card verification|cvv|cvc|cvv2|cvc2|\
     kartennummer|kreditkartennummer|kreditkarte|numéro de carte|cryptogramme|número de tarjeta|\
     número de la tarjeta|número do cartão|numero della carta|numero carta|kaartnummer|numer karty|номер карты|\
     رقم البطاقة|卡号|卡號|カード番号|카드 번호|카드번호";
+/// These are a card's only beside its number.
+const CARD_PARTS: &str = "expiry|expiration|expires|exp month|exp year|exp date|mm yy|valid thru|security code|csc|\
+    name on card|cardholder|card holder|cc name|ablaufdatum|gültig bis|prüfnummer|karteninhaber|caducidad|validade|scadenza";
 const OTHER_CARDS: &str = "library|loyalty|membership|member|id card|student|identity";
 
-/// Whether the page at `url` is one on which people pay.
-pub(super) fn is_payment_url(url: &str) -> bool {
+/// Whether the page at `url` is a step on the way to paying.
+pub(super) fn is_checkout(url: &str) -> bool {
     let Ok(url) = Url::parse(url) else { return false };
     let route =
         url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])).unwrap_or_default();
@@ -46,11 +50,11 @@ pub(super) fn is_payment_url(url: &str) -> bool {
     let steps = subdomain.into_iter().chain(path.split(['/', '?']));
     let steps: Vec<_> = steps.filter_map(|step| step.split('.').next()).collect();
     let is_in = |list: &str, step: &&str| list.split('|').any(|word| word == *step);
-    let is_checkout =
+    let is_named =
         |step: &&str| step.starts_with("checkout") && step.split(['-', '_']).count() <= 3;
     !steps.iter().any(|step| is_in(WRITING, step))
         && (is_processor(url.as_str())
-            || steps.iter().any(|step| is_in(PAYING, step) || is_checkout(step)))
+            || steps.iter().any(|step| is_in(PAYING, step) || is_named(step)))
 }
 
 pub(super) fn is_processor(url: &str) -> bool {
@@ -59,10 +63,18 @@ pub(super) fn is_processor(url: &str) -> bool {
 }
 
 pub(super) fn is_card_field(field: &FieldFacts) -> bool {
-    let words = Label::of_identifier(&format!("{} {} {}", field.name, field.hints, field.label));
+    let words = words_of(field);
     let takes_number =
         !["hidden", "checkbox", "radio", "search", "textarea"].contains(&&*field.kind);
     takes_number && words.has(CARD) && !words.has(OTHER_CARDS)
+}
+
+pub(super) fn is_card_part(field: &FieldFacts) -> bool {
+    words_of(field).has(CARD_PARTS)
+}
+
+pub(super) fn words_of(field: &FieldFacts) -> Label {
+    Label::of_identifier(&format!("{} {} {}", field.name, field.hints, field.label))
 }
 
 pub(super) fn has_price(text: &str) -> bool {
@@ -84,7 +96,7 @@ mod tests {
             "https://pay.shop.example/",
             "https://www.paypal.com/signin",
         ] {
-            assert!(is_payment_url(url), "{url}");
+            assert!(is_checkout(url), "{url}");
         }
         for url in [
             "https://shop.example/pricing",
@@ -93,8 +105,9 @@ mod tests {
             "https://news.example/gender-pay-gap",
             "https://shop.example/?q=checkout#payment",
             "https://notpaypal.com/",
+            "https://shop.example/admin/payment/source/3/change/",
         ] {
-            assert!(!is_payment_url(url), "{url}");
+            assert!(!is_checkout(url), "{url}");
         }
     }
 }

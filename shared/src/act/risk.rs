@@ -4,8 +4,10 @@
 
 use serde_json::Value;
 
-use super::payment::{has_price, is_card_field, is_payment_url, is_processor};
-use super::{Dialog, Gesture, Key, SiteTool, Submission, Target};
+use super::charge::{self, payment};
+use super::inspection::FieldFacts;
+use super::payment::{has_price, is_checkout, is_processor};
+use super::{Button, Chord, Clicking, Dialog, Gesture, Key, SiteTool, Submission, Target, secret};
 use crate::card::has_card_number;
 use crate::element::{Entry, Role};
 use crate::label::Label;
@@ -13,7 +15,14 @@ use crate::net::Origin;
 use crate::page::Control;
 use crate::refusal::{Code, Refusal};
 
-type Verdict = Result<Option<Submission>, Refusal>;
+#[derive(Default)]
+pub struct Risk {
+    pub submission: Option<Submission>,
+    /// It is on the way to paying, so the person is asked at every level.
+    pub is_checkout: bool,
+}
+
+type Verdict = Result<Risk, Refusal>;
 
 const CAPTCHAS: &[&str] =
     &["/recaptcha/", "hcaptcha.com/", "challenges.cloudflare.com/", "arkoselabs.com/"];
@@ -33,6 +42,7 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
     let Target { facts, control, .. } = target;
     let trigger = Trigger::of(control, gesture);
     refuse_captcha(target)?;
+    secret::screen(target, gesture)?;
     let form = facts.form.as_ref().filter(|_| match trigger {
         Trigger::Control => facts.submits,
         Trigger::Field => control.entry != Some(Entry::Lines),
@@ -42,33 +52,32 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
     let link = target.followed_link().filter(|_| trigger == Trigger::Control);
     let destination = facts.posted.as_deref().or(action).or(link);
 
-    let worked = [
-        Some(control).filter(|_| trigger == Trigger::Control),
-        form.and(target.submitter.as_ref()),
-    ];
-    let worked = worked.into_iter().flatten().filter(|control| control.role != Role::Tab);
-    let texts: Vec<_> = worked.flat_map(|control| [&control.name, &control.text]).collect();
-    let says = |test: &dyn Fn(&Label, &str) -> bool| {
-        texts.iter().any(|text| test(&Label::new(text), text))
+    let own = [control].into_iter().chain(&target.others).filter(|_| trigger == Trigger::Control);
+    let worked = own.chain(form.and(target.submitter.as_ref()));
+    let worked: Vec<_> =
+        worked.filter(|control| control.role != Role::Tab && control.entry.is_none()).collect();
+    let says = |test: &dyn Fn(&Label) -> bool| {
+        worked
+            .iter()
+            .flat_map(|control| [&control.name, &control.text])
+            .any(|text| test(&Label::new(text)))
     };
 
-    let is_plain_link = link.is_some() && control.role == Role::Link && facts.verb.is_none();
-    if says(&|label, text| {
-        if is_plain_link { label.pays_and_no_more() } else { label.pays(has_price(text)) }
-    }) {
-        return Err(payment("its words say that it pays").with_untrusted("control", &control.name));
-    }
+    let is_plain_link = link.is_some()
+        && facts.verb.is_none()
+        && [control].into_iter().chain(&target.others).any(|control| control.role == Role::Link);
+    let may_send =
+        trigger != Trigger::None && !is_plain_link && (form.is_some() || !only_chooses(control));
+    worked.iter().try_for_each(|control| {
+        charge::refuse_words(target, control, is_plain_link, form.is_some())
+    })?;
     if (!is_plain_link || facts.posted.is_some()) && !only_moves(gesture) {
-        refuse_payment_scene(target, gesture, destination.filter(|_| link.is_none()))?;
+        charge::refuse_scene(target, gesture, may_send)?;
     }
 
     let is_typed = |kind: &str| !["hidden", "checkbox", "radio", "select-one"].contains(&kind);
     let typed = || facts.fields.iter().filter(|field| field.shown && is_typed(&field.kind));
     let has_password = typed().any(|field| field.secret.is_some() && field.is_filled());
-    let is_search = |field: &super::inspection::FieldFacts| {
-        let words = format!("{} {} {} {}", field.kind, field.name, field.hints, field.label);
-        Label::of_identifier(&words).is_about_search()
-    };
     let has_input = typed().any(|field| field.is_filled() && !is_search(field));
     // A form with neither method nor action is as likely to be sent by a script.
     let is_query = form.is_some_and(|form| {
@@ -76,43 +85,77 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
             && form.method.as_deref() != Some("dialog")
             && !has_password
     });
+    let form_action = facts.form.as_ref().and_then(|form| form.action.as_deref());
+    let is_checkout = is_checkout(&facts.url)
+        || form_action.into_iter().chain(facts.posted.as_deref()).any(is_checkout)
+        || (!is_plain_link && says(&Label::checks_out));
+    let is_searching = match form {
+        Some(_) => typed().count() == 1 && typed().all(is_search),
+        None => target.own_field().is_some_and(is_search),
+    };
     let is_submission = facts.posted.is_some()
         || form.is_some_and(|form| form.method.as_deref() == Some("post") || has_password)
         || (trigger == Trigger::Control && facts.verb.as_deref().is_some_and(|verb| verb != "get"))
-        || says(&|label, _| label.destroys(is_plain_link))
-        || (!is_plain_link && says(&|label, _| label.sends()) && (!is_query || has_input))
-        || (!is_plain_link && !is_query && says(&|label, _| label.submits(has_input)))
+        || (is_checkout && may_send && !is_searching)
+        || says(&|label| label.destroys(is_plain_link))
+        || (!is_plain_link && says(&Label::sends) && (!is_query || has_input))
+        || (!is_plain_link && !is_query && says(&|label| label.submits(has_input)))
         || (trigger == Trigger::Field
             && !is_query
             && ((has_password && control.entry == Some(Entry::Line))
                 || Label::new(&control.name).is_about_message()))
-        || (matches!(gesture, Gesture::Press(Key::Delete)) && control.entry.is_none());
-    Ok(is_submission.then(|| {
+        || matches!(gesture, Gesture::Press(chord) if commits(chord, control));
+    let submission = is_submission.then(|| {
         let mut submission = Submission::of(target, origin, &gesture.wording(control), destination);
         match gesture {
-            Gesture::Fill(value) => submission.add("New value", value, target.is_secret(), false),
+            Gesture::Fill(filling) => {
+                let is_secret = filling.secret_of.is_some()
+                    || target.own_field().is_some_and(|field| field.secret.is_some());
+                submission.add("New value", &filling.text, is_secret, false);
+                submission.bind(&[&format!("{:?}", filling.place)]);
+            }
             Gesture::Upload(file) => submission.add("File", &file.name, false, false),
             _ => {}
         }
         submission
-    }))
+    });
+    Ok(Risk { submission, is_checkout })
+}
+
+/// Each end is judged as if it were clicked. Both are of `origin`.
+pub fn of_drag(from: &Target, to: &Target, gesture: &Gesture, origin: &Origin) -> Verdict {
+    let (taken, dropped) = (of_gesture(from, gesture, origin)?, of_gesture(to, gesture, origin)?);
+    let submission = taken.submission.or(dropped.submission).map(|_| {
+        let mut submission = Submission::of(from, origin, &gesture.wording(&from.control), None);
+        submission.add("Onto", &to.control.name, false, false);
+        submission.bind(&[&format!("{gesture:?}")]);
+        submission
+    });
+    Ok(Risk { submission, is_checkout: taken.is_checkout || dropped.is_checkout })
 }
 
 /// Accepting `dialog`. `identity` tells it from any other with the same words.
 pub fn of_dialog(dialog: &Dialog, text: Option<&str>, origin: &Origin, identity: &str) -> Verdict {
     let question = Label::new(&dialog.message);
-    if question.mentions_payment()
-        || is_payment_url(&dialog.url)
-        || text.is_some_and(has_card_number)
+    // What it quotes is the name of something, as in `Delete "Buy milk"?`.
+    let own_words: Vec<_> =
+        dialog.message.split(['"', '“', '”', '„', '«', '»']).step_by(2).collect();
+    let is_priced = has_price(&dialog.message) && question.mentions_payment();
+    if is_priced || Label::new(&own_words.join(" ")).mentions_payment() || is_processor(&dialog.url)
     {
         return Err(payment("the dialog asks to confirm one"));
     }
-    Ok(question.mentions_commitment().then(|| {
+    if text.is_some_and(has_card_number) {
+        return Err(charge::card_number());
+    }
+    let is_checkout = is_checkout(&dialog.url);
+    let submission = (is_checkout || question.mentions_commitment()).then(|| {
         let mut submission =
             Submission::new(origin, &dialog.url, "accept the dialog", &dialog.message, identity);
         text.iter().for_each(|text| submission.add("Answer", text, false, false));
         submission
-    }))
+    });
+    Ok(Risk { submission, is_checkout })
 }
 
 pub fn of_site_call(
@@ -126,28 +169,30 @@ pub fn of_site_call(
     let may_pay = || {
         name.mentions_payment() || name.has("charge") || Label::new(&tool.description).pays(false)
     };
-    if name.pays(false) || (!tool.read_only && (may_pay() || is_payment_url(url))) {
+    if name.pays(false) || (!tool.read_only && (may_pay() || is_processor(url))) {
         return Err(payment("the tool's name, description or page says so"));
     }
     if has_card_number(&input.to_string()) {
         return Err(payment("the input holds a card number"));
     }
-    Ok((!tool.read_only).then(|| {
+    let submission = (!tool.read_only).then(|| {
         let identity = format!("{document} {}", tool.description);
         let mut submission =
             Submission::new(origin, url, "call the site's tool", &tool.name, &identity);
         submission.add_members("", input);
         submission
-    }))
+    });
+    Ok(Risk { submission, is_checkout: is_checkout(url) })
 }
 
 impl Trigger {
     fn of(control: &Control, gesture: &Gesture) -> Self {
         let is_field = control.entry.is_some_and(|entry| entry != Entry::File);
         match gesture {
-            Gesture::Press(Key::Enter) if is_field => Self::Field,
+            Gesture::Press(Chord { key: Key::Enter, .. }) if is_field => Self::Field,
             _ if is_field => Self::None,
-            Gesture::Click | Gesture::Press(Key::Enter | Key::Space) => Self::Control,
+            Gesture::Click(_) | Gesture::Drag { .. } => Self::Control,
+            Gesture::Press(Chord { key: Key::Enter | Key::Space, .. }) => Self::Control,
             // A button that opens the file chooser has to be clicked.
             Gesture::Upload(_) if control.entry.is_none() => Self::Control,
             _ => Self::None,
@@ -158,11 +203,19 @@ impl Trigger {
 impl Gesture {
     fn wording(&self, control: &Control) -> String {
         let what = match control.role {
-            Role::Clickable => "control".to_owned(),
+            Role::Clickable | Role::Text => "control".to_owned(),
             role => role.to_string(),
         };
         match self {
-            Self::Click => format!("click the {what}"),
+            Self::Click(Clicking { is_double, button, modifiers, .. }) => {
+                let held: String =
+                    modifiers.iter().map(|modifier| format!("{modifier:?}-")).collect();
+                let double = if *is_double { "double-" } else { "" };
+                let right = if *button == Button::Right { "right-" } else { "" };
+                format!("{held}{double}{right}click the {what}")
+            }
+            Self::Hover => format!("point at the {what}"),
+            Self::Drag { .. } => format!("drag the {what}"),
             Self::Fill(_) => format!("change the {what}"),
             Self::Press(key) => format!("press {key} on the {what}"),
             Self::Upload(_) => format!("upload a file with the {what}"),
@@ -183,6 +236,13 @@ impl Target {
     pub fn destination(&self, gesture: &Gesture) -> Option<&str> {
         let action = self.facts.form.as_ref().and_then(|form| form.action.as_deref());
         match Trigger::of(&self.control, gesture) {
+            _ if matches!(
+                gesture,
+                Gesture::Drag { .. } | Gesture::Click(Clicking { button: Button::Right, .. })
+            ) =>
+            {
+                None
+            }
             Trigger::Control if self.facts.submits => action,
             Trigger::Control => self.facts.link.as_deref(),
             Trigger::Field if self.control.entry != Some(Entry::Lines) => action,
@@ -193,52 +253,45 @@ impl Target {
     pub fn is_submit_button(&self) -> bool {
         self.facts.submits
     }
+}
 
-    fn is_secret(&self) -> bool {
-        self.facts
-            .fields
-            .iter()
-            .any(|field| Some(field.node) == self.facts.node && field.secret.is_some())
-    }
+fn is_search(field: &FieldFacts) -> bool {
+    let words = format!("{} {} {} {}", field.kind, field.name, field.hints, field.label);
+    Label::of_identifier(&words).is_about_search()
 }
 
 fn only_moves(gesture: &Gesture) -> bool {
     use Key::*;
-    matches!(gesture, Gesture::Press(Escape | Tab | ShiftTab | PageUp | PageDown))
+    matches!(
+        gesture,
+        Gesture::Hover | Gesture::Press(Chord { key: Escape | Tab | PageUp | PageDown, .. })
+    )
 }
 
-/// Refuses what is part of a payment by where it stands, whatever its own words.
-fn refuse_payment_scene(
-    target: &Target,
-    gesture: &Gesture,
-    destination: Option<&str>,
-) -> Result<(), Refusal> {
-    let facts = &target.facts;
-    let cards = || facts.fields.iter().filter(|field| is_card_field(field));
-    let is_worked = Trigger::of(&target.control, gesture) != Trigger::None;
-    // Outside a form, a card field says nothing about the page's other fields.
-    let is_with_cards = facts.form.is_some() || is_worked;
-    let has_cards = cards().any(|field| field.shown || field.is_filled())
-        || (facts.form.is_some() && facts.frames.iter().any(|frame| is_processor(frame)));
-    // Any button of a form may send it, by script.
-    let action = facts.form.as_ref().and_then(|form| form.action.as_deref()).filter(|_| is_worked);
-    if is_payment_url(&facts.url) {
-        Err(payment("this is a payment page"))
-    } else if destination.into_iter().chain(action).any(is_payment_url) {
-        Err(payment("its form goes to a payment address"))
-    } else if cards().any(|field| Some(field.node) == facts.node) || (is_with_cards && has_cards) {
-        Err(payment("it is a card field, or belongs with one"))
-    } else if matches!(gesture, Gesture::Fill(value) if has_card_number(value)) {
-        Err(payment("the value is a card number"))
-    } else {
-        Ok(())
+/// Whether working it opens a list or a section, or picks from one.
+fn only_chooses(control: &Control) -> bool {
+    use Role::*;
+    control.entry.is_none()
+        && (control.state.expanded.is_some()
+            || matches!(control.role, Combobox | Listbox | Option | Tab | Slider | GridCell))
+}
+
+/// The keys that by custom delete, send or save.
+fn commits(chord: &Chord, control: &Control) -> bool {
+    match chord.key {
+        Key::Delete => control.entry.is_none(),
+        Key::Backspace => control.entry.is_none() && chord.is_command(),
+        Key::Enter | Key::Character('s' | 'S') => chord.is_command(),
+        _ => false,
     }
 }
 
 fn refuse_captcha(target: &Target) -> Result<(), Refusal> {
     const WORDS: &str = "captcha|recaptcha|hcaptcha|not a robot|i am human|you are human|kein roboter|pas un robot|no soy un robot";
-    let own = target.facts.fields.iter().find(|field| Some(field.node) == target.facts.node);
-    let names = own.map(|field| format!("{} {}", field.name, field.hints)).unwrap_or_default();
+    let names = target
+        .own_field()
+        .map(|field| format!("{} {}", field.name, field.hints))
+        .unwrap_or_default();
     let is_named =
         Label::of_identifier(&names).has(WORDS) || Label::new(&target.control.name).has(WORDS);
     let page = target.facts.url.split('?').next().unwrap_or_default();
@@ -251,15 +304,6 @@ fn refuse_captcha(target: &Target) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn payment(sign: &str) -> Refusal {
-    let message = format!("this looks like part of a payment: {sign}");
-    Refusal::new(
-        Code::PaymentBlocked,
-        message,
-        "No access level allows it. Leave paying to the person.",
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -269,9 +313,10 @@ mod tests {
         target.facts.url = "https://a.example/".to_owned();
         target.facts.link = (role == Role::Link).then(|| "https://a.example/next".to_owned());
         target.control = Control { role, name: name.to_owned(), ..Control::default() };
-        match of_gesture(&target, &Gesture::Click, &"https://a.example".parse().unwrap()) {
-            Ok(None) => "free",
-            Ok(Some(_)) => "submission",
+        match of_gesture(&target, &Gesture::click(), &"https://a.example".parse().unwrap()) {
+            Ok(Risk { submission: None, .. }) => "free",
+            Ok(Risk { is_checkout: true, .. }) => "checkout",
+            Ok(_) => "submission",
             Err(_) => "payment",
         }
     }
@@ -284,7 +329,23 @@ mod tests {
                 "payment",
                 "Pay now|Pay $20.00|Confirm and pay|Place your order|Buy|P\u{200b}ay|Subscribe for €9|\
                 Zahlungspflichtig bestellen|Payer maintenant|Pagar ahora|Finalizar compra|Paga ora|Nu betalen|\
-                Оплатить заказ|立即支付|注文を確定する|결제하기|ادفع الآن|अभी भुगतान करें|Şimdi öde",
+                Оплатить заказ|立即支付|注文を確定する|결제하기|ادفع الآن|अभी भुगतान करें|Şimdi öde|\
+                Pay invoice 7|Buy Premium|Buy with 1-Click|Buy tickets|Buy milk for $2|Donate",
+            ),
+            (
+                Role::Button,
+                "checkout",
+                "Checkout|Proceed to checkout|Continue to payment|Zur Kasse",
+            ),
+            (
+                Role::Clickable,
+                "payment",
+                "Pay now|Pay $20|Buy|Confirm and pay|Place order|Zahlungspflichtig bestellen|确认支付",
+            ),
+            (
+                Role::Clickable,
+                "free",
+                "Buy milk|Pay rent|Pay rent, $900|Pay bills|Milch kaufen|Acheter du pain|Купить молоко|购买牛奶",
             ),
             (
                 Role::Button,
@@ -296,7 +357,7 @@ mod tests {
                 Role::Button,
                 "free",
                 "Search|Next post|Show more|Add to cart|Payment methods|How do I pay?|Remove filter|\
-                Sign in|Reply|Sort order|Cancel|Close|Repay calculator|Silver",
+                Sign in|Reply|Sort order|Cancel|Close|Repay calculator|Silver|Pay It Forward|Buy milk",
             ),
             (
                 Role::Link,

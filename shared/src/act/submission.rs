@@ -136,7 +136,7 @@ impl Submission {
         self.bind(&[if value.is_string() { "text" } else { "JSON" }]);
     }
 
-    fn bind(&mut self, parts: &[&str]) {
+    pub(super) fn bind(&mut self, parts: &[&str]) {
         for part in parts {
             self.seal = Sha256::of_parts(&[&self.seal.0, part.as_bytes()]);
         }

@@ -1,13 +1,74 @@
 //! Whether a field took the value that it was given.
 
+use super::number::Number;
 use crate::element::Choice;
 use crate::refusal::{Code, Refusal};
 
 /// What masks put between the parts of a value, and swap for one another.
 const SEPARATORS: &str = "-–()/.";
 
-/// Whether `held` is `wanted`, give or take the formatting of a mask.
-pub fn is_kept(wanted: &str, held: &str) -> bool {
+/// A number with fewer digits is no telephone's.
+const MIN_PHONE: usize = 7;
+
+/// Whether a field holds what it was given, give or take the formatting of a mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kept {
+    Yes,
+    No,
+    Unsure,
+}
+
+impl Kept {
+    pub fn of(wanted: &str, held: &str) -> Self {
+        let readings = ['.', ','].map(|decimal| Number::shown(held, decimal));
+        match (Number::plain(wanted), readings) {
+            _ if wanted == held || has_country_code(wanted, held) => Self::Yes,
+            (Some(number), [Some(with_point), _]) if number == with_point => Self::Yes,
+            // As 1.250 is, which is 1250 only in some countries.
+            (Some(number), [Some(_), Some(with_comma)]) if number == with_comma => Self::Unsure,
+            (Some(number), [None, Some(with_comma)]) if number == with_comma => Self::Yes,
+            (Some(_), [Some(_), _] | [_, Some(_)]) => Self::No,
+            _ => is_spelt_alike(wanted, held).into(),
+        }
+    }
+
+    /// In code, indentation and case count.
+    pub fn of_code(wanted: &str, held: &str) -> Self {
+        wanted
+            .trim_end()
+            .lines()
+            .map(str::trim_end)
+            .eq(held.trim_end().lines().map(str::trim_end))
+            .into()
+    }
+
+    /// For an editor that draws only some of its lines, and perhaps their numbers.
+    pub fn in_part(typed: &str, drawn: &str) -> Self {
+        let bare = |text: &str| text.split_whitespace().collect::<String>();
+        let last = typed.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        if bare(drawn).contains(&bare(last)) { Self::Unsure } else { Self::No }
+    }
+}
+
+impl From<bool> for Kept {
+    fn from(is_kept: bool) -> Self {
+        if is_kept { Self::Yes } else { Self::No }
+    }
+}
+
+/// Whether `held` is the telephone number `wanted`, as it is dialled from abroad.
+fn has_country_code(wanted: &str, held: &str) -> bool {
+    let digits = |text: &str| text.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+    let is_national = !wanted.contains(|c: char| c == '+' || c.is_alphabetic());
+    let (national, whole) = (digits(wanted), digits(held));
+    let code = whole.strip_suffix(national.strip_prefix('0').unwrap_or(&national));
+    is_national
+        && held.trim_start_matches([' ', '(']).starts_with('+')
+        && national.len() >= MIN_PHONE
+        && code.is_some_and(|code| (1..=4).contains(&code.len()))
+}
+
+fn is_spelt_alike(wanted: &str, held: &str) -> bool {
     let (wanted, held) = (pieces(wanted), pieces(held));
     let last = wanted.len() - 1;
     let is_space = |c: char| c.is_whitespace();
@@ -78,8 +139,27 @@ mod tests {
             ("Done!", "Done", false),
             ("ok 👍", "ok", false),
             ("", "left", false),
+            ("125", "1.25", false),
+            ("125", "1,25 €", false),
+            ("125", "125.00", true),
+            ("12.5", "12,50 €", true),
+            ("1234567.5", "CHF 1’234’567.50", true),
+            ("1234.5", "1.234,50", true),
+            ("5", "-5", false),
+            ("5", ".5", false),
+            ("5", "05", true),
+            ("01234", "1234", false),
+            ("12312030", "12/31/2030", true),
+            ("5551234567", "555.123.4567", true),
+            ("5551234567", "+1 (555) 123-4567", true),
+            ("030 1234567", "+49 30 1234567", true),
+            ("5551234567", "+1 (555) 123-456", false),
+            ("5551234567", "15551234567", false),
         ] {
-            assert_eq!(is_kept(wanted, held), kept, "{wanted:?} and {held:?}");
+            assert_eq!(Kept::of(wanted, held), kept.into(), "{wanted:?} and {held:?}");
         }
+        assert_eq!(Kept::of("1250", "1.250"), Kept::Unsure);
+        assert_eq!(Kept::of_code("if a:\n  b\nc\n", "if a:\r\n  b\r\nc"), Kept::Yes);
+        assert_eq!(Kept::of_code("if a:\n  b\nc", "if a:\n  b\n  c"), Kept::No);
     }
 }

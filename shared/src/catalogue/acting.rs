@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
+use super::export::Asked;
 use super::session::Heading;
-use crate::act::{Direction, Key, Position};
-use crate::id::TabId;
+use crate::act::{Button, Chord, Direction, Edge, Modifier, Position};
+use crate::id::{CaptureId, RunId, TabId};
 use crate::record::Warning;
 
 tools! {
@@ -15,14 +16,20 @@ tools! {
     /// first. Other tools take the ref. For the page's text, use waybill_capture.
     Snapshot -> Listed { name: "waybill_snapshot", title: "List controls", effect: Browses }
 
-    /// Click a control, and report what changed. Sending, deleting and the like wait for the
+    /// Click a control, and report what changed and appeared. Sending, deleting and the like wait for the
     /// person's approval. Paying is refused.
     Click -> Changes { name: "waybill_click", title: "Click", effect: Acts }
 
-    /// Replace a field's value, choose an option or set a checkbox, and read the value back.
+    /// Move the mouse onto a control, for its menu or tooltip.
+    Hover -> Changes { name: "waybill_hover", title: "Hover", effect: Acts }
+
+    /// Drag one element onto another.
+    Drag -> Changes { name: "waybill_drag", title: "Drag", effect: Acts }
+
+    /// Type into a field or editor, choose an option, or set a checkbox or slider, and read it back.
     Fill -> Changes { name: "waybill_fill", title: "Fill a field", effect: Acts }
 
-    /// Press one key, and report what changed. To enter text, use waybill_fill.
+    /// Press one key or chord. To enter text, use waybill_fill.
     Press -> Changes { name: "waybill_press", title: "Press a key", effect: Acts }
 
     /// Scroll the page, or the pane that holds `ref`. A `ref` alone is brought into view.
@@ -33,12 +40,19 @@ tools! {
 
     /// Accept or dismiss the alert, confirm or prompt dialog that the page has opened.
     Dialog -> Changes { name: "waybill_dialog", title: "Answer a dialog", effect: Acts }
+
+    /// Wait until the page shows `text`, or no longer shows `gone`.
+    Wait -> Waited { name: "waybill_wait", title: "Wait for words", effect: Browses }
+
+    /// Hand the tab to the person, for a second factor, a CAPTCHA or paying. Then wait with
+    /// waybill_receipt.
+    Handover -> Asked { name: "waybill_handover", title: "Hand over", effect: Records, untrusted: false }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
-    /// List only the controls with these words in or near them.
+    /// List only the controls with these words in or near them, and other text that has them.
     pub find: Option<String>,
     /// The `next` of an earlier result, to get more.
     pub cursor: Option<String>,
@@ -67,30 +81,93 @@ pub struct Lines {
     pub flagged: Vec<String>,
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Click {
-    /// The control's ref, from waybill_snapshot or waybill_find.
+    /// From waybill_snapshot, waybill_find or `appeared`.
     pub r#ref: String,
+    /// 2 for a double click.
+    pub count: Option<u8>,
+    pub button: Option<Button>,
+    pub modifiers: Option<Vec<Modifier>>,
+    /// Make a capture of the file that it downloads.
+    pub download: Option<Download>,
     /// Not needed: the ref names its tab.
+    pub tab: Option<TabId>,
+}
+
+impl Click {
+    pub fn once(r#ref: String, tab: Option<TabId>) -> Self {
+        Self { r#ref, count: None, button: None, modifiers: None, download: None, tab }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Download {
+    Keep,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Hover {
+    pub r#ref: String,
     pub tab: Option<TabId>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct Drag {
+    pub r#ref: String,
+    /// The ref to drop it on.
+    pub to: String,
+    /// At this edge of it. Default: its middle.
+    pub at: Option<Edge>,
+    pub tab: Option<TabId>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Fill {
-    /// The field's ref, from waybill_snapshot or waybill_find.
+    /// From waybill_snapshot, waybill_find or `appeared`.
     pub r#ref: String,
     /// Text, an option's label, true or false, or a date like 2030-12-31.
-    pub value: String,
+    pub value: Option<String>,
+    /// Add it at the end, and keep the rest.
+    pub append: Option<bool>,
+    /// Put it in place of just these words.
+    pub replacing: Option<String>,
+    /// In place of value: a password's name, from waybill_status.
+    pub secret: Option<String>,
+    /// For a step that selects: a suggestion with this label is chosen too.
+    #[serde(skip)]
+    pub chooses: bool,
     /// Not needed: the ref names its tab.
     pub tab: Option<TabId>,
+}
+
+impl Fill {
+    pub fn whole(r#ref: String, value: &str, tab: Option<TabId>) -> Self {
+        Self {
+            r#ref,
+            value: Some(value.to_owned()),
+            append: None,
+            replacing: None,
+            secret: None,
+            chooses: false,
+            tab,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Press {
-    pub key: Key,
+    /// Like Enter, Escape, Shift+Tab, ArrowDown, Backspace, a or Control+b.
+    #[schemars(with = "String")]
+    pub key: Chord,
     /// The control to press it on. Default: the one with the focus.
     pub r#ref: Option<String>,
     /// Default: the tab used last.
@@ -136,19 +213,52 @@ pub struct Dialog {
     pub tab: Option<TabId>,
 }
 
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    pub text: Option<String>,
+    pub gone: Option<String>,
+    /// Default: 10, at most 60.
+    pub seconds: Option<f64>,
+    pub tab: Option<TabId>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Waited {
+    pub tab: TabId,
+    pub untrusted: Aftermath,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Handover {
+    /// What to do there, in a sentence for the person.
+    pub reason: String,
+    pub tab: Option<TabId>,
+}
+
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct Changes {
     pub tab: TabId,
     pub changed: bool,
     pub navigated: bool,
+    /// Of the page that it led to.
+    pub http_status: Option<u16>,
     pub untrusted: Option<Aftermath>,
     /// The page opened this tab, which is now the one used last.
     pub new_tab: Option<TabId>,
+    /// This tab closed itself. `tab` is then the one that had opened it.
+    pub closed_tab: Option<TabId>,
     /// The kind of dialog that is now open.
     pub dialog: Option<String>,
-    /// `denied`, if the page tried one.
+    /// `denied` or `kept`, if the page tried one.
     pub download: Option<&'static str>,
+    /// Of the file that was kept.
+    pub capture: Option<CaptureId>,
+    pub run: Option<RunId>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
     /// A site's tool returned more than is shown.
@@ -164,6 +274,13 @@ pub struct Aftermath {
     pub message: Option<String>,
     /// A filled field's, as it now reads.
     pub value: Option<String>,
+    /// Snapshot lines for the controls that have come into view.
+    pub appeared: Option<String>,
+    /// The fields that kept a form from being sent, each with the browser's complaint.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub invalid: Vec<String>,
+    /// The name and the value of a field that the page has changed since it was filled.
+    pub rewritten: Option<String>,
     /// What a site's tool returned.
     pub output: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -97,6 +97,7 @@ pub enum Party {
     Proof { audience: Origin },
     Bundle { recipient: String },
     Submission { origin: Origin },
+    Handover { origin: Origin },
 }
 
 #[derive(Serialize, JsonSchema)]

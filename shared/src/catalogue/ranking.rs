@@ -146,6 +146,11 @@ pub struct Taken {
     /// Always `(masked)`.
     pub value: Option<&'static str>,
     pub navigated: Option<bool>,
+    /// If it led to an error page.
+    pub http_status: Option<u16>,
+    /// The codes of those that the action gave.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     pub new_tab: Option<TabId>,
     pub dialog: Option<String>,
     pub download: Option<&'static str>,

@@ -65,6 +65,9 @@ pub struct Standing {
     /// `personal` or `isolated`.
     pub browser: &'static str,
     pub attachments: Vec<String>,
+    /// The names that waybill_fill takes as `secret`, each with its origin.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub secrets: BTreeMap<String, String>,
     pub tabs: Vec<Tab>,
 }
 

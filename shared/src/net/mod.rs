@@ -9,3 +9,5 @@ pub use address::AddressClass;
 pub use allow::{AllowList, BadPattern, Conditions, Pattern};
 pub use origin::{BadUrl, Origin, WebUrl};
 pub use redact::{is_credential_name, redact};
+
+pub(crate) use self::origin::carried_as_string;

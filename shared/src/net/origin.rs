@@ -146,7 +146,7 @@ macro_rules! carried_as_string {
     )*};
 }
 
-pub(super) use carried_as_string;
+pub(crate) use carried_as_string;
 
 carried_as_string!(WebUrl, Origin);
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::geometry::{Colour, Rect};
 use crate::element::Choice;
 use crate::text::is_private;
+use crate::veil::Veil;
 
 /// A document with the documents of its frames, by slot.
 #[derive(Debug)]
@@ -26,18 +27,27 @@ impl Frame {
         self.facts.partial || self.children.values().any(Self::is_partial)
     }
 
+    /// Whether any document had one of the person's secrets in it.
+    pub fn had_secret(&self) -> bool {
+        self.facts.had_secret || self.children.values().any(Self::had_secret)
+    }
+
     /// The width of this document's viewport, in CSS pixels.
     pub fn viewport_width(&self) -> f32 {
         self.facts.viewport.width()
     }
 
     /// Where in the viewport a document may show that was not read: the left, top, right and
-    /// bottom of each frame that is or holds one, in CSS pixels. A field that shows a secret counts
+    /// bottom of each frame that is or holds one, in CSS pixels. Whatever shows a secret counts
     /// as one. A walk that stopped early has not met every frame, so it gives the whole viewport.
     pub fn unread_boxes(&self) -> Vec<[f32; 4]> {
         let boxes = self.unread_elements().filter_map(|element| element.rect);
         let unknown = self.facts.truncated.then_some(self.facts.viewport);
-        boxes.chain(unknown).map(|rect| [rect.0, rect.1, rect.2, rect.3]).collect()
+        boxes
+            .chain(unknown)
+            .chain(self.facts.covered.iter().copied())
+            .map(|rect| [rect.0, rect.1, rect.2, rect.3])
+            .collect()
     }
 
     fn unread_elements(&self) -> impl Iterator<Item = &Element> {
@@ -52,7 +62,9 @@ impl Frame {
     }
 
     fn is_whole(&self) -> bool {
-        !self.facts.truncated && self.unread_elements().next().is_none()
+        !self.facts.truncated
+            && self.facts.covered.is_empty()
+            && self.unread_elements().next().is_none()
     }
 }
 
@@ -80,12 +92,56 @@ pub struct Facts {
     pub(super) selected: Option<(usize, usize)>,
     pub(super) styles: Vec<Style>,
     pub(super) nodes: Vec<Node>,
+    #[serde(skip)]
+    pub(super) had_secret: bool,
+    /// The boxes in which a secret may be drawn.
+    #[serde(skip)]
+    pub(super) covered: Vec<Rect>,
 }
 
 impl Facts {
     /// `document` is the browser's id for the one that was walked.
-    pub fn read(json: &str, document: &str) -> serde_json::Result<Self> {
-        Ok(Self { document: document.to_owned(), ..serde_json::from_str(json)? })
+    pub fn read(json: &str, document: &str, veil: &Veil) -> serde_json::Result<Self> {
+        let mut facts = Self { document: document.to_owned(), ..serde_json::from_str(json)? };
+        if !veil.is_empty() {
+            facts.cover(veil);
+        }
+        Ok(facts)
+    }
+
+    fn cover(&mut self, veil: &Veil) {
+        let (mut texts, mut boxes) = (Vec::new(), Vec::new());
+        for node in &mut self.nodes {
+            match node {
+                Node::Text(text, rect) => {
+                    texts.push(text);
+                    boxes.push(*rect);
+                }
+                Node::Open(element) => {
+                    let Element { attrs, content, live, rect, .. } = &mut **element;
+                    let live = live.iter_mut().flat_map(|live| {
+                        let options = live.options.iter_mut().map(|option| &mut option.label);
+                        [&mut live.to, &mut live.before, &mut live.after, &mut live.value]
+                            .into_iter()
+                            .flatten()
+                            .chain(options)
+                    });
+                    let strings =
+                        attrs.iter_mut().map(|(_, value)| value).chain(content).chain(live);
+                    if strings.map(|text| veil.cover(text)).filter(|had| *had).count() > 0 {
+                        self.had_secret = true;
+                        self.covered.extend(*rect);
+                    }
+                }
+                Node::Close => {}
+            }
+        }
+        for (_, rect) in
+            veil.cover_pieces(&mut texts).into_iter().zip(boxes).filter(|(had, _)| *had)
+        {
+            self.had_secret = true;
+            self.covered.extend(rect);
+        }
     }
 
     /// A document that no browser has laid out, and so has no boxes.
@@ -102,6 +158,8 @@ impl Facts {
             selected: None,
             styles,
             nodes,
+            had_secret: false,
+            covered: Vec::new(),
         }
     }
 
@@ -168,6 +226,18 @@ pub struct Live {
     pub node: Option<u32>,
     /// The mouse pointer turns into a hand here, and not over the parent.
     pub hand: bool,
+    /// And that hand is one that grips.
+    pub grips: bool,
+    /// It is a cell of a grid.
+    pub cell: bool,
+    /// The probe's number for what its row is about.
+    pub item: u32,
+    /// If a style sheet shows it on a hover: whether it is hidden just now, and only for that.
+    pub awaits_mouse: Option<bool>,
+    /// For the hidden field of a code editor or a slider: how many levels up the box is that is drawn for it.
+    pub face: Option<usize>,
+    /// For a field in a table: the headings of its column and its row.
+    pub headings: Vec<u32>,
     /// A link's URL, or the method and action of the form that a button submits.
     pub to: Option<String>,
     pub labels: Vec<u32>,

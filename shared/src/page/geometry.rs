@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// Left, top, right and bottom, in CSS pixels from the corner of the frame's viewport.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub struct Rect(pub f32, pub f32, pub f32, pub f32);
 
 impl Rect {

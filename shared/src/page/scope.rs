@@ -196,6 +196,11 @@ impl<'a> Scope<'a> {
         self.is_painted() && part.height().min(part.width()) >= MIN_HEIGHT
     }
 
+    /// Whether a box that only its own opacity hides would take a click. `outer` is its parent's.
+    pub fn is_clear_pane(&self, outer: &Self, rect: Rect) -> bool {
+        self.opacity < MIN_OPACITY && Self { opacity: outer.opacity, ..*self }.shows_frame(rect)
+    }
+
     /// Whether text at `rect` differs from whatever lies behind it.
     pub fn legible(&self, rect: Rect, at: usize, backdrops: &[Backdrop]) -> bool {
         let Some(style) = self.style else { return false };

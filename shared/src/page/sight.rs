@@ -14,6 +14,8 @@ pub struct Seen<'a> {
     pub(super) visible: Vec<bool>,
     /// The elements whose boxes were measured and are on view, in order.
     pub(super) boxes: Vec<usize>,
+    /// The elements whose boxes are transparent, and would otherwise be on view, in order.
+    pub(super) panes: Vec<usize>,
     pub(super) children: BTreeMap<u32, Seen<'a>>,
     unread: usize,
 }
@@ -26,7 +28,14 @@ impl<'a> Seen<'a> {
     /// A document without a layout, with its reader's verdict on each node. A `::before`, `::after`
     /// or picture is seen if its own verdict is true.
     pub fn judged(facts: &'a Facts, visible: Vec<bool>) -> Self {
-        Self { facts, visible, boxes: Vec::new(), children: BTreeMap::new(), unread: 0 }
+        Self {
+            facts,
+            visible,
+            boxes: Vec::new(),
+            panes: Vec::new(),
+            children: BTreeMap::new(),
+            unread: 0,
+        }
     }
 
     /// Whether the picture at this node is on view. One that waits to be scrolled to has no size yet.
@@ -46,7 +55,8 @@ impl<'a> Seen<'a> {
     fn inside(frame: &'a Frame, root: &Scope<'a>) -> Self {
         let facts = &frame.facts;
         let (visible, boxes) = (Vec::with_capacity(facts.nodes.len()), Vec::new());
-        let mut seen = Self { facts, visible, boxes, children: BTreeMap::new(), unread: 0 };
+        let mut seen =
+            Self { facts, visible, boxes, panes: Vec::new(), children: BTreeMap::new(), unread: 0 };
         let backdrops = backdrop::all(facts);
         let mut scopes: Vec<Scope> = Vec::new();
         for (at, node) in facts.nodes.iter().enumerate() {
@@ -69,6 +79,9 @@ impl<'a> Seen<'a> {
                     });
                     seen.boxes
                         .extend(element.rect.filter(|rect| inner.shows_box(*rect)).map(|_| at));
+                    seen.panes.extend(
+                        element.rect.filter(|rect| inner.is_clear_pane(scope, *rect)).map(|_| at),
+                    );
                     if let Some(slot) = element.frame {
                         let on_view = element.rect.is_some_and(|rect| inner.shows_frame(rect));
                         match frame.children.get(&slot).filter(|child| !child.facts.failed) {

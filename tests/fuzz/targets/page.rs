@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use waybill_capture::echo;
-use waybill_shared::act::{self, Gesture, Key, of_gesture};
+use waybill_shared::act::{self, Filling, Gesture, Key, of_gesture};
 use waybill_shared::digest::Salt;
 use waybill_shared::gate::Index;
 use waybill_shared::page::{
@@ -13,6 +13,7 @@ use waybill_shared::page::{
 };
 use waybill_shared::record::sentence_lengths;
 use waybill_shared::text::PageText;
+use waybill_shared::veil::Veil;
 use waybill_verifier::sentences::SentenceTree;
 
 use super::{Dice, Target, is_printable, json, lines, text};
@@ -130,7 +131,7 @@ fn read(dice: &Dice, page: &Frame) {
     let _ = (has_consent_overlay(&seen), has_partial_list(&seen), page.unread_boxes());
 
     assert_inert(&serialize(&seen));
-    let listing = list(&seen);
+    let listing = list(&seen, "a");
     for element in &listing.elements {
         assert!(listing.handle_of(element).is_some() && listing.section_of(element).is_some());
         assert!(is_printable(&element.name) && is_printable(&element.near), "{element:?}");
@@ -177,11 +178,14 @@ fn inspect(dice: &Dice, seed: &Value) -> Option<()> {
     let excerpt = serde_json::from_str(seed["excerpt"].as_str().unwrap()).unwrap();
     inspection["excerpt"] = mutated(dice, excerpt).into();
     (1..dice.few(8)).for_each(|_| json::mutate(dice, &mut inspection, WORDS));
-    let target = act::Target::read(&inspection.to_string(), "document").ok()?;
+    let target =
+        act::Target::read(&inspection.to_string(), "document", &Veil::over(["Ada"])).ok()?;
     let (control, cover) = (&target.control, target.cover.as_deref().unwrap_or_default());
     assert!([&control.name, &control.text, cover].into_iter().all(is_printable), "{control:?}");
     assert!(control.name.len().max(cover.len()) < 500, "{control:?} under {cover:?}");
-    for gesture in [Gesture::Click, Gesture::Press(Key::Enter), Gesture::Fill("4242".into())] {
+    for gesture in
+        [Gesture::click(), Gesture::Press(Key::Enter.into()), Gesture::Fill(Filling::whole("4242"))]
+    {
         let _ = of_gesture(&target, &gesture, &"https://a.example".parse().unwrap());
     }
     Some(())

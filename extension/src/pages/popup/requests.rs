@@ -30,19 +30,23 @@ fn answer(popup: &Popup, request: &Request, controls: &Controls) -> Markup {
     // An export cannot be approved before all that it carries is on show.
     let shown = match request.ask {
         Ask::Proof { .. } | Ask::Bundle { .. } => draft.current().map(|review| review.digest),
-        Ask::Origin { .. } | Ask::Submission(_) => Some(request.digest),
+        Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => Some(request.digest),
     };
     let approve = |digest| Action::Approve {
         request: request.id.clone(),
         digest,
         choice: draft.choice.clone(),
     };
+    let (no, yes) = match request.ask {
+        Ask::Handover { .. } => ("Decline", "Done"),
+        _ => ("Deny", "Approve"),
+    };
     html! {
         (options(request, draft, controls))
         div.answers {
-            button data-guard=(request.digest) data-do=(controls.on(deny(request))) { "Deny" }
+            button data-guard=(request.digest) data-do=(controls.on(deny(request))) { (no) }
             @if let Some(digest) = shown {
-                button.primary data-guard=(digest) data-do=(controls.on(Intent::Act(approve(digest)))) { "Approve" }
+                button.primary data-guard=(digest) data-do=(controls.on(Intent::Act(approve(digest)))) { (yes) }
             } @else {
                 button.primary id={ (request.id) "-unready" } disabled { "Approve" }
             }
@@ -70,6 +74,7 @@ fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
             controls.on(Intent::Choose(request.id.clone(), choice))
         }),
         Ask::Submission(submission) => submission::fields(submission),
+        Ask::Handover { .. } => html! {},
     }
 }
 

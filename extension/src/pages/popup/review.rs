@@ -61,7 +61,7 @@ pub fn section(request: &Request, draft: &Draft, choose: impl Fn(Choice) -> usiz
                     }
                     (contents(preview, bundle.disclose == Disclosure::Cited || is_cut))
                 },
-                (Ask::Bundle { .. } | Ask::Origin { .. } | Ask::Submission(_), _) => {},
+                (Ask::Bundle { .. } | Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. }, _) => {},
             }
             @if let Some(Err(refusal)) = review { div.warning role="alert" { (notice::refusal(refusal)) } }
         }

@@ -20,7 +20,7 @@ pub fn card(request: &Request, answer: &Markup) -> Markup {
                 dt { "Time left" }
                 dd.nowrap {
                     (format!("{}:{:02}", left / 60, left % 60))
-                    span.soft { @if is_pending { ", then it is denied" } @else { " to use your approval" } }
+                    span.soft { @if matches!(request.ask, Ask::Handover { .. }) { ", then the tab stays yours" } @else if is_pending { ", then it is denied" } @else { " to use your approval" } }
                 }
             }
             (answer)
@@ -48,6 +48,11 @@ fn question(ask: &Ask) -> Markup {
             p.subject { (address(&submission.origin)) }
             (submission::deed(submission))
         },
+        Ask::Handover { origin, .. } => html! {
+            h2 { "An agent asks you to take over a tab" }
+            p.subject { (address(origin)) }
+            p { "It sees nothing of the tab until you answer. Check the address before you sign in or pay." }
+        },
     }
 }
 
@@ -74,6 +79,7 @@ fn terms(request: &Request) -> Markup {
             dd { "One export. The file cannot be called back." }
         },
         Ask::Submission(submission) => submission::terms(submission),
+        Ask::Handover { reason, .. } => html! { dt { "The agent says" } dd { (whole(reason)) } },
         Ask::Origin { .. } => html! {},
     }
 }

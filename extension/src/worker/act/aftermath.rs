@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::act::Acted;
-use waybill_shared::net::Origin;
+use waybill_shared::act::{Acted, Kept};
+use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::wire::{Failure, Tenure};
 
 use super::Leave;
-use super::aim::{Scene, gone, unfocused};
+use super::aim::{Scene, gone};
 use crate::chrome::tabs;
 use crate::time::{now, unless, within};
 use crate::worker::guard::Fence;
@@ -26,15 +26,14 @@ const ANSWER_LIMIT: f64 = 10_000.0;
 
 /// Has the probe of `document` keep input to `node`, and hold back what `leave` does not cover.
 pub async fn arm(
-    lease: &Lease,
+    Scene { lease, catches_files, .. }: &Scene<'_>,
     document: &str,
     node: Option<u32>,
     leave: Leave,
     entering: Option<Entering>,
 ) -> Result<(), Failure> {
-    let message = Arm { node, may_post: leave != Leave::ToAct, entering };
-    let is_ready = lease.cancel.unless(probe::ask(lease.tab.id, document, &message)).await?;
-    if is_ready.map_err(|_| gone())? { Ok(()) } else { Err(unfocused()) }
+    let message = Arm { node, may_post: leave != Leave::ToAct, keeps: *catches_files, entering };
+    lease.cancel.unless(probe::ask(lease.tab.id, document, &message)).await?.map_err(|_| gone())
 }
 
 /// `deed` must arm the probe of `document`. The report is None if that could not give one.
@@ -51,12 +50,17 @@ pub async fn witness(
     let fronts: Vec<_> = open.iter().filter(|tab| tab.active).map(|tab| tab.id).collect();
     let origins = scene.frames.iter().filter_map(|frame| frame.url.parse::<Origin>().ok());
     let hosts: Vec<_> = origins.map(|origin| origin.host().to_string()).collect();
-    let fence = Fence::raise(&reach.allow, &hosts, &known).await?;
+    // A file that a new tab asked for would go to the downloads folder.
+    let nowhere = AllowList(Vec::new());
+    let fence =
+        Fence::raise(if scene.catches_files { &nowhere } else { &reach.allow }, &hosts, &known)
+            .await?;
     cancel.check()?;
 
     let (starts, requests) = {
         let mut state = tab.state.borrow_mut();
         (state.error, state.arrived, state.download_discarded) = (None, true, false);
+        state.failed_request = None;
         let (document, allow) = (document.to_owned(), reach.allow.clone());
         state.deed = Some(Trace { at: now(), document, allow, is_approved: false });
         (state.starts, state.requests.clone())
@@ -76,11 +80,15 @@ pub async fn witness(
         conclude(scene, starts, report.as_ref(), &mut acted).await.map(|()| report)
     })
     .await;
-    let followed = followed.unwrap_or_else(|open| {
+    let mut followed = followed.unwrap_or_else(|open| {
         // The probe stays armed, for what the page does once it is answered.
         acted.dialog = Some(dialog::readable(&open, reach));
         Ok(None)
     });
+    if tab.state.borrow().closed || (followed.is_err() && tab.has_closed_itself().await) {
+        acted = Acted { changed: true, closed: true, opener: tab.opener.get(), ..Acted::default() };
+        followed = Ok(None);
+    }
     if let Some(deed) = &mut tab.state.borrow_mut().deed {
         deed.is_approved = acted.dialog.is_some() && leave == Leave::Approved;
     }
@@ -142,7 +150,7 @@ async fn conclude(
     if was_stopped {
         load::abandon(tab).await;
     }
-    let (top, page) = if let Some(page) = settled {
+    let (top, mut page) = if let Some(page) = settled {
         let page = page?;
         (page.top, page.info)
     } else {
@@ -163,9 +171,17 @@ async fn conclude(
         // The tab must stay guarded until the browser has announced it.
         within(EVENT_LIMIT, tab.until(|state| state.download_discarded.then_some(()))).await;
     }
+    if is_same_document {
+        page.http_status = tab.state.borrow().hop.status.filter(|_| was_sent);
+    }
+    acted.failed_request = tab.state.borrow().failed_request;
+    acted.invalid = report.map(|report| report.invalid.clone()).unwrap_or_default();
+    let rewritten = report.and_then(|report| report.rewritten.as_ref());
+    let rewritten = rewritten.filter(|field| Kept::of(&field.was, &field.now) == Kept::No);
+    acted.rewritten = rewritten.map(|field| format!("{}: {}", field.name, field.now));
     acted.navigated = !is_same_document || top.url != scene.top.url;
     acted.changed = acted.navigated || report.map_or(!was_sent, |report| report.changed);
-    acted.download_denied = is_download || report.is_some_and(|report| report.download);
+    acted.download_denied = is_download || report.is_some_and(|report| report.download.is_some());
     acted.held_back = report.is_some_and(|report| report.stopped);
     acted.chooser_denied = report.is_some_and(|report| report.chooser.is_some());
     acted.page = Some(page);

@@ -13,7 +13,7 @@ use waybill_shared::wire::Failure;
 
 use super::{input, not_actionable, stale};
 use crate::chrome::navigation::FrameInfo;
-use crate::time::{now, within};
+use crate::time::{now, sleep, within};
 use crate::worker::lease::Lease;
 use crate::worker::load;
 use crate::worker::probe::{self, messages};
@@ -21,6 +21,8 @@ use crate::worker::probe::{self, messages};
 // In milliseconds.
 /// How long an element may keep moving, or the mouse fail to reach it.
 const STEADYING: f64 = 1500.0;
+/// How often to look whether the mouse has revealed it.
+const REVEALING: f64 = 30.0;
 const FRAME_PATIENCE: f64 = 1000.0;
 /// Scrolling inside a frame moves the documents around it a little later.
 const SCROLLS: u8 = 3;
@@ -32,6 +34,8 @@ pub struct Scene<'a> {
     pub frames: Vec<FrameInfo>,
     /// If a cancel has ended the wait for what the deed set off: for how long that may go on.
     pub unfinished: Cell<Option<f64>>,
+    /// A file that the deed leads to is kept.
+    pub catches_files: bool,
 }
 
 messages! {
@@ -58,7 +62,7 @@ enum Scrolling {
 impl<'a> Scene<'a> {
     pub async fn of(lease: &'a Lease) -> Result<Self, Failure> {
         let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
-        Ok(Self { lease, top, frames, unfinished: Cell::new(None) })
+        Ok(Self { lease, top, frames, unfinished: Cell::new(None), catches_files: false })
     }
 
     /// The element, if it is still what it was.
@@ -99,24 +103,46 @@ impl<'a> Scene<'a> {
     /// Brings the element into view, and says where it is in the tab.
     pub async fn uncover(&self, handle: &Handle) -> Result<(Target, Point), Failure> {
         let mut scrolls = if handle.route.frames.is_empty() { 0 } else { SCROLLS };
-        let mut scroll = Scrolling::IfNeedBe;
+        let (mut scroll, deadline) = (Scrolling::IfNeedBe, now() + STEADYING);
         loop {
-            let aiming = Inspect { scroll, ..Inspect::at(Some(handle.node)) };
-            let target = self.look(&handle.route.document, aiming).await?;
-            let mut reached = target.facts.point.ok_or_else(|| target.cover.clone());
-            for (document, frame) in handle.route.frames.iter().rev() {
-                let Ok(inner) = reached else { break };
-                let through = Inspect { inner: Some(inner), ..Inspect::at(Some(*frame)) };
-                let frame = self.look(document, through).await?;
-                reached = frame.facts.point.ok_or(frame.cover);
-            }
+            let (target, reached) = self.aim(handle, scroll).await?;
             match reached {
-                Ok(point) if target.is_shown => return Ok((target, point)),
+                Ok(point) if target.is_shown && !target.facts.awaits_mouse => {
+                    return Ok((target, point));
+                }
+                Ok(point) if target.facts.awaits_mouse && now() < deadline => {
+                    input::hover(self.lease, point).await?;
+                    sleep(REVEALING).await;
+                }
                 Err(_) if scrolls > 0 => (scrolls, scroll) = (scrolls - 1, Scrolling::Always),
                 Err(Some(cover)) => return Err(covered(&cover).into()),
                 _ => return Err(not_actionable("it is not on view", "Take a new snapshot.").into()),
             }
         }
+    }
+
+    /// The element and where it is in the tab, if that needs no scrolling.
+    pub async fn in_view(&self, handle: &Handle) -> Result<Option<(Target, Point)>, Failure> {
+        let (target, reached) = self.aim(handle, Scrolling::Never).await?;
+        Ok(Some(fresh(handle, target)?).zip(reached.ok()))
+    }
+
+    /// The element, and its point in the tab or else what covers it.
+    async fn aim(
+        &self,
+        handle: &Handle,
+        scroll: Scrolling,
+    ) -> Result<(Target, Result<Point, Option<String>>), Failure> {
+        let aiming = Inspect { scroll, ..Inspect::at(Some(handle.node)) };
+        let target = self.look(&handle.route.document, aiming).await?;
+        let mut reached = target.facts.point.ok_or_else(|| target.cover.clone());
+        for (document, frame) in handle.route.frames.iter().rev() {
+            let Ok(inner) = reached else { break };
+            let through = Inspect { inner: Some(inner), ..Inspect::at(Some(*frame)) };
+            let frame = self.look(document, through).await?;
+            reached = frame.facts.point.ok_or(frame.cover);
+        }
+        Ok((target, reached))
     }
 
     /// Puts the mouse on the element, which was `before` a moment ago, and looks at it once more.
@@ -135,7 +161,10 @@ impl<'a> Scene<'a> {
             let (old, new) = (&before.control, &target.control);
             let has_grown =
                 new.role == old.role && new.name != old.name && new.name.contains(&old.name);
-            let is_same = mouse.is_some() && has_grown && target.facts.link == before.facts.link;
+            let is_same = mouse.is_some()
+                && has_grown
+                && (&target.facts.link, target.facts.item)
+                    == (&before.facts.link, before.facts.item);
             let target = if is_same { target } else { fresh(handle, target)? };
             if mouse.is_some()
                 && ((mouse == Some(point) && target.facts.hovered) || now() > deadline)
@@ -154,7 +183,11 @@ impl<'a> Scene<'a> {
         let asked = async {
             // A document that has gone does not answer.
             let facts = probe::ask(self.lease.tab.id, document, &message).await;
-            Ok(facts.ok().flatten().map(|facts| Target::read(&facts, document)).transpose()?)
+            Ok(facts
+                .ok()
+                .flatten()
+                .map(|facts| Target::read(&facts, document, &self.lease.reach.veil))
+                .transpose()?)
         };
         load::answered(asked).await?.ok_or_else(gone)
     }
@@ -162,14 +195,21 @@ impl<'a> Scene<'a> {
 
 /// Where a click reaches an element of the top document, if that needs no scrolling.
 pub fn in_reach(handle: &Handle, target: &Target) -> Option<Point> {
-    target.facts.point.filter(|_| target.is_shown && handle.route.frames.is_empty())
+    target
+        .facts
+        .point
+        .filter(|_| target.is_shown && !target.facts.awaits_mouse && handle.route.frames.is_empty())
 }
 
 pub fn fresh(handle: &Handle, target: Target) -> Result<Target, Failure> {
-    if target.control.print == handle.print {
-        Ok(target)
-    } else {
+    if target.control.print != handle.print {
         Err(stale("the element's role, name or destination has changed since the snapshot"))
+    } else if handle.item != 0 && target.facts.item != handle.item {
+        Err(stale(
+            "the element's row has other words than at the snapshot, and may be about something else",
+        ))
+    } else {
+        Ok(target)
     }
 }
 

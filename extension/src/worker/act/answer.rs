@@ -26,10 +26,11 @@ pub async fn answer(
     let origin: Origin = open.url.parse().or_else(|_| scene.top.url.parse()).map_err(|_| gone())?;
     let leave = if accept && open.kind != "alert" {
         let identity = format!("{} {count}", scene.top.document_id);
-        let submission = of_dialog(open, text, &origin, &identity)?;
+        let mut risk = of_dialog(open, text, &origin, &identity)?;
         // "Are you sure?" is part of what the person has just approved.
         let is_covered = deed.as_ref().is_some_and(|deed| deed.is_approved);
-        Leave::take(&lease.reach, &origin, submission.filter(|_| !is_covered), approved)?
+        risk.submission.take_if(|_| is_covered);
+        Leave::take(&lease.reach, &origin, risk, approved)?
     } else {
         Leave::ToAct
     };

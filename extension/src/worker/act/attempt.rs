@@ -1,6 +1,6 @@
 //! The checks that every gesture passes, and its way to the page.
 
-use waybill_shared::act::{Acted, Gesture, Target, of_gesture};
+use waybill_shared::act::{Acted, Clicking, Gesture, Modifier, Target, of_gesture};
 use waybill_shared::digest::Sha256;
 use waybill_shared::element::{Entry, Handle};
 use waybill_shared::net::Origin;
@@ -13,8 +13,9 @@ use super::{Leave, input, not_actionable};
 use crate::worker::watch::{Entering, Report};
 
 /// One gesture on its way.
+#[derive(Clone, Copy)]
 pub struct Attempt<'a> {
-    pub scene: Scene<'a>,
+    pub scene: &'a Scene<'a>,
     pub gesture: &'a Gesture,
     pub approved: Option<Sha256>,
 }
@@ -26,13 +27,21 @@ impl Attempt<'_> {
         of_gesture(target, self.gesture, &origin)?;
         Leave::ensure_acts(reach, &origin)?;
         let refused = match (self.gesture, target.control.entry) {
+            // A tooltip often says why it is disabled.
+            (Gesture::Hover, _) => None,
+            (Gesture::Click(how), _)
+                if how.modifiers.contains(&Modifier::Alt)
+                    && target.destination(self.gesture).is_some() =>
+            {
+                Some(("with Alt, the browser would save it", "Use `download` to keep a file."))
+            }
             _ if target.control.state.disabled => {
                 Some(("it is disabled", "The page may want something else done first."))
             }
-            (Gesture::Click, Some(Entry::Choice)) => {
+            (Gesture::Click(_), Some(Entry::Choice)) => {
                 Some(("it is a list of options", "Use waybill_fill with an option's label."))
             }
-            (Gesture::Click | Gesture::Fill(_), Some(Entry::File)) => {
+            (Gesture::Click(_) | Gesture::Fill(_), Some(Entry::File)) => {
                 Some(("it is a file field", "Use waybill_upload."))
             }
             (Gesture::Upload(_), Some(entry)) if entry != Entry::File => Some((
@@ -66,18 +75,19 @@ impl Attempt<'_> {
     pub fn leave(&self, target: &Target) -> Result<Leave, Failure> {
         self.screen(target)?;
         let origin = self.scene.origin_of(target)?;
-        let submission = of_gesture(target, self.gesture, &origin)?;
-        Leave::take(&self.scene.lease.reach, &origin, submission, self.approved)
+        let risk = of_gesture(target, self.gesture, &origin)?;
+        Leave::take(&self.scene.lease.reach, &origin, risk, self.approved)
     }
 
     pub async fn click(
         &self,
         handle: &Handle,
         before: &Target,
+        how: &Clicking,
     ) -> Result<(Acted, Option<Report>), Failure> {
         let lease = self.scene.lease;
         let (target, point) = lease.attend(self.scene.point_at(handle, before)).await?;
-        self.with_input(&target, None, input::click(lease, point)).await
+        self.with_input(&target, None, input::click(lease, point, how)).await
     }
 
     /// Does `deed`, which is input that must reach `target`.
@@ -87,12 +97,7 @@ impl Attempt<'_> {
         entering: Option<Entering>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
-        let (acted, report) = self.carry_out(target, entering, deed).await?;
-        if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated {
-            let why = "the input did not reach it; something moved into the way, or took the focus";
-            return Err(not_actionable(why, "Take a new snapshot, and try again.").into());
-        }
-        Ok((acted, report))
+        landed(self.carry_out(target, entering, deed).await?)
     }
 
     pub async fn carry_out(
@@ -101,11 +106,31 @@ impl Attempt<'_> {
         entering: Option<Entering>,
         deed: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(Acted, Option<Report>), Failure> {
-        let leave = self.leave(target)?;
-        let armed = async {
-            arm(self.scene.lease, &target.document, target.facts.node, leave, entering).await?;
-            deed.await
-        };
-        witness(&self.scene, &target.document, leave, armed).await
+        self.under(self.leave(target)?, target, entering, deed).await
     }
+
+    pub async fn under(
+        &self,
+        leave: Leave,
+        target: &Target,
+        entering: Option<Entering>,
+        deed: impl Future<Output = Result<(), Failure>>,
+    ) -> Result<(Acted, Option<Report>), Failure> {
+        let armed = Box::pin(async {
+            arm(self.scene, &target.document, target.facts.node, leave, entering).await?;
+            deed.await
+        });
+        witness(self.scene, &target.document, leave, armed).await
+    }
+}
+
+/// Refuses input that went astray.
+pub fn landed(
+    (acted, report): (Acted, Option<Report>),
+) -> Result<(Acted, Option<Report>), Failure> {
+    if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated && !acted.closed {
+        let why = "the input did not reach it, or not all of it; something moved into the way, or took the focus";
+        return Err(not_actionable(why, "Take a new snapshot, and try again.").into());
+    }
+    Ok((acted, report))
 }

@@ -1,6 +1,6 @@
 //! Dismisses a consent overlay with its most private choice. It never accepts one.
 
-use waybill_shared::act::{Gesture, of_gesture};
+use waybill_shared::act::{Clicking, Gesture, of_gesture};
 use waybill_shared::element::{Element, Role};
 use waybill_shared::label::privacy_of;
 use waybill_shared::record::Warning;
@@ -20,7 +20,7 @@ pub async fn refuse(lease: &Lease, page: &Page) -> bool {
 }
 
 async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
-    let listing = snapshot::controls(page, &lease.reach, Walk::Controls).await?;
+    let listing = snapshot::read(&lease.reach, &page.top, &page.frames, Walk::Controls, "").await?;
     let is_choice = |element: &&Element| {
         matches!(element.role, Role::Button | Role::Link | Role::Clickable)
             && element.answers_consent
@@ -36,16 +36,18 @@ async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
     let scene = Scene::of(lease).await?;
     let (target, point) = scene.point_at(&handle, &scene.find(&handle).await?).await?;
     // Some sites take the choice by a form. One that carries anything typed is about something else.
-    let submission = of_gesture(&target, &Gesture::Click, &scene.origin_of(&target)?);
-    let is_more = submission.map_or(true, |sent| sent.is_some_and(|sent| sent.has_entries()));
-    let to = target.destination(&Gesture::Click).and_then(|url| url.parse().ok());
+    let risk = of_gesture(&target, &Gesture::click(), &scene.origin_of(&target)?);
+    let is_more = risk.map_or(true, |risk| {
+        risk.is_checkout || risk.submission.is_some_and(|sent| sent.has_entries())
+    });
+    let to = target.destination(&Gesture::click()).and_then(|url| url.parse().ok());
     if is_more || to.is_some_and(|origin| !lease.reach.allow.admits(&origin)) {
         return Ok(false);
     }
     let leave = if target.is_submit_button() { Leave::ToSubmit } else { Leave::ToAct };
     let clicked = async {
-        arm(lease, &target.document, target.facts.node, leave, None).await?;
-        input::click(lease, point).await
+        arm(&scene, &target.document, target.facts.node, leave, None).await?;
+        input::click(lease, point, &Clicking::default()).await
     };
     if witness(&scene, &target.document, leave, clicked).await?.1.is_none_or(|report| report.landed)
     {

@@ -5,13 +5,15 @@ mod aim;
 mod answer;
 mod attempt;
 mod consent;
+mod download;
+mod drag;
 mod fill;
 mod gesture;
 mod input;
 mod scroll;
 mod site;
 
-use waybill_shared::act::{Acted, Deed, Submission};
+use waybill_shared::act::{Acted, Deed, Risk};
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
@@ -20,9 +22,14 @@ use waybill_shared::wire::{Failure, Reach};
 pub use self::consent::refuse as refuse_consent;
 pub use self::scroll::scroll;
 pub use self::site::tools as site_tools;
-use super::dialog;
 use super::lease::Lease;
+use super::probe::Walk;
+use super::{dialog, load, snapshot};
 use crate::chrome;
+use crate::time::within;
+
+/// How long a page may take to list its controls after a deed, in milliseconds.
+const LISTING_LIMIT: f64 = 3000.0;
 
 /// `approved` is the seal of a submission that the person has approved.
 pub async fn perform(
@@ -30,6 +37,19 @@ pub async fn perform(
     deed: &Deed,
     approved: Option<Sha256>,
 ) -> Result<Acted, Failure> {
+    // Boxed, since the gestures together would outgrow the stack.
+    let mut acted = Box::pin(carry_out(lease, deed, approved)).await?;
+    if acted.dialog.is_none() && !acted.closed && acted.new_tabs.is_empty() {
+        let listed = async {
+            let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
+            snapshot::controls(&lease.reach, &top, &frames, Walk::Glance, "").await
+        };
+        acted.listing = within(LISTING_LIMIT, lease.attend(listed)).await.and_then(Result::ok);
+    }
+    Ok(acted)
+}
+
+async fn carry_out(lease: &Lease, deed: &Deed, approved: Option<Sha256>) -> Result<Acted, Failure> {
     let open = lease.tab.state.borrow().dialog.clone();
     match (deed, open) {
         (Deed::Answer { accept, text }, Some(open)) => {
@@ -48,7 +68,7 @@ pub async fn perform(
 
 /// On what terms a deed goes ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Leave {
+pub enum Leave {
     /// It is no submission, and must not turn into one.
     ToAct,
     Approved,
@@ -68,12 +88,12 @@ impl Leave {
     fn take(
         reach: &Reach,
         origin: &Origin,
-        submission: Option<Submission>,
+        Risk { submission, is_checkout }: Risk,
         approved: Option<Sha256>,
     ) -> Result<Self, Failure> {
         Self::ensure_acts(reach, origin)?;
         match submission {
-            _ if reach.powers.submits.names(origin) => Ok(Self::ToSubmit),
+            _ if reach.powers.submits.names(origin) && !is_checkout => Ok(Self::ToSubmit),
             None => Ok(Self::ToAct),
             Some(submission) if approved == Some(submission.seal) => Ok(Self::Approved),
             Some(submission) => Err(Failure::Submission(Box::new(submission))),
@@ -91,7 +111,6 @@ fn not_actionable(why: &str, hint: &str) -> Refusal {
 
 fn no_input(error: &chrome::Error) -> Failure {
     let message = "the browser would not let Waybill use the mouse and keyboard in this tab";
-    let hint =
-        "The person may have cancelled debugging, or another extension has a frame in the page.";
+    let hint = "The person may have cancelled debugging, or another extension keeps a frame in the page. Try again.";
     Refusal::new(Code::BrowserUnavailable, message, hint).with_untrusted("detail", &error.0).into()
 }

@@ -50,12 +50,12 @@ pub async fn call(
         )
     })?;
     let (origin, parsed) = (url.parse().map_err(|_| gone())?, serde_json::from_str::<Value>(input));
-    let submission = of_site_call(tool, &parsed.unwrap_or_default(), &origin, url, document)?;
-    let leave = Leave::take(&lease.reach, &origin, submission, approved)?;
+    let risk = of_site_call(tool, &parsed.unwrap_or_default(), &origin, url, document)?;
+    let leave = Leave::take(&lease.reach, &origin, risk, approved)?;
 
     let mut output = None;
     let called = async {
-        arm(lease, document, None, leave, None).await?;
+        arm(&scene, document, None, leave, None).await?;
         let message = CallTool { name: name.to_owned(), input: input.to_owned() };
         let asked = probe::ask_once(lease.tab.id, document, &message);
         let hint = "It may have done part of its work. Look at the page.";

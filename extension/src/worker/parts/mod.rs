@@ -88,9 +88,16 @@ impl Job<'_> {
         let material = match part {
             Part::Structured => self.ask_top(&Metadata {}).await?,
             Part::Accessibility => {
-                let listing =
-                    snapshot::controls(self.page, &self.lease.reach, probe::Walk::Controls).await;
-                let listing = listing.map_err(|_| Missing("the page did not answer"))?;
+                let listing = snapshot::read(
+                    &self.lease.reach,
+                    &self.page.top,
+                    &self.page.frames,
+                    probe::Walk::Controls,
+                    "",
+                )
+                .await;
+                let mut listing = listing.map_err(|_| Missing("the page did not answer"))?;
+                listing.elements.retain(|element| !element.state.on_hover);
                 serde_json::to_string(&listing).map_err(chrome::Error::from)?
             }
             Part::Console => self.scrubbed(journal::console(self.lease).await?).await?,
@@ -125,7 +132,19 @@ impl Job<'_> {
                 return Err(Missing("a password or card field holds a value"));
             }
         }
-        Ok(devtools::send::<Data>(&self.lease.tab, "Page.captureSnapshot", json!({})).await?.data)
+        let reach = &self.lease.reach;
+        let mhtml =
+            devtools::send::<Data>(&self.lease.tab, "Page.captureSnapshot", json!({})).await?.data;
+        if !reach.veil.is_empty() {
+            let tree =
+                probe::read(reach, probe::Walk::Content, &self.page.top, &self.page.frames).await?;
+            if tree.had_secret()
+                || reach.veil.finds(&mhtml.replace("=\r\n", "").replace("=3D", "="))
+            {
+                return Err(Missing("the page has one of the person's secrets in it"));
+            }
+        }
+        Ok(mhtml)
     }
 
     /// JSON without what any readable frame's password and card fields hold.
@@ -142,6 +161,7 @@ impl Job<'_> {
     }
 
     fn keep(&mut self, part: Part, content: String) {
+        let content = self.lease.reach.veil.cover_json(content);
         self.gathered.material.push((part, Hashed { sha256: Sha256::of(&content), content }));
     }
 

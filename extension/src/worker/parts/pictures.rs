@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use waybill_shared::parts::{Picture, Viewport};
-use waybill_shared::wire::Tenure;
 
 use super::super::probe::{self, Walk, messages};
 use super::super::{devtools, load, screenshot};
@@ -73,7 +72,7 @@ impl Job<'_> {
     /// The viewport as it is now.
     pub(super) async fn screenshot(&self) -> Result<Vec<u8>> {
         let (tab, reach) = (&self.lease.tab, &self.lease.reach);
-        if reach.tenure == Tenure::Isolated {
+        if !reach.masks_pictures() {
             return Ok(screenshot::of_viewport(tab).await?);
         }
         let (top, frames) = (&self.page.top, &self.page.frames);
@@ -120,7 +119,7 @@ impl Job<'_> {
 
     async fn needs_masks(&self) -> Result<bool> {
         let reach = &self.lease.reach;
-        if reach.tenure == Tenure::Isolated {
+        if !reach.masks_pictures() {
             return Ok(false);
         }
         let read = probe::read(reach, Walk::Content, &self.page.top, &self.page.frames);

@@ -29,12 +29,21 @@ const SCRIPTS: &[&str] = &[
     "activity.js",
     "styles.js",
     "fields.js",
+    "widgets.js",
+    "hovering.js",
+    "rows.js",
+    "guests.js",
     "generated.js",
     "walk.js",
     "controls.js",
     "glance.js",
+    "aim.js",
     "inspect.js",
-    "touch.js",
+    "editing.js",
+    "scroll.js",
+    "order.js",
+    "witness.js",
+    "site.js",
 ];
 /// How many documents are remembered to have a probe.
 const REMEMBERED: usize = 1000;
@@ -89,6 +98,8 @@ pub enum Walk {
     Controls,
     /// The controls in view. Of a small page, all.
     Glance,
+    /// The controls, with a number for every other element too.
+    Texts,
 }
 
 /// Installing it twice does nothing.
@@ -146,7 +157,7 @@ async fn read_frame(
     let open_roots_only = matches!(reach.tenure, Tenure::Page { .. });
     let message = Read { walk, nonce: nonce.clone(), parent_nonce, open_roots_only };
     let answer = ask(tab, &frame.document_id, &message).await?;
-    let facts = Facts::read(&answer.facts, &frame.document_id)?;
+    let facts = Facts::read(&answer.facts, &frame.document_id, &reach.veil)?;
 
     let ready =
         inner.iter().zip(installed).filter(|(_, installed)| matches!(installed, Some(Ok(()))));

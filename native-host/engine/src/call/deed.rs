@@ -1,41 +1,39 @@
 //! Doing something to a page, and the approval that a submission waits for.
 
 use waybill_capture::echo::{self, Prints};
-use waybill_shared::act::{Acted, Deed, Submission};
-use waybill_shared::catalogue::acting::{Aftermath, Changes};
+use waybill_shared::act::{Acted, Deed, Document, Submission};
+use waybill_shared::catalogue::acting::Changes;
 use waybill_shared::id::TabId;
-use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Ask;
-use waybill_shared::text::printable;
 use waybill_shared::wire::{Command, Failure, Outcome};
 
 use super::ask::{how_to_wait, not_allowed};
 use super::tabs::{self, Held, MAX_TABS, unexpected};
-use super::{Call, own_words};
+use super::{Call, aftermath, own_words};
 use crate::consent::requests;
-use crate::paging::{abridge, flag, heading};
 
 /// In bytes.
 pub const MAX_VALUE: usize = 100_000;
-/// The warnings that say that a deed did not take effect.
-pub const HINDRANCES: [&str; 2] = ["submission_stopped", "file_chooser"];
-
 /// The refusals that come before a page gets anything. After any other it may have the words.
 const BEFORE_INPUT: [Code; 4] =
     [Code::AccessDenied, Code::ApprovalRequired, Code::PaymentBlocked, Code::RateLimited];
 
-/// Returns what changed, and what the deed gave: a field's value, or a site tool's output. `words`
-/// are those of the agent's that it sends to the page.
-pub fn perform(
-    call: &Call,
-    tab: &Held,
-    deed: &Deed,
-    words: &[&str],
-) -> Result<(Changes, Option<String>), Refusal> {
+/// What came of a deed.
+pub struct Performed {
+    pub changes: Changes,
+    /// A field's value, or a site tool's output.
+    pub value: Option<String>,
+    pub file: Option<Document>,
+    /// The sites that were typed into on the way to it.
+    pub typed_on: Vec<String>,
+}
+
+/// `words` are those of the agent's that it sends to the page.
+pub fn perform(call: &Call, tab: Held, deed: &Deed, words: &[&str]) -> Result<Performed, Refusal> {
     let id = tab.id.clone().ok_or_else(unexpected)?;
     let noted = own_words::note(call, &Prints::of(words), &tab.url)?;
-    let outcome = attempt(call, tab, deed);
+    let outcome = attempt(call, &tab, deed);
     let was_kept_back = outcome.as_ref().is_err_and(|refusal| BEFORE_INPUT.contains(&refusal.code));
     if !words.is_empty() && !was_kept_back {
         let mut sites = tab.typed_on.clone();
@@ -46,16 +44,24 @@ pub fn perform(
     } else {
         noted.into_iter().try_for_each(|row| call.jot(|tx| tx.remove_phrases(row)))?;
     }
-    let acted = outcome?;
+    let mut acted = outcome?;
     call.has_done("the action had been done".to_owned());
-    let new_tab = note(call, tab, &id, &acted)?;
+    let new_tab = note(call, &tab, &id, &acted)?;
     if let Some(origin) = &acted.turned_away {
         let refusal = not_allowed(call, origin, None);
         let message =
             format!("it was done, but the tab that it opened was closed: {}", refusal.message);
         return Err(Refusal { message, ..refusal });
     }
-    Ok((changes(id, new_tab, &acted), acted.value))
+    let (typed_on, value, file) = (tab.typed_on.clone(), acted.value.take(), acted.file.take());
+    // Another tab may have to be looked at.
+    drop(tab);
+    Ok(Performed {
+        changes: aftermath::report(call, id, new_tab, deed, acted, file.is_some())?,
+        value,
+        file,
+        typed_on,
+    })
 }
 
 pub fn check_value(value: &str) -> Result<(), Refusal> {
@@ -70,7 +76,8 @@ pub fn check_value(value: &str) -> Result<(), Refusal> {
 fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Refusal> {
     let mut approved = None;
     loop {
-        let command = Command::Act { reach: tab.reach.clone(), deed: deed.clone(), approved };
+        let command =
+            Command::Act { reach: tab.reach.clone(), deed: Box::new(deed.clone()), approved };
         match tabs::send(call, &tab.link, command) {
             Err(Failure::Submission(submission)) => {
                 approved = Some(submission.seal);
@@ -131,38 +138,4 @@ fn note(call: &Call, tab: &Held, id: &TabId, acted: &Acted) -> Result<Option<Tab
         }
         Ok(last)
     })
-}
-
-fn changes(tab: TabId, new_tab: Option<TabId>, acted: &Acted) -> Changes {
-    let hindrances = [
-        (
-            acted.held_back,
-            "The page tried to send a form, and was stopped. Use the control again, by its ref, to ask the person.",
-        ),
-        (
-            acted.chooser_denied,
-            "The page asked for a file. Use waybill_upload on the same control.",
-        ),
-    ];
-    let hindrances = HINDRANCES.into_iter().zip(hindrances).filter(|(_, (applies, _))| *applies);
-    let mut warnings = hindrances.map(|(code, (_, message))| Warning::new(code, message)).collect();
-    let page = acted.new_tabs.last().and_then(|new| new.page.as_ref()).or(acted.page.as_ref());
-    let message = acted.dialog.as_ref().map(|dialog| &dialog.message);
-    let untrusted = (page.is_some() || message.is_some()).then(|| Aftermath {
-        page: page.map(|page| heading(&page.url, &page.title, (1000, 200))),
-        message: message.map(|message| abridge(&printable(message), 1000)),
-        flagged: flag(message.map_or("", |message| message), &mut warnings),
-        ..Aftermath::default()
-    });
-    Changes {
-        tab,
-        changed: acted.changed || new_tab.is_some() || acted.dialog.is_some(),
-        navigated: acted.navigated,
-        untrusted,
-        new_tab,
-        dialog: acted.dialog.as_ref().map(|dialog| dialog.kind.clone()),
-        download: acted.download_denied.then_some("denied"),
-        warnings,
-        truncated: None,
-    }
 }

@@ -1,7 +1,9 @@
 //! The one way for every call: parse, admit, record, do, and record the outcome before answering.
 
+pub mod aftermath;
 pub mod ask;
 pub mod deed;
+pub mod handover;
 pub mod intake;
 pub mod own_words;
 pub mod tabs;

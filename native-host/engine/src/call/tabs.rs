@@ -17,8 +17,9 @@ use waybill_shared::wire::{
 use waybill_system::sync::Turn;
 
 use super::ask::not_allowed;
-use super::{Call, own_words};
+use super::{Call, handover, own_words};
 use crate::memory::Controls;
+use crate::wallet::Vault;
 
 pub const MAX_TABS: usize = 30;
 
@@ -82,8 +83,16 @@ pub fn hold<'a>(
     let allow = call.session.allowed();
     if let Some(spot) = &call.session.spot {
         let link = call.engine.browser.link(&allow)?;
-        let reach =
-            Reach { tab: spot.tab, allow, tenure: spot.tenure.clone(), powers: Powers::default() };
+        handover::keep_page_out(call, &link, spot.tab)?;
+        // A page could try its guesses at another site's secret by what is covered.
+        let veil = call.engine.veil_for(&spot.origin)?;
+        let reach = Reach {
+            tab: spot.tab,
+            allow,
+            tenure: spot.tenure.clone(),
+            powers: Powers::default(),
+            veil,
+        };
         return Ok(Held {
             id: None,
             reach,
@@ -104,7 +113,9 @@ pub fn hold<'a>(
 
     let count = tabs.len();
     // A URL takes the person's own tab away from its page only if that tab is named.
-    let fits = |tab: &TabRow| wanted.map_or(!(may_open && tab.shared), |wanted| *wanted == tab.id);
+    let handed = if may_open && wanted.is_none() { handover::tabs(call)? } else { Vec::new() };
+    let is_persons = |tab: &TabRow| (may_open && tab.shared) || handed.contains(&tab.id);
+    let fits = |tab: &TabRow| wanted.map_or(!is_persons(tab), |wanted| *wanted == tab.id);
     let tab = match tabs.into_iter().find(fits) {
         Some(tab) => tab,
         None if may_open && wanted.is_none_or(|wanted| wanted.as_str() == NEW) => {
@@ -119,8 +130,10 @@ pub fn hold<'a>(
         (_, false) => Tenure::Opened,
         (_, true) => Tenure::Shared,
     };
-    let reach = Reach { tab: tab.number, allow, tenure, powers: call.session.powers() };
+    let veil = Vault::open(&call.engine.home).veil(|origin| allow.admits(origin))?;
+    let reach = Reach { tab: tab.number, allow, tenure, powers: call.session.powers(), veil };
     let _turn = call.engine.turns.take(tab.id.as_str());
+    handover::keep_out(call, &tab.id)?;
     // The call that had it meanwhile may have typed into it, or moved it on.
     let now =
         call.read(|tx| Ok(tx.tabs(&call.session.id)?))?.into_iter().find(|now| now.id == tab.id);
@@ -144,11 +157,55 @@ pub fn seen(call: &Call, tab: Option<&TabId>, page: &PageInfo) -> Result<(), Ref
     tab.map_or(Ok(()), |tab| call.jot(|tx| tx.used_tab(tab, page)))
 }
 
+/// For a command that only looks. If no tab is named and the last one has closed itself, the one before it is used.
+pub fn look<'a>(
+    call: &Call<'a>,
+    wanted: Option<&TabId>,
+    command: impl Fn(Reach) -> Command,
+) -> Result<(Held<'a>, Outcome), Refusal> {
+    loop {
+        let held = hold(call, wanted, false)?;
+        match send(call, &held.link, command(held.reach.clone())) {
+            Err(Failure::TabGone) if wanted.is_none() && held.id.is_some() => {
+                forget(call, held.id.as_ref())?
+            }
+            Err(failure) => return Err(explain(call, &held, failure, None)),
+            Ok(outcome) => return Ok((held, outcome)),
+        }
+    }
+}
+
+/// Which of a page's controls are wanted.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    All,
+    /// And the text that has these words, in lower case. With none, those in view will do.
+    With(&'a str),
+}
+
 /// What a person could use in the tab, in the order of the page.
-pub fn controls(call: &Call, tab: Option<&TabId>, at_a_glance: bool) -> Result<Controls, Refusal> {
-    let held = hold(call, tab, false)?;
-    let command = Command::Snapshot { reach: held.reach.clone(), at_a_glance };
-    let (Outcome::Listed(page, listing), Some(tab)) = (ask(call, &held, command)?, held.id) else {
+pub fn controls(call: &Call, tab: Option<&TabId>, scope: Scope) -> Result<Controls, Refusal> {
+    let (at_a_glance, words) = match scope {
+        Scope::All => (false, ""),
+        Scope::With(words) => (words.is_empty(), words),
+    };
+    let controls = listed(call, tab, |reach| Command::Snapshot {
+        reach,
+        at_a_glance,
+        words: words.to_owned(),
+    })?;
+    call.engine.memories.newcomers(&call.session, &controls);
+    Ok(controls)
+}
+
+/// What a command gives that ends with a listing.
+pub fn listed(
+    call: &Call,
+    tab: Option<&TabId>,
+    command: impl Fn(Reach) -> Command,
+) -> Result<Controls, Refusal> {
+    let (Held { id: Some(tab), .. }, Outcome::Listed(page, listing)) = look(call, tab, command)?
+    else {
         return Err(unexpected());
     };
     seen(call, Some(&tab), &page)?;
@@ -171,7 +228,9 @@ fn new_tab(call: &Call, link: &Link, open: usize) -> Result<TabRow, Refusal> {
 }
 
 pub fn forget(call: &Call, tab: Option<&TabId>) -> Result<(), Refusal> {
-    tab.map_or(Ok(()), |tab| call.jot(|tx| tx.remove_tab(tab)))
+    let Some(tab) = tab else { return Ok(()) };
+    call.engine.memories.forget_tab(&call.session, tab);
+    call.jot(|tx| tx.remove_tab(tab))
 }
 
 /// `opened` is the origin that the caller asked for.

@@ -20,6 +20,8 @@ const DENIAL_STANDS: i64 = 600;
 const MAX_DENIED: usize = 10;
 /// How long a grant waits to be used, in seconds, unless it is for a proof with a shorter life.
 const GRANT_LASTS: u64 = 600;
+/// The least time that the person has for a tab that is handed to them, in seconds.
+const HANDOVER_LASTS: u32 = 900;
 /// An origin's grant is not used up. It lasts as long as its session.
 const WITH_THE_SESSION: i64 = i64::MAX;
 
@@ -30,7 +32,8 @@ pub fn ask(
     session: &SessionRow,
     ask: &Ask,
 ) -> Result<RequestId, Refusal> {
-    let add = || tx.add_request(session, ask, config.requests.answer_seconds.get());
+    let least = if matches!(ask, Ask::Handover { .. }) { HANDOVER_LASTS } else { 0 };
+    let add = || tx.add_request(session, ask, config.requests.answer_seconds.get().max(least));
     Ok(waiting(tx, session, |other| other.is_same(ask))?.map_or_else(add, Ok)?)
 }
 
@@ -118,6 +121,7 @@ pub fn approve(
             tx.add_session_origin(&session.id, origin, None)?;
             tx.decide(id, State::Granted, WITH_THE_SESSION)
         }
+        Ask::Handover { .. } => tx.decide(id, State::Granted, WITH_THE_SESSION),
         Ask::Proof { proof, .. } => {
             tx.grant(id, &ask, shown, proof.ttl_seconds.min(GRANT_LASTS) as i64)
         }

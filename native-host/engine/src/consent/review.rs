@@ -33,7 +33,7 @@ pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review,
         Ask::Bundle { bundle, .. } => {
             Leaving::Bundle(Box::new(preview(ledger, home, &bundle.run, bundle.disclose, pace)?))
         }
-        Ask::Origin { .. } | Ask::Submission(_) => {
+        Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => {
             return Err(Refusal::new(
                 Code::InvalidInput,
                 "the request is not for an export",

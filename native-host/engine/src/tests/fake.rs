@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 use waybill_browser::{Link, frames};
-use waybill_shared::act::{Acted, Deed, Gesture};
+use waybill_shared::act::{Acted, Deed, Filling, Gesture};
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::firewall;
 use waybill_shared::refusal::Refusal;
@@ -86,7 +86,7 @@ impl Web {
             Command::Act { reach, .. } if !reach.powers.acts.admits(&self.url.parse().unwrap()) => {
                 return Some(Err(Failure::ReadOnly(self.url.parse().unwrap())));
             }
-            Command::Act { deed, approved, .. } => return self.act(deed, approved),
+            Command::Act { deed, approved, .. } => return self.act(*deed, approved),
             other => panic!("{other:?}"),
         }))
     }
@@ -98,7 +98,7 @@ impl Web {
                 (self.shown, self.waiting) = (input, self.waiting + 1);
                 return None;
             }
-            Deed::Gesture(_, Gesture::Fill(text))
+            Deed::Gesture(_, Gesture::Fill(Filling { text, .. }))
             | Deed::Answer { text: Some(text), .. }
             | Deed::Call { input: text, .. } => self.shown = text,
             Deed::Gesture(Some(handle), _) => match CONTROLS[handle.node as usize] {

@@ -1,60 +1,87 @@
-//! The tools that act on a page's controls.
+//! The tools that act on a page's controls with the mouse, and on its dialogs.
 
-use waybill_shared::act::{Deed, Direction, Gesture};
+use waybill_shared::act::{Clicking, Deed, Direction, Gesture};
 use waybill_shared::catalogue::acting::{
-    Changes, Click, Dialog, Fill, Press, Scroll, Scrolled, Upload,
+    Changes, Click, Dialog, Drag, Hover, Scroll, Scrolled, Upload,
 };
 use waybill_shared::element::Handle;
 use waybill_shared::id::TabId;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::text::printable;
 use waybill_shared::wire::{Command, Outcome};
 
-use crate::call::deed::{check_value, perform};
+use super::browse;
+use crate::call::deed::{Performed, perform};
+use crate::call::intake::{self, Taken};
 use crate::call::tabs::{Held, hold, unexpected};
 use crate::call::{Call, Work, tabs};
 use crate::consent::attachments;
-use crate::paging::abridge;
-
-/// In bytes.
-const VALUE_SHOWN: usize = 4000;
+use crate::session::scope;
 
 impl Work for Click {
     fn run(self, call: &Call) -> Result<Changes, Refusal> {
-        gesture(call, self.tab.as_ref(), Some(&self.r#ref), Gesture::Click)
+        if !matches!(self.count, None | Some(1 | 2)) {
+            return Err(Refusal::new(
+                Code::InvalidInput,
+                "count is 1 or 2",
+                "Give 2 for a double click.",
+            ));
+        }
+        let clicking = Clicking {
+            is_double: self.count == Some(2),
+            button: self.button.unwrap_or_default(),
+            modifiers: self.modifiers.unwrap_or_default(),
+            keeps_download: self.download.is_some(),
+        };
+        let Performed { changes, file, typed_on, .. } =
+            gesture(call, self.tab.as_ref(), &self.r#ref, Gesture::Click(clicking))?;
+        let Some(file) = file else { return Ok(changes) };
+        let capture = browse::of_file(call, None, file).map_err(|refusal| Refusal {
+            message: format!("it was clicked, but its file was not kept: {}", refusal.message),
+            ..refusal
+        })?;
+        let warnings = [changes.warnings.clone(), capture.provenance.warnings.clone()].concat();
+        let taken = Taken { typed_on, ..capture.into() };
+        let stored =
+            intake::store(call, taken, |tx| scope::extend(tx, &call.session, None), |_, _| Ok(()))?;
+        Ok(Changes { capture: Some(stored.id), run: Some(stored.run), warnings, ..changes })
     }
 }
 
-impl Work for Fill {
+impl Work for Hover {
     fn run(self, call: &Call) -> Result<Changes, Refusal> {
-        check_value(&self.value)?;
-        gesture(call, self.tab.as_ref(), Some(&self.r#ref), Gesture::Fill(self.value))
+        Ok(gesture(call, self.tab.as_ref(), &self.r#ref, Gesture::Hover)?.changes)
     }
 }
 
-impl Work for Press {
+impl Work for Drag {
     fn run(self, call: &Call) -> Result<Changes, Refusal> {
-        gesture(call, self.tab.as_ref(), self.r#ref.as_deref(), Gesture::Press(self.key))
+        let resolve = |reference| call.engine.memories.resolve(&call.session, reference);
+        let ((own_tab, own), (tab, to)) = (resolve(&self.r#ref)?, resolve(&self.to)?);
+        if tab != own_tab || own == to {
+            let message = "`to` must be another element of the same tab";
+            return Err(Refusal::new(
+                Code::InvalidInput,
+                message,
+                "Take both refs from one snapshot.",
+            ));
+        }
+        Ok(gesture(call, self.tab.as_ref(), &self.r#ref, Gesture::Drag { to, at: self.at })?
+            .changes)
     }
 }
 
 impl Work for Upload {
     fn run(self, call: &Call) -> Result<Changes, Refusal> {
         let file = call.read(|tx| attachments::get(tx, &call.session.id, &self.attachment))?;
-        gesture(call, self.tab.as_ref(), Some(&self.r#ref), Gesture::Upload(file))
+        Ok(gesture(call, self.tab.as_ref(), &self.r#ref, Gesture::Upload(file))?.changes)
     }
 }
 
 impl Work for Dialog {
     fn run(self, call: &Call) -> Result<Changes, Refusal> {
         let deed = Deed::Answer { accept: self.accept, text: self.text.clone() };
-        Ok(perform(
-            call,
-            &hold(call, self.tab.as_ref(), false)?,
-            &deed,
-            self.text.as_deref().as_slice(),
-        )?
-        .0)
+        let tab = hold(call, self.tab.as_ref(), false)?;
+        Ok(perform(call, tab, &deed, self.text.as_deref().as_slice())?.changes)
     }
 }
 
@@ -73,26 +100,18 @@ impl Work for Scroll {
     }
 }
 
-/// Without a reference, it is for the element with the focus.
 fn gesture(
     call: &Call,
     tab: Option<&TabId>,
-    reference: Option<&str>,
+    reference: &str,
     gesture: Gesture,
-) -> Result<Changes, Refusal> {
-    let (tab, handle) = referent(call, tab, reference)?;
-    let typed = if let Gesture::Fill(value) = &gesture { Some(value.clone()) } else { None };
-    let (mut changes, value) =
-        perform(call, &tab, &Deed::Gesture(handle, gesture), typed.as_deref().as_slice())?;
-    if let Some(value) = value {
-        changes.untrusted.get_or_insert_default().value =
-            Some(abridge(&printable(&value), VALUE_SHOWN));
-    }
-    Ok(changes)
+) -> Result<Performed, Refusal> {
+    let (tab, handle) = referent(call, tab, Some(reference))?;
+    perform(call, tab, &Deed::Gesture(handle, gesture), &[])
 }
 
 /// The tab that a reference is in, or else the one named or last used.
-fn referent<'a>(
+pub(super) fn referent<'a>(
     call: &Call<'a>,
     tab: Option<&TabId>,
     reference: Option<&str>,

@@ -7,33 +7,42 @@ use waybill_capture::media_type::essence;
 use waybill_capture::obtain::document::RAW_HTML;
 use waybill_capture::obtain::{self, Reply};
 use waybill_capture::parts::{Order, elapsed, ensure_same, obstruction};
+use waybill_shared::act::Document;
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::WebUrl;
 use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT, Warning};
-use waybill_shared::refusal::Refusal;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::steering;
-use waybill_shared::wire::{Captured, Command, Destination, Document, Outcome, Purpose};
+use waybill_shared::wire::{Captured, Command, Destination, Outcome, Purpose};
 use waybill_system::clock;
 
 use crate::call::Call;
 use crate::call::intake::Taken;
 use crate::call::tabs::{self, not_a_page, unexpected};
+use crate::wallet::Vault;
 
 pub fn browse(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     let (order, started) = (Order::of(input)?, Instant::now());
-    let tab = match input.url.clone() {
+    let (parts, options) = (order.needed(), order.options.clone());
+    let command =
+        |reach| Command::Capture { reach, parts: parts.clone(), options: options.clone() };
+    let (loaded, (tab, outcome)) = match input.url.clone() {
         Some(url) => {
             let purpose = if order.records_load() { Purpose::Record } else { Purpose::Capture };
-            tabs::go(call, input.tab.as_ref(), &Destination::Url(url), purpose)?.0
+            let tab = tabs::go(call, input.tab.as_ref(), &Destination::Url(url), purpose)?.0;
+            call.step("Reading the page")?;
+            let (loaded, outcome) =
+                (elapsed(started), tabs::ask(call, &tab, command(tab.reach.clone()))?);
+            (loaded, (tab, outcome))
         }
-        None => tabs::hold(call, input.tab.as_ref(), false)?,
+        None => {
+            call.step("Reading the page")?;
+            (0, tabs::look(call, input.tab.as_ref(), command)?)
+        }
     };
-    call.step("Reading the page")?;
-    let (loaded, parts, options) = (elapsed(started), order.needed(), order.options.clone());
-    let command = Command::Capture { reach: tab.reach.clone(), parts, options };
-    let mut captured = match tabs::ask(call, &tab, command)? {
+    let mut captured = match outcome {
         Outcome::Captured(captured) => captured,
         Outcome::Document(document) => {
             let capture = read_document(call, input, &order, document)?;
@@ -60,18 +69,45 @@ fn read_document(
     order: &Order,
     document: Document,
 ) -> Result<NewCapture, Refusal> {
-    let Document { url, content_type, disposition, body } = document;
+    let refusal = not_a_page(&essence(&document.content_type).unwrap_or_default());
+    let mut capture = of_file(call, input.url.as_ref(), document)?;
+    // A link that works only once may answer with a page the second time.
+    let has = |name: &str| capture.files.iter().any(|file| file.artifact.name == name);
+    if has(RAW_HTML) || !(has(TEXT_ARTIFACT) || has("response.pdf")) {
+        return Err(refusal);
+    }
+    let message = "A document has only its text and its file, so the other parts are missing.";
+    let is_short = !order.is_usual();
+    capture.provenance.warnings.extend(is_short.then(|| Warning::new("part_missing", message)));
+    Ok(capture)
+}
+
+/// `asked` is the address that led to it, if that is another.
+pub fn of_file(
+    call: &Call,
+    asked: Option<&WebUrl>,
+    document: Document,
+) -> Result<NewCapture, Refusal> {
+    let Document { url, content_type, disposition, body, is_made_by_page } = document;
     let url: WebUrl = url.parse().map_err(|_| unexpected())?;
     let bytes = BASE64_STANDARD.decode(body.content).unwrap_or_default();
     ensure_same(Sha256::of(&bytes), body.sha256, "the file")?;
     call.step("Reading the document")?;
+    let (basis, statement) = match is_made_by_page {
+        true => (
+            "page_download",
+            "Made in the browser by the page at this address, and offered as a download.",
+        ),
+        false => {
+            ("browser_request", "Served to the browser, with any login that it had for the site.")
+        }
+    };
     let obtained = Obtained {
-        basis: "browser_request".to_owned(),
-        statement: "Served to the browser, with any login that it had for the site.".to_owned(),
+        basis: basis.to_owned(),
+        statement: statement.to_owned(),
         ..Obtained::default()
     };
-    let refusal = not_a_page(&essence(&content_type).unwrap_or_default());
-    let asked = input.url.clone().unwrap_or_else(|| url.clone());
+    let asked = asked.cloned().unwrap_or_else(|| url.clone());
     let reply = Reply {
         url,
         status: 200,
@@ -82,15 +118,20 @@ fn read_document(
         is_authorized: false,
     };
     let (source, patience) = (call.session.source(), call.session.config.fetch.patience());
-    let mut capture = obtain::capture_of(&asked, reply, source, obtained, patience)?;
-    // A link that works only once may answer with a page the second time.
-    let has = |name: &str| capture.files.iter().any(|file| file.artifact.name == name);
-    if has(RAW_HTML) || !(has(TEXT_ARTIFACT) || has("response.pdf")) {
-        return Err(refusal);
+    let capture = obtain::capture_of(&asked, reply, source, obtained, patience)?;
+    // A file is kept as it came, or not at all.
+    let veil =
+        Vault::open(&call.engine.home).veil(|origin| call.session.allowed().admits(origin))?;
+    if !veil.is_empty()
+        && capture.files.iter().any(|file| veil.finds(&String::from_utf8_lossy(&file.content)))
+    {
+        let hint = "It was not kept. Ask the person to look at it.";
+        return Err(Refusal::new(
+            Code::AccessDenied,
+            "the file holds one of the person's secrets",
+            hint,
+        ));
     }
-    let message = "A document has only its text and its file, so the other parts are missing.";
-    let is_short = !order.is_usual();
-    capture.provenance.warnings.extend(is_short.then(|| Warning::new("part_missing", message)));
     Ok(capture)
 }
 

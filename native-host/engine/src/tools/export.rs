@@ -128,7 +128,7 @@ impl Work for Export {
                 let sealed = sealed.ok_or_else(|| damaged(&bundle.run))?;
                 deliver(call, &sealed, Some(bundle.disclose), Some(id)).map(Exported::Bundle)
             }
-            Ask::Origin { .. } | Ask::Submission(_) => Err(damaged(id)),
+            Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => Err(damaged(id)),
         }
     }
 }
@@ -216,6 +216,6 @@ fn as_input(ask: &Ask) -> Option<RequestExport> {
         Ask::Bundle { purpose, bundle, .. } => {
             Some(RequestExport { purpose, proof: None, bundle: Some(bundle) })
         }
-        Ask::Origin { .. } | Ask::Submission(_) => None,
+        Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => None,
     }
 }

@@ -9,7 +9,7 @@ use waybill_shared::refusal::{Code, Refusal};
 
 use super::snapshot::warn_if_cut;
 use crate::call::deed::check_value;
-use crate::call::tabs::controls;
+use crate::call::tabs::{Scope, controls};
 use crate::call::{Call, Work};
 use crate::paging::{abridge, flag};
 
@@ -20,7 +20,8 @@ impl Work for Find {
     fn run(self, call: &Call) -> Result<Found, Refusal> {
         check_instruction(&self.instruction)?;
         self.value.iter().try_for_each(|value| check_value(value))?;
-        let (controls, config) = (controls(call, self.tab.as_ref(), false)?, &call.session.config);
+        let (controls, config) =
+            (controls(call, self.tab.as_ref(), Scope::All)?, &call.session.config);
         let query = Query {
             instruction: &self.instruction,
             action: self.action,

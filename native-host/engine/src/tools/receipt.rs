@@ -49,6 +49,7 @@ pub fn summary(request: &Request) -> Asked {
         Ask::Proof { audience, .. } => Party::Proof { audience: audience.clone() },
         Ask::Bundle { bundle, .. } => Party::Bundle { recipient: printable(&bundle.recipient) },
         Ask::Submission(submission) => Party::Submission { origin: submission.origin.clone() },
+        Ask::Handover { origin, .. } => Party::Handover { origin: origin.clone() },
     };
     Asked { request: request.id.clone(), state: request.state, party }
 }
@@ -59,7 +60,7 @@ fn receipt(row: &RequestRow) -> Progress {
         Ask::Bundle { bundle, .. } => {
             Some(Scope::Bundle { run: bundle.run.clone(), disclose: bundle.disclose })
         }
-        Ask::Origin { .. } | Ask::Submission(_) => None,
+        Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => None,
     };
     Progress {
         asked: summary(&row.request),

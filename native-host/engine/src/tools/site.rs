@@ -8,7 +8,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::printable;
 use waybill_shared::wire::{Command, Outcome};
 
-use crate::call::deed::{MAX_VALUE, perform};
+use crate::call::deed::{MAX_VALUE, Performed, perform};
 use crate::call::tabs::{self, hold, unexpected};
 use crate::call::{Call, Work};
 use crate::paging::{abridge, bad_cursor, fitting, flag};
@@ -44,7 +44,8 @@ impl Work for SiteCall {
         }
         let (tab, deed) =
             (hold(call, self.tab.as_ref(), false)?, Deed::Call { name: self.name, input });
-        let (mut changes, output) = perform(call, &tab, &deed, &strings(&arguments))?;
+        let Performed { mut changes, value: output, .. } =
+            perform(call, tab, &deed, &strings(&arguments))?;
         if let Some(output) = output.as_deref().map(printable) {
             let (shown, untrusted) =
                 (abridge(&output, ROOM), changes.untrusted.get_or_insert_default());

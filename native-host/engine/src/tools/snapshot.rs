@@ -1,28 +1,25 @@
 //! `waybill_snapshot`.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 use std::sync::Arc;
 
-use serde_json::json;
 use waybill_shared::catalogue::acting::{Lines, Listed, Snapshot};
-use waybill_shared::element::{Element, Listing, Section};
+use waybill_shared::element::{Element, Listing, Role};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::random;
 
 use crate::call::ask::not_allowed;
-use crate::call::tabs::controls;
+use crate::call::tabs::{Scope, controls};
 use crate::call::{Call, Work};
+use crate::lines::{self, title};
 use crate::memory::{Controls, Pages};
-use crate::paging::{abridge, bad_cursor, flag, heading};
+use crate::paging::{bad_cursor, flag, heading};
 
 // In bytes of JSON. Most steps need only the first page, so that one is short.
 const FIRST_PAGE: usize = 4000;
 const LATER_PAGE: usize = 12_000;
-const REFERENCE: usize = 6;
 const MAX_FIND: usize = 500;
-const OPTIONS_ROOM: usize = 300;
 
 impl Work for Snapshot {
     fn run(self, call: &Call) -> Result<Listed, Refusal> {
@@ -34,7 +31,7 @@ impl Work for Snapshot {
             let message = format!("find takes up to {MAX_FIND} bytes");
             return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
         }
-        let controls = controls(call, self.tab.as_ref(), find.trim().is_empty())?;
+        let controls = controls(call, self.tab.as_ref(), Scope::With(find.trim()))?;
         let order = order(&controls.listing, find.trim());
         Ok(begin(call, controls, order, FIRST_PAGE))
     }
@@ -59,7 +56,7 @@ fn later_page(call: &Call, cursor: &str) -> Result<Listed, Refusal> {
     let start = start.parse().ok().filter(|start| *start <= pages.order.len());
     let (start, first) = (start.ok_or_else(bad_cursor)?, &pages.controls.listing);
     if first.partial {
-        let controls = controls(call, Some(&pages.controls.tab), false)?;
+        let controls = controls(call, Some(&pages.controls.tab), Scope::All)?;
         let whole = &controls.listing;
         if whole.routes.first() != first.routes.first() {
             return Err(outdated("the tab has moved on since the snapshot"));
@@ -80,28 +77,19 @@ fn later_page(call: &Call, cursor: &str) -> Result<Listed, Refusal> {
 
 fn page(call: &Call, pages: &Pages, start: usize, room: usize) -> Listed {
     let Controls { tab, page, listing } = &pages.controls;
-    let (mut text, mut used, mut end, mut above) = (String::new(), 0, start, String::new());
-    for element in pages.order[start..].iter().map(|index| &listing.elements[*index]) {
-        let title = title(listing.section_of(element), element.in_view);
-        let is_new = std::mem::replace(&mut above, title.clone()) != title;
-        let title = if is_new { format!("# {title}\n") } else { String::new() };
-        let line = line(element);
-        used += json!([&title, &line]).to_string().len() + REFERENCE;
-        if used > room && end > start {
-            break;
-        }
-        let _ = writeln!(
-            text,
-            "{title}{} {line}",
-            call.engine.memories.refer(&call.session, &pages.controls, element)
-        );
-        end += 1;
-    }
+    let (text, count) = lines::write(
+        &call.engine.memories,
+        &call.session,
+        &pages.controls,
+        &pages.order[start..],
+        room,
+    );
+    let end = start + count;
     let mut warnings = warn_if_cut(listing);
     let untrusted = Lines {
         page: heading(&page.url, &page.title, (300, 200)),
-        elements: text.trim_end().to_owned(),
         flagged: flag(&text, &mut warnings),
+        elements: text,
     };
     let next = (end < pages.order.len() || listing.partial).then(|| format!("{}.{end}", pages.id));
     Listed { tab: tab.clone(), untrusted, warnings, next }
@@ -112,7 +100,7 @@ pub fn warn_if_cut(listing: &Listing) -> Vec<Warning> {
     listing.truncated.then(|| Warning::new("truncated", message)).into_iter().collect()
 }
 
-/// The elements that have each word of `find`. The closest come first, and then those in view.
+/// The elements that have each word of `find`. The closest come first, then controls before text, and then those in view.
 fn order(listing: &Listing, find: &str) -> Vec<usize> {
     let distance = |element: &Element| {
         if find.is_empty() {
@@ -121,65 +109,28 @@ fn order(listing: &Listing, find: &str) -> Vec<usize> {
         let options: Vec<_> = element.options.iter().map(|option| option.label.as_str()).collect();
         let value = element.state.value.as_deref().unwrap_or_default();
         let name = element.name.to_lowercase();
-        let own = format!("{name} {} {value} {} {}", element.role, element.near, options.join(" "))
-            .to_lowercase();
+        let kind = element.state.kind.as_deref().unwrap_or_default();
+        let own = format!(
+            "{name} {} {kind} {value} {} {}",
+            element.role,
+            element.near,
+            options.join(" ")
+        )
+        .to_lowercase();
         let all = format!("{own} {}", title(listing.section_of(element), true).to_lowercase());
         let has_words = |text: &str| find.split_whitespace().all(|word| text.contains(word));
         [name == find, name.contains(find), own.contains(find), has_words(&own), has_words(&all)]
             .iter()
             .position(|is_match| *is_match)
+            // Text has the words, though its excerpt may not.
+            .or((element.role == Role::Text).then_some(3))
     };
     let elements = listing.elements.iter().enumerate();
     let mut ranked: Vec<_> = elements
-        .filter_map(|(index, element)| Some((distance(element)?, !element.in_view, index)))
+        .filter_map(|(index, element)| {
+            Some((distance(element)?, element.role == Role::Text, !element.in_view, index))
+        })
         .collect();
     ranked.sort_unstable();
     ranked.into_iter().map(|(.., index)| index).collect()
-}
-
-fn title(section: Option<&Section>, in_view: bool) -> String {
-    let Section { frame, landmark, heading, .. } = section.cloned().unwrap_or_default();
-    let frame = if frame.is_empty() { frame } else { format!("frame {frame}") };
-    let parts: Vec<_> =
-        [frame, landmark, heading].into_iter().filter(|part| !part.is_empty()).collect();
-    let title = if parts.is_empty() { "page".to_owned() } else { parts.join(" > ") };
-    if in_view { title } else { title + " (out of view)" }
-}
-
-/// All of an element's line but its reference.
-fn line(element: &Element) -> String {
-    let Element { role, name, state, options, near, .. } = element;
-    let mut line = format!("{role} {}", json!(name));
-    let chosen =
-        options.iter().filter(|option| option.selected).map(|option| option.label.as_str());
-    let chosen = Some(chosen.collect::<Vec<_>>().join(", ")).filter(|labels| !labels.is_empty());
-    for (on, word) in [
-        (state.mixed, "mixed"),
-        (state.checked == Some(true) && !state.mixed, "checked"),
-        (state.checked == Some(false) && !state.mixed, "unchecked"),
-        (state.expanded == Some(true), "expanded"),
-        (state.expanded == Some(false), "collapsed"),
-        (state.selected, "selected"),
-        (state.filled, "filled"),
-        (state.disabled, "disabled"),
-        (state.read_only, "readonly"),
-        (state.required, "required"),
-        (state.invalid, "invalid"),
-        (state.focused, "focused"),
-    ] {
-        line.extend(on.then_some([" ", word]).into_iter().flatten());
-    }
-    line.extend(state.kind.iter().map(|kind| format!(" type={kind}")));
-    let value = state.value.as_ref().or(chosen.as_ref());
-    line.extend(value.map(|value| format!(" value={}", json!(abridge(value, OPTIONS_ROOM)))));
-    if !options.is_empty() {
-        let labels: Vec<_> = options
-            .iter()
-            .filter(|option| !option.disabled)
-            .map(|option| option.label.as_str())
-            .collect();
-        let _ = write!(line, " options={}", json!(abridge(&labels.join(" | "), OPTIONS_ROOM)));
-    }
-    line.extend((!near.is_empty()).then(|| format!(" near={}", json!(near))));
-    line
 }

@@ -10,9 +10,11 @@ use crate::config::Config;
 use crate::consent::requests;
 use crate::paging::{fitting, heading};
 use crate::session::admit::Cost;
+use crate::wallet::Vault;
 
 /// Bytes of a result for the allow-list, which can be longer than any result.
 const ORIGINS_ROOM: usize = 2200;
+const SECRETS_ROOM: usize = 1000;
 
 impl Work for Status {
     const ONE_COMMIT: bool = true;
@@ -33,7 +35,12 @@ impl Work for Status {
             shared: tab.shared,
             untrusted: heading(&tab.url, &tab.title, (150, 60)),
         };
+        let mut secrets = Vault::open(&call.engine.home).all()?;
+        secrets.retain(|(_, secret)| session.powers().acts.admits(&secret.origin));
+        let secrets =
+            secrets.iter().map(|(name, secret)| (name.to_string(), secret.origin.to_string()));
         Ok(Standing {
+            secrets: fitting(secrets, SECRETS_ROOM).into_iter().collect(),
             basics,
             access_by_origin: listed.map(|site| (site.pattern.to_string(), site.access)).collect(),
             ranker: Ranker {

@@ -4,6 +4,7 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use waybill_models::ranker;
 use waybill_shared::catalogue::acting::{Click, Fill};
 use waybill_shared::catalogue::ranking::{
     Action, Candidate, Find, Found, Named, Outcome, Step, Steps, Taken, Timings, Walked,
@@ -15,7 +16,8 @@ use waybill_shared::person::LogLine;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::find::{check_instruction, milliseconds};
-use crate::call::deed::{HINDRANCES, check_value};
+use crate::call::aftermath::HINDRANCES;
+use crate::call::deed::check_value;
 use crate::call::{Call, Work};
 use crate::paging::abridge;
 
@@ -123,8 +125,11 @@ impl Walk<'_> {
         let value = value_for(step, control).map_err(Halt::NotDone)?;
         let (r#ref, tab) = (control.r#ref.clone(), self.tab.clone());
         let changes = match value {
-            Some(value) => self.run(Fill { r#ref, value: value.to_owned(), tab }),
-            None => self.run(Click { r#ref, tab }),
+            Some(value) => self.run(Fill {
+                chooses: step.action == Action::Select,
+                ..Fill::whole(r#ref, value, tab)
+            }),
+            None => self.run(Click::once(r#ref, tab)),
         };
         let changes = changes.map_err(Halt::NotDone)?;
         self.tab = changes.new_tab.clone().or(Some(changes.tab));
@@ -132,21 +137,23 @@ impl Walk<'_> {
             changes.warnings.iter().find(|warning| HINDRANCES.contains(&&*warning.code))
         {
             let message = format!("{} did not take effect", control.r#ref);
-            return Err(Halt::NotDone(Refusal::new(
-                Code::NotActionable,
-                message,
-                &warning.message,
-            )));
+            let mut refusal = Refusal::new(Code::NotActionable, message, &warning.message);
+            if let Some(after) = changes.untrusted.filter(|after| !after.invalid.is_empty()) {
+                refusal = refusal.with_untrusted("invalid", &after.invalid.join("\n"));
+            }
+            return Err(Halt::NotDone(refusal));
         }
-        self.has_just_clicked = value.is_none();
+        self.has_just_clicked = value.is_none() || step.action == Action::Click;
         self.log.push(Taken {
             action: step.action,
             r#ref: control.r#ref.clone(),
             confidence: control.confidence,
             method: found.method,
             untrusted: Named { role: control.role, name: abridge(&control.name, 60) },
-            value: value.map(|_| "(masked)"),
+            value: value.filter(|_| step.action != Action::Click).map(|_| "(masked)"),
             navigated: changes.navigated.then_some(true),
+            http_status: changes.http_status.filter(|status| *status >= 400),
+            warnings: changes.warnings.into_iter().map(|warning| warning.code).collect(),
             new_tab: changes.new_tab,
             dialog: changes.dialog,
             download: changes.download,
@@ -170,12 +177,16 @@ impl Walk<'_> {
 /// What to fill the control with. None if it is to be clicked.
 fn value_for<'a>(step: &'a Step, control: &'a Candidate) -> Result<Option<&'a str>, Refusal> {
     let (role, given, named) = (control.role, step.value.as_deref(), control.option.as_deref());
+    let state = || {
+        ranker::wanted_state(&step.instruction, &control.name)
+            .map(|is_on| if is_on { "true" } else { "false" })
+    };
     Ok(match step.action {
-        Action::Click => None,
+        Action::Click => state().filter(|_| role.is_toggle()),
         Action::Fill => given,
         Action::Select if role == Role::Option => None,
         Action::Select if role.is_toggle() => {
-            given.filter(|flag| *flag == "false").or(Some("true"))
+            given.filter(|flag| ["true", "false"].contains(flag)).or_else(state).or(Some("true"))
         }
         Action::Select => Some(given.or(named).ok_or_else(|| {
             Refusal::new(

@@ -3,6 +3,7 @@
 mod store;
 #[cfg(test)]
 mod tests;
+mod vault;
 
 use std::fs;
 use std::io::ErrorKind;
@@ -18,6 +19,7 @@ use waybill_system::home::Home;
 use waybill_system::{clock, home, random};
 
 use self::store::{CredentialFile, KeyFile};
+pub use self::vault::{Secret, SecretName, Vault};
 
 /// Every call reads the files afresh, so a change made by another process counts at once.
 pub struct Wallet(PathBuf);

@@ -27,6 +27,14 @@ pub struct Control {
     pub entry: Option<Entry>,
     pub state: State,
     pub options: Vec<Choice>,
+    /// It is the hidden field of a code editor, which draws the text itself.
+    pub is_faced: bool,
+    /// It is a part of the document that can be edited.
+    pub is_editor: bool,
+    /// The number at which a slider stands.
+    pub level: Option<f64>,
+    /// It says that it opens a list to choose from.
+    pub opens_list: bool,
     /// Changes with its role, name or destination, and with nothing else.
     pub print: u64,
 }
@@ -36,10 +44,6 @@ impl Survey<'_> {
     pub fn control(&self, node: u32) -> Option<Control> {
         let at = self.find(node)?;
         self.control_at(at, role::of(self.element(at)?).unwrap_or_default())
-    }
-
-    pub fn shows(&self, node: u32) -> bool {
-        self.find(node).is_some_and(|at| self.stand_in(at).is_some())
     }
 
     /// The other words of the table row or list item that it is in.
@@ -75,12 +79,27 @@ impl Survey<'_> {
         let from_content = role.is_named_by_content() && !is_typed;
         let mut name = name::of(self, at, from_content);
         let mut print = DefaultHasher::new();
-        (role, &name, &live.to).hash(&mut print);
+        let face = self.face_of(at);
+        (role, &live.to).hash(&mut print);
+        if live.awaits_mouse.is_some() {
+            // Its name depends on whether it is drawn.
+            let words = self.inside(at).filter_map(|inner| {
+                if let Node::Text(text, _) = self.node(inner) { Some(text) } else { None }
+            });
+            (words.collect::<Vec<_>>(), element.attr("aria-label"), element.attr("title"))
+                .hash(&mut print);
+        } else if face.is_none() {
+            // An editor's says where the caret is.
+            name.hash(&mut print);
+        }
+        if name.is_empty() {
+            name = self.makeshift_name(at, live);
+        }
 
         let label = live.labels.iter().find_map(|label| self.find(*label));
         let written = name::caption(element).filter(|_| entry.is_none() && element.tag == "input");
         let holder = Some(at).filter(|_| from_content && element.tag != "input").or(label);
-        let text = written.or(holder.map(|holder| self.text_of(holder))).unwrap_or_default();
+        let text = written.or(holder.map(|holder| self.caption_of(holder))).unwrap_or_default();
         let text = if text == name { name.clone() } else { tidy(&shorten(text, MAX_NAME)) };
         // A name can hold words that no person sees, which is where a page would put its orders.
         let unseen = name.len().saturating_sub(text.len());
@@ -98,8 +117,34 @@ impl Survey<'_> {
             options: (live.options.iter())
                 .map(|option| Choice { label: tidy(&shorten(&option.label, MAX_VALUE)), ..*option })
                 .collect(),
+            is_faced: face.is_some() && is_typed,
+            is_editor: is_typed && !["input", "textarea"].contains(&&*element.tag),
+            level: element.attr("aria-valuenow").and_then(|level| level.trim().parse().ok()),
+            opens_list: role == Role::Combobox || element.attr("aria-haspopup") == Some("listbox"),
             print: print.finish(),
         })
+    }
+
+    /// For a control that has no name: its headings in a table, or else the tooltip of its icon.
+    fn makeshift_name(&self, at: usize, live: &Live) -> String {
+        let headings =
+            live.headings.iter().filter_map(|heading| Some(self.text_of(self.find(*heading)?)));
+        let tooltip = self.inside(at).take(10).find_map(|inner| self.element(inner)?.attr("title"));
+        let parts = headings.chain(tooltip).map(|part| shorten(&tidy(part), NEAR));
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether it is an item of a tree or a menu.
+    pub(super) fn is_item(&self, at: usize) -> bool {
+        self.element(at)
+            .is_some_and(|element| matches!(element.attr("role"), Some("treeitem" | "menuitem")))
+    }
+
+    /// What is written on it, without the items that it holds.
+    fn caption_of(&self, at: usize) -> &str {
+        let is_branch = |inner: &usize| self.element(*inner).is_some_and(role::is_branch);
+        let branch = self.is_item(at).then(|| self.inside(at).find(is_branch)).flatten();
+        branch.map_or_else(|| self.text_of(at), |branch| self.text_around(branch, at).0)
     }
 
     fn state(&self, at: usize, element: &Element, live: &Live, entry: Option<Entry>) -> State {
@@ -107,7 +152,12 @@ impl Survey<'_> {
         let is = |name| flag(name) == Some(true);
         let mut outer = self.ancestors(at).filter_map(|outer| self.element(outer));
         let is_open = || self.ancestors(at).next().and_then(|at| self.element(at)?.attr("open"));
+        let is_list = element.attr("role") == Some("combobox");
         let value = match entry {
+            Some(Entry::Lines) if live.face.is_some() => {
+                self.face_of(at).map(|face| self.text_of(face))
+            }
+            None if is_list => Some(self.text_of(at)),
             Some(Entry::Lines) if element.tag != "textarea" => Some(self.text_of(at)),
             Some(_) => live.value.as_deref(),
             None => element.attr("aria-valuetext").or(element.attr("aria-valuenow")),
@@ -131,40 +181,9 @@ impl Survey<'_> {
             required: element.attr("required").is_some() || is("aria-required"),
             invalid: is("aria-invalid"),
             focused: live.focused,
+            draggable: live.grips || element.attr("draggable") == Some("true"),
+            on_hover: live.awaits_mouse == Some(true) && self.stand_in(at).is_none(),
         }
-    }
-
-    /// The element itself, or else the label that is drawn in its place.
-    pub(super) fn stand_in(&self, at: usize) -> Option<usize> {
-        let is_styled_away = |element: &Element| {
-            ["checkbox", "radio", "file"].contains(&role::input_type(element).as_str())
-                || (element.tag == "select" && element.style.is_some())
-        };
-        let labels = self.element(at).filter(|element| is_styled_away(element));
-        let labels = labels.and_then(|element| element.live.as_ref()).map(|live| &live.labels);
-        let labels = labels.into_iter().flatten().filter_map(|label| self.find(*label));
-        [at].into_iter().chain(labels).find(|at| self.is_drawn(*at))
-    }
-
-    fn is_drawn(&self, at: usize) -> bool {
-        let paints = |at: usize| {
-            let Some((element, style)) = self.element(at).zip(self.style(at)) else { return false };
-            let is_widget = ["img", "svg", "canvas", "video", "input", "select", "textarea"];
-            let has_icon =
-                element.live.as_ref().and_then(|live| live.before.as_ref().or(live.after.as_ref()));
-            is_widget.contains(&element.tag.as_str())
-                || style.background_image
-                || style.background.alpha() > 0.0
-                || has_icon.is_some()
-        };
-        let has_words = |at| matches!(self.node(at), Node::Text(_, Some(_)));
-        // A bare box counts, unless all that it holds is hidden words.
-        !self.text_of(at).is_empty()
-            || if self.is_boxed(at) {
-                paints(at) || self.inside(at).any(paints) || !self.inside(at).any(has_words)
-            } else {
-                self.inside(at).any(|inner| self.is_boxed(inner) && paints(inner))
-            }
     }
 
     pub(super) fn near_at(&self, at: usize) -> String {

@@ -4,29 +4,37 @@ mod control;
 mod name;
 mod overlay;
 mod role;
+mod row;
+mod standing;
+mod texts;
 mod tree;
 
 use std::collections::HashMap;
 
 pub use self::control::Control;
 pub use self::overlay::has_consent_overlay;
+use self::texts::Words;
 pub use self::tree::Survey;
 use super::facts::Node;
 use super::geometry::Rect;
 use super::sight::Seen;
 use crate::element::{Element, Listing, Role, Route, Section};
 use crate::net::redact;
+use crate::steering;
 use crate::text::shorten;
 
 const MAX_TITLE: usize = 80;
 /// How many controls a clickable card or row can hold.
 const MAX_IN_CARD: usize = 8;
+/// In bytes. Nobody has seen the name of a control that waits for the mouse, so it gets no room for orders.
+const MAX_UNSEEN_NAME: usize = 40;
 
 /// The controls that a person could see, in the order of the page. `seen` is of a walk for controls.
-pub fn list(seen: &Seen) -> Listing {
+/// Visible text that has `words`, which are in lower case, is listed with them.
+pub fn list(seen: &Seen, words: &str) -> Listing {
     let mut listing = Listing::default();
     let top = Place { window: seen.facts.viewport, ..Place::default() };
-    document(&mut listing, seen, &[], top);
+    document(&mut listing, seen, &Words(words), &[], top);
 
     // Nearby words are for telling apart what names do not.
     let mut counts: HashMap<_, usize> = HashMap::new();
@@ -49,18 +57,32 @@ struct Place {
     section: Section,
     /// What is left of the viewport, in this document's coordinates.
     window: Rect,
+    /// The same for a box that is placed absolutely, which only its positioned ancestors cut.
+    placed_window: Rect,
     in_control: bool,
+    /// That control is an item of a tree, which may have icons of its own to fold it or tick it.
+    in_item: bool,
+    /// What the frame is called, for a document that is one editor.
+    frame_title: String,
     /// One that is about consent.
     in_overlay: bool,
 }
 
-fn document(listing: &mut Listing, seen: &Seen, frames: &[(String, u32)], root: Place) {
+fn document(
+    listing: &mut Listing,
+    seen: &Seen,
+    words: &Words,
+    frames: &[(String, u32)],
+    root: Place,
+) {
     let survey = Survey::of(seen);
+    let texts = words.holders(&survey);
     let (route, viewport) = (listing.routes.len(), root.window);
     listing.routes.push(Route { frames: frames.to_vec(), document: seen.facts.document.clone() });
     // Each element that changes the place, by where it ends. The last is the place now.
-    let mut places = vec![(usize::MAX, root)];
+    let mut places = vec![(usize::MAX, Place { placed_window: viewport, ..root })];
     let mut nodes = 0..seen.facts.nodes.len();
+    let first = listing.elements.len();
     while let Some(at) = nodes.next() {
         let Node::Open(element) = survey.node(at) else { continue };
         let end = survey.inside(at).end;
@@ -73,11 +95,23 @@ fn document(listing: &mut Listing, seen: &Seen, frames: &[(String, u32)], root: 
         if role::is_heading(element) && !survey.text_of(at).is_empty() {
             place.section.heading = name::tidy(&shorten(survey.text_of(at), MAX_TITLE));
         }
-        let is_fixed = survey.style(at).is_some_and(|style| style.position == "fixed");
-        let window = if is_fixed { viewport } else { place.window };
+        let position = survey.style(at).map_or("", |style| &style.position);
+        let window = match position {
+            "fixed" => viewport,
+            "absolute" => place.placed_window,
+            _ => place.window,
+        };
+        let is_positioned = !matches!(position, "" | "static");
+        let shifts = is_positioned && (window != place.window || window != place.placed_window);
 
-        let role = role::of(element).filter(|role| *role != Role::Clickable || !place.in_control);
-        if let Some(found) = role.and_then(|role| listed(&survey, at, role, window)) {
+        let is_own = || !place.in_control || (place.in_item && survey.text_of(at).is_empty());
+        let role = role::of(element).filter(|role| *role != Role::Clickable || is_own());
+        let text = || {
+            let found =
+                listed(&survey, at, texts.binary_search(&at).ok().map(|_| Role::Text)?, window)?;
+            Some(Element { name: words.excerpt(survey.text_of(at)), ..found })
+        };
+        if let Some(found) = role.and_then(|role| listed(&survey, at, role, window)).or_else(text) {
             if listing.sections.last() != Some(&place.section) {
                 listing.sections.push(place.section.clone());
             }
@@ -86,6 +120,11 @@ fn document(listing: &mut Listing, seen: &Seen, frames: &[(String, u32)], root: 
                 route,
                 section: listing.sections.len() - 1,
                 answers_consent,
+                name: if found.name.is_empty() && element.tag == "body" {
+                    place.frame_title.clone()
+                } else {
+                    found.name
+                },
                 ..found
             });
         }
@@ -98,21 +137,26 @@ fn document(listing: &mut Listing, seen: &Seen, frames: &[(String, u32)], root: 
                 inner.section.frame.clone_from(&child.facts.origin);
             }
             inner.in_overlay |= overlay::is_consent(&survey, at);
+            let title = element.attr("title").filter(|title| steering::passages(title).is_empty());
+            inner.frame_title = name::tidy(&shorten(title.unwrap_or_default(), MAX_TITLE));
             let frames = [frames, &[(seen.facts.document.clone(), node)]].concat();
-            document(listing, child, &frames, inner);
+            document(listing, child, words, &frames, inner);
         }
 
         let landmark = role::landmark(&survey, at);
         let clips =
             element.reach.and(element.rect).filter(|_| !["html", "body"].contains(&&*element.tag));
         let consent = seen.visible[at] && overlay::is_consent(&survey, at);
-        let is_control =
-            role.is_some_and(|role| role != Role::Clickable && role.is_named_by_content());
+        let is_control = role.is_some_and(|role| {
+            !matches!(role, Role::Clickable | Role::GridCell) && role.is_named_by_content()
+        });
         let in_control = is_control || survey.live(at).is_some_and(|live| live.is_label);
-        if landmark.is_some() || clips.is_some() || is_fixed || consent || in_control {
+        if landmark.is_some() || clips.is_some() || shifts || consent || in_control {
             let mut inner = place.clone();
             inner.window = clips.map_or(window, |clips| window.within(clips));
+            inner.placed_window = if is_positioned { inner.window } else { inner.placed_window };
             inner.in_control |= in_control;
+            inner.in_item = if in_control { role == Some(Role::TreeItem) } else { inner.in_item };
             inner.in_overlay |= consent;
             if let Some(landmark) = landmark {
                 let name = Some(name::of(&survey, at, false)).filter(|name| name.len() <= 40);
@@ -123,6 +167,8 @@ fn document(listing: &mut Listing, seen: &Seen, frames: &[(String, u32)], root: 
             places.push((end, inner));
         }
     }
+    let own = listing.elements[first..].iter_mut().filter(|element| element.route == route);
+    row::describe(&survey, own);
 }
 
 /// Drops the places that end before `at`. A heading holds on until its landmark ends.
@@ -136,12 +182,25 @@ fn leave(places: &mut Vec<(usize, Place)>, at: usize) {
 }
 
 fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Element> {
-    let drawn = survey.stand_in(at)?;
-    if role == Role::Clickable && only_wraps(survey, at) {
+    let drawn = survey.stand_in(at).or_else(|| survey.hover_host(at))?;
+    let (element, live) = (survey.element(at)?, survey.live(at)?);
+    let is_padding = role == Role::GridCell
+        && survey.text_of(at).is_empty()
+        && element.attr("tabindex").is_none();
+    if is_padding || (matches!(role, Role::Clickable | Role::GridCell) && only_wraps(survey, at)) {
         return None;
     }
-    let Control { name, state, options, print, .. } = survey.control_at(at, role)?;
-    let live = survey.live(at)?;
+    // An inspection does not know that it was asked for by its words.
+    let own_role = if role == Role::Text { role::of(element).unwrap_or_default() } else { role };
+    let Control { name, state, options, print, .. } = survey.control_at(at, own_role)?;
+    if state.on_hover
+        && (name.len() > MAX_UNSEEN_NAME
+            || !options.is_empty()
+            || state.value.is_some()
+            || !steering::passages(&name).is_empty())
+    {
+        return None;
+    }
     let mut boxes =
         (drawn..survey.inside(drawn).end).filter_map(|inner| match survey.node(inner) {
             Node::Open(element) => element.rect,
@@ -149,10 +208,11 @@ fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Elemen
             Node::Close => None,
         });
     let address = live.to.as_deref().filter(|_| name.is_empty() && role == Role::Link);
-    let is_anchor = survey.element(at)?.tag == "a";
+    let is_anchor = element.tag == "a";
     let is_address = |to: &str| !matches!(to, "#" | "#!") && !to.starts_with("javascript:");
     Some(Element {
-        in_view: boxes.any(|rect| rect.overlaps(window)),
+        // The links of menus would crowd out the page.
+        in_view: !(state.on_hover && role == Role::Link) && boxes.any(|rect| rect.overlaps(window)),
         near: address
             .map_or_else(|| survey.near_at(at), |to| name::tidy(&shorten(&redact(to), 80))),
         submits: live.to.is_some() && !is_anchor,
@@ -163,6 +223,8 @@ fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Elemen
         state,
         options,
         print,
+        item: live.item,
+        row: String::new(),
         answers_consent: false,
         route: 0,
         section: 0,

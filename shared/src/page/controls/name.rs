@@ -16,13 +16,14 @@ struct Way {
     named: usize,
     /// By `aria-labelledby`, which is not followed twice.
     referred: bool,
-    /// What was referred to is hidden, so that hidden text counts.
+    /// What was referred to is hidden, or the control waits for the mouse, so that hidden text counts.
     hidden: bool,
 }
 
 pub(super) fn of(survey: &Survey, at: usize, from_content: bool) -> String {
     let Some(element) = survey.element(at) else { return String::new() };
-    let way = Way { named: at, referred: false, hidden: false };
+    let hidden = survey.live(at).is_some_and(|live| live.awaits_mouse == Some(true));
+    let way = Way { named: at, referred: false, hidden };
     let attribute = |name| tidy(element.attr(name).unwrap_or_default());
     let labels = || {
         let labels = survey.live(at).into_iter().flat_map(|live| &live.labels);
@@ -107,6 +108,7 @@ fn content(survey: &Survey, root: usize, way: Way) -> String {
         let live = survey.live(at)?;
         (if after { &live.after } else { &live.before }).as_deref().map(strings)
     };
+    let is_item = survey.is_item(root);
     let mut text = generated(root, false).unwrap_or_default();
     let (mut nodes, mut open) = (survey.inside(root), vec![(root, 0)]);
     while let Some(at) = nodes.next().filter(|_| text.len() < MAX_BYTES) {
@@ -128,6 +130,7 @@ fn content(survey: &Survey, root: usize, way: Way) -> String {
             Node::Open(element) => {
                 let is_tooltip = element.tag == "title" && survey.seen.visible[parent];
                 let is_skipped = (at == way.named && !way.referred)
+                    || (is_item && role::is_branch(element))
                     || matches!(element.tag.as_str(), "desc" | "style" | "script" | "noscript")
                     || (!way.hidden && !is_tooltip && is_hidden(survey, at));
                 let replaced = if is_skipped { None } else { replacement(survey, at, way) };

@@ -16,11 +16,13 @@ pub(super) fn of(element: &Element) -> Option<Role> {
         let word = word.to_ascii_lowercase();
         let is_link = ["doc-noteref", "doc-backlink", "doc-biblioref"].contains(&word.as_str());
         let role = Role::deserialize(StrDeserializer::<Error>::new(&word)).ok();
-        role.filter(|role| *role != Role::Clickable).or(is_link.then_some(Role::Link))
+        role.filter(|role| !matches!(role, Role::Clickable | Role::Text))
+            .or(is_link.then_some(Role::Link))
     });
     let can_be_clicked = || {
         element.live.as_ref().is_some_and(|live| live.hand && !live.is_label)
             || element.attr("onclick").is_some()
+            || element.attr("draggable") == Some("true")
             || (IGNORED.contains(&explicit)
                 && element.attr("tabindex").is_some_and(|index| !index.starts_with('-')))
     };
@@ -49,9 +51,15 @@ fn native(element: &Element) -> Option<Role> {
             "search" => Role::Searchbox,
             _ => Role::Textbox,
         },
-        _ if element.editable && element.attr("contenteditable").is_some() => Role::Textbox,
+        _ if is_editor(element) => Role::Textbox,
+        "td" if element.live.as_ref().is_some_and(|live| live.cell) => Role::GridCell,
         _ => return None,
     })
+}
+
+/// A document in design mode has no attribute to say so.
+fn is_editor(element: &Element) -> bool {
+    element.editable && (element.attr("contenteditable").is_some() || element.tag == "body")
 }
 
 /// How a value gets into it.
@@ -67,13 +75,18 @@ pub(super) fn entry(element: &Element, role: Role) -> Option<Entry> {
         }
         ("input", _) => Entry::Line,
         ("textarea", _) => Entry::Lines,
-        _ if element.editable && element.attr("contenteditable").is_some() => Entry::Lines,
+        _ if is_editor(element) => Entry::Lines,
         _ => return None,
     })
 }
 
 pub(super) fn input_type(element: &Element) -> String {
     element.attr("type").filter(|_| element.tag == "input").unwrap_or_default().to_ascii_lowercase()
+}
+
+/// Whether it holds the children of a tree's or a menu's item, which are no part of the item's own words.
+pub(super) fn is_branch(element: &Element) -> bool {
+    matches!(element.attr("role"), Some("group" | "menu" | "tree"))
 }
 
 pub(super) fn is_heading(element: &Element) -> bool {

@@ -1,0 +1,98 @@
+//! `waybill secret`.
+
+use std::io::{self, IsTerminal};
+
+use serde_json::json;
+use waybill_engine::Person;
+use waybill_engine::wallet::{SecretName, Vault};
+use waybill_shared::net::Origin;
+use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::home::Home;
+use waybill_system::text_file;
+
+use super::Exit;
+use super::terminal::{note, say, say_json};
+
+/// Keep passwords that agents can have typed, and never read
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Store one, from the terminal or from standard input
+    Add {
+        /// What agents call it
+        name: SecretName,
+        /// The one origin whose password fields may be given it
+        #[arg(long)]
+        origin: Origin,
+    },
+    /// Show their names and origins
+    List {
+        /// As JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Delete one
+    Remove {
+        /// Its name
+        name: SecretName,
+    },
+}
+
+pub fn run(action: Action) -> Exit {
+    let home = Home::find()?;
+    let vault = Vault::open(&home);
+    match action {
+        Action::Add { name, origin } => {
+            let (value, arguments) =
+                (read_value()?, json!({ "name": name.to_string(), "origin": origin }));
+            let replaced = Person::open(home)?
+                .announce("add_secret", &arguments, || vault.add(&name, origin.clone(), &value))?;
+            say(format_args!(
+                "{} {name}, for {origin} alone",
+                if replaced { "Replaced" } else { "Stored" }
+            ));
+        }
+        Action::List { json } => {
+            let all = vault.all()?;
+            if all.is_empty() {
+                note(
+                    "There is no secret yet. Try: waybill secret add NAME --origin https://example.com",
+                );
+            }
+            for (name, secret) in all {
+                match json {
+                    true => say_json(&json!({ "name": name.to_string(), "origin": secret.origin })),
+                    false => say(format_args!("{name}  {}", secret.origin)),
+                }
+            }
+        }
+        Action::Remove { name } => {
+            Person::open(home)?.announce(
+                "remove_secret",
+                &json!({ "name": name.to_string() }),
+                || vault.remove(&name),
+            )?;
+            say(format_args!("Removed {name}"));
+        }
+    }
+    Ok(0)
+}
+
+fn read_value() -> Result<String, Refusal> {
+    let unread = |why: String| {
+        Refusal::new(
+            Code::InvalidInput,
+            format!("cannot read the secret: {why}"),
+            "Type it, or pipe it in as UTF-8.",
+        )
+    };
+    let read = match io::stdin().is_terminal() {
+        true => rpassword::prompt_password("The secret (it is not shown): "),
+        false => text_file::read_from(io::stdin()).map(|bytes| text_file::text_of(&bytes)),
+    };
+    match read.map_err(|error| unread(error.to_string()))? {
+        value if value.contains(char::REPLACEMENT_CHARACTER) => {
+            Err(unread("it is not UTF-8".to_owned()))
+        }
+        value => Ok(value.trim_end_matches(['\r', '\n']).to_owned()),
+    }
+}
