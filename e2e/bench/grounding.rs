@@ -5,37 +5,46 @@ use serde_json::json;
 
 use crate::corpus::Corpus;
 use crate::support::*;
-use crate::workflows;
+use crate::{apps, workflows};
 
 pub const NEWS: &str = include_str!("../../tests/cases/grounding.jsonl");
-const SETS: [(&str, &str); 3] = [
+const SETS: [(&str, &str); 5] = [
     ("news pages, fitted", NEWS),
     ("forms, fitted", include_str!("../../tests/cases/grounding-forms.jsonl")),
-    ("held out", include_str!("../../tests/cases/grounding-held-out.jsonl")),
+    ("applications, fitted", include_str!("../../tests/cases/grounding-apps.jsonl")),
+    ("pages, held out", include_str!("../../tests/cases/grounding-held-out.jsonl")),
+    ("applications, held out", include_str!("../../tests/cases/grounding-apps-held-out.jsonl")),
 ];
 
 #[derive(Deserialize)]
 pub struct Case {
     pub page: String,
+    kind: String,
+    lang: String,
     pub action: String,
     pub instruction: String,
     /// The right names. With none, nothing on the page fits.
     accept: Vec<String>,
     /// Which of the controls of that name, counting from 0.
     twin: Option<usize>,
+    /// Words beside the right control, if it has no name.
+    near: Option<String>,
 }
 
 /// What became of a case's first candidate.
 struct Outcome {
     is_present: bool,
     is_right: bool,
+    /// The instruction is a paraphrase, and not in English.
+    is_foreign: bool,
     /// Nothing if it is tied with a twin, since no threshold acts on that.
     confidence: f64,
 }
 
 pub fn run(corpus: &Corpus) {
     let (user, sites) = (User::new().with_models(), workflows::sites());
-    let mut agent = user.isolated_agent(&[&corpus.site.origin, &sites.origin]);
+    let apps = apps::serve();
+    let mut agent = user.isolated_agent(&[&corpus.site.origin, &sites.origin, &apps.origin]);
     let usual = agent.call("status", json!({}))["ranker"]["threshold"].as_f64().unwrap();
     // So that only twins are doubted, and one run serves every threshold.
     user.configure("[ranker]\nthreshold = 0.001");
@@ -45,7 +54,8 @@ pub fn run(corpus: &Corpus) {
             let page = &cases[0].page;
             let is_ours = repository(&format!("tests/cases/sites/{page}.html")).exists();
             let ours = is_ours.then(|| format!("{}/{page}.html", sites.origin));
-            let Some(url) = ours.or_else(|| url_of(corpus, page)) else { continue };
+            let app = page.contains('/').then(|| format!("{}/{page}.html", apps.origin));
+            let Some(url) = ours.or(app).or_else(|| url_of(corpus, page)) else { continue };
             agent.call("open", json!({ "url": url }));
             outcomes.extend(cases.iter().map(|case| case.judge(&mut agent, usual)));
         }
@@ -76,13 +86,15 @@ impl Case {
             twins.nth(twin).is_some_and(|line| first["ref"] == line.reference)
         };
         let is_right = self.accept.iter().any(|name| first["name"] == *name)
+            && self.near.as_ref().is_none_or(|near| first["near"].to_string().contains(near))
             && self.twin.is_none_or(is_the_twin);
         let confidence =
             first["confidence"].as_f64().filter(|_| found["status"] == "match").unwrap_or(0.0);
         if !is_right && confidence >= usual {
             println!("Wrong: {:?} took {} at {confidence}", self.instruction, first["name"]);
         }
-        Outcome { is_present: !self.accept.is_empty(), is_right, confidence }
+        let is_foreign = self.kind == "paraphrase" && self.lang != "en";
+        Outcome { is_present: !self.accept.is_empty(), is_right, is_foreign, confidence }
     }
 }
 
@@ -95,6 +107,13 @@ fn report(name: &str, outcomes: &[Outcome], usual: f64) {
     println!(
         "\n### {name}\n\nFirst choice right: {}\n",
         share(&|one| one.is_present, &|one| one.is_right)
+    );
+    let is_taken = |one: &Outcome| one.confidence >= usual;
+    println!(
+        "Paraphrases that are not in English: first choice right {}, precision {}, acts on {}\n",
+        share(&|one| one.is_foreign, &|one| one.is_right),
+        share(&|one| one.is_foreign && is_taken(one), &|one| one.is_right),
+        share(&|one| one.is_foreign, &is_taken),
     );
     println!("| Threshold | Precision | Acts on present | Abstains on absent |\n|---|--:|--:|--:|");
     let mut thresholds: Vec<_> =

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod apps;
 #[path = "../browser/mod.rs"]
 mod browser;
 mod claims;

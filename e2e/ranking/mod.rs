@@ -3,6 +3,7 @@
 mod find;
 mod remote;
 mod steps;
+mod verbs;
 mod workflows;
 
 use serde_json::{Value, json};

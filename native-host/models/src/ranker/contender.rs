@@ -7,7 +7,10 @@ use waybill_shared::element::{Element, Listing, Role};
 use waybill_shared::text::shorten;
 
 use super::instruction::{Instruction, Mention, Query};
+use super::overlap::{Account, Overlap};
+use super::term::{self, Term};
 use super::twins;
+use super::verb::{Answer, Demand, Verb};
 use super::words::{self, Word};
 
 /// Bytes of a name that a model is shown.
@@ -20,16 +23,19 @@ pub struct Contender {
     pub name: String,
     /// The name, with the words that set it apart from its twins, and its role.
     pub description: String,
-    pub words: Vec<Word>,
+    /// Those of its name and option.
+    pub terms: Vec<Term>,
+    pub overlap: Overlap,
+    pub answer: Answer,
+    /// It is the kind of control that the instruction names.
+    pub has_role: bool,
     pub mention: Mention,
     pub option: Option<String>,
     /// If the instruction is no more than its name and option: the words of the name that it has.
     exact: Option<usize>,
-    /// How many of the instruction's words it accounts for.
-    pub shared: usize,
     /// The instruction sets off a word, as a name or a number, that it does not account for.
     pub leaves_a_name: bool,
-    /// Its role can take the action, but seldom does.
+    /// Its role seldom takes the action, or another control is the one for it.
     pub is_unusual: bool,
 }
 
@@ -73,32 +79,49 @@ pub fn gather(
         }
         groups[place].1.push((at, element));
     }
-    let contender = |(words, group)| Contender::new(query, instruction, listing, words, group);
+    let verb = Verb::of(query.action, instruction);
+    let contender = |(words, group): (Vec<_>, _)| {
+        Contender::new(query, (instruction, &verb), listing, &words, group)
+    };
     let mut contenders: Vec<_> = groups.into_iter().map(contender).collect();
     // A click on a text field does nothing, however well its name fits the deed.
     let is_idle = |one: &Contender| one.is_unusual && one.mention < Mention::Object;
     contenders.retain(|contender| query.action != Action::Click || !is_idle(contender));
     // "Open the article on stranded whales" is not about "Article", if a headline has the rest.
-    let most = contenders.iter().map(|contender| contender.shared).max().unwrap_or(0);
-    for outdone in contenders.iter_mut().filter(|contender| contender.shared < most) {
+    let most = contenders.iter().map(|contender| contender.overlap.shared()).max().unwrap_or(0);
+    for outdone in contenders.iter_mut().filter(|contender| contender.overlap.shared() < most) {
         outdone.mention = outdone.mention.min(Mention::Marked);
     }
-    // "Export the issues" is not about "Issues", if a control has that verb.
-    let verb = instruction.words.first().filter(|verb| !verb.is_grammar());
-    let has_verb = |one: &Contender| verb.is_some() && one.words.first() == verb;
-    if query.action == Action::Click && contenders.iter().any(has_verb) {
-        for contender in contenders.iter_mut().filter(|one| one.mention == Mention::InPassing) {
-            contender.is_unusual |= !has_verb(contender);
-        }
+    // "Filter the issues" is not about "Issues", if a control is called "Filter".
+    let is_the_verb = |one: &Contender| one.answer == Answer::Does && one.overlap.named == 1.0;
+    if verb.demand == Demand::Little && contenders.iter().any(is_the_verb) {
+        let only_names =
+            |one: &&mut Contender| one.answer == Answer::May && one.mention < Mention::Object;
+        contenders.iter_mut().filter(only_names).for_each(|one| one.is_unusual = true);
+    }
+    // "Select Milk" may be about the link, or about the box beside it.
+    let ticks_it =
+        |one: &Contender| one.answer == Answer::Does && one.overlap.shared() >= most.max(2);
+    if verb.may_tick() && contenders.iter().any(ticks_it) {
+        contenders
+            .iter_mut()
+            .filter(|one| one.answer != Answer::Does)
+            .for_each(|one| one.exact = None);
     }
     // "Submit the form" is about what a button does, whatever it is called.
     let submits = |contender: &Contender| listing.elements[contender.elements[0]].submits;
+    // But beside "Submit New Entry", "Submit the issue" is not about "Show issue".
+    let says_so = |one: &Contender| one.answer == Answer::Does && submits(one);
+    if verb.demand == Demand::Deed && contenders.iter().any(says_so) {
+        let others = contenders.iter_mut().filter(|one| submits(one) && one.answer == Answer::May);
+        others.for_each(|one| one.answer = Answer::Fails);
+    }
     if query.action == Action::Click && instruction.submits() && contenders.iter().any(submits) {
         for contender in contenders.iter_mut().filter(|one| one.mention < Mention::Object) {
             if submits(contender) {
                 contender.mention = Mention::Object;
             } else {
-                contender.is_unusual |= contender.words.first() != instruction.words.first();
+                contender.is_unusual |= contender.answer != Answer::Does;
             }
         }
     }
@@ -124,15 +147,19 @@ pub fn exact<'a>(
 impl Contender {
     fn new(
         query: &Query,
-        instruction: &Instruction,
+        (instruction, verb): (&Instruction, &Verb),
         listing: &Listing,
-        words: Vec<Word>,
+        words: &[Word],
         mut group: Vec<Placed>,
     ) -> Self {
         twins::keep_best(&mut group, |element| !is_unusual(query, element));
         twins::keep_best(&mut group, |element| instruction.submits() && element.submits);
         twins::keep_best(&mut group, |element| option(query, instruction, element).is_some());
-        let context = twins::tell_apart(&mut group, &words, instruction, listing);
+        twins::keep_best(&mut group, |element| {
+            verb.demand == Demand::Deed && verb.may_tick() && element.role.is_toggle()
+        });
+        let has_twins = group.len() > 1;
+        let context = twins::tell_apart(&mut group, words, (instruction, verb), listing);
         let (at, element) = group[0];
         let (label, option) = (label(listing, at), option(query, instruction, element));
         let name = match (shorten(label, MAX_NAME), option) {
@@ -145,11 +172,9 @@ impl Contender {
             context => format!("{name}: {context} {}", element.role),
         };
 
-        let own = instruction.mention(&words);
+        let own = instruction.mention(words);
         let is_choice = query.action == Action::Select
             && query.value.is_some_and(|value| words.starts_with(&words::of(value)));
-        let known = words::of(&description);
-        let is_known = |word: &&Word| known.iter().any(|known| known.is_like(word));
         let option_words = option.map(words::of).unwrap_or_default();
         // "Select Kenya from the Country list" is no more than a name and an option.
         let is_named_choice = option.is_some()
@@ -157,6 +182,22 @@ impl Contender {
             && instruction
                 .content()
                 .all(|word| words.contains(word) || option_words.contains(word));
+        let terms = term::of(&[words, &option_words].concat());
+        let surroundings = match has_twins {
+            true => twins::surroundings(listing, element),
+            false => listing.section_of(element).map(|it| it.heading.clone()).unwrap_or_default(),
+        };
+        let overlap = Overlap::of((instruction, verb), element, &terms, &surroundings);
+        // "Invoice 2030" is as close to "invoice 2031" as words can be, and is another one.
+        let lacks_number =
+            overlap.places(Account::Missing).any(|at| instruction.words[at].is_number());
+        let has_other =
+            words.iter().any(|word| word.is_number() && !instruction.words.contains(word));
+        let answer = if lacks_number && has_other {
+            Answer::Fails
+        } else {
+            verb.answer(instruction, element, &terms, own)
+        };
         let is_exact = (own == Mention::Whole && instruction.has_signs_of(label))
             || is_named_choice
             || (words.is_empty() && instruction.is_symbol(label));
@@ -164,15 +205,24 @@ impl Contender {
             elements: group.iter().map(|(at, _)| *at).collect(),
             mention: if option.is_some() || is_choice { own.max(Mention::Object) } else { own },
             option: option.map(str::to_owned),
-            exact: is_exact.then_some(if own > Mention::Absent { words.len() } else { 0 }),
-            shared: instruction.content().filter(is_known).count(),
+            exact: (is_exact && answer != Answer::Fails).then_some(if own > Mention::Absent {
+                words.len()
+            } else {
+                0
+            }),
+            has_role: instruction
+                .words
+                .iter()
+                .any(|word| word.is_noun() && word.as_str() == element.role.to_string()),
             // What is set off in a fill is usually its value.
             leaves_a_name: query.action != Action::Fill
-                && !instruction.marked().all(|word| is_known(&word) || word.is_grammar()),
+                && overlap.places(Account::Missing).any(|at| instruction.is_name(at)),
             is_unusual: is_unusual(query, element) && option.is_none(),
             name,
             description,
-            words,
+            terms,
+            overlap,
+            answer,
         }
     }
 }
@@ -184,6 +234,7 @@ fn label(listing: &Listing, at: usize) -> &str {
     let button = listing.elements.get(at + 1).filter(|next| next.role == Role::Button);
     match button {
         _ if !element.name.is_empty() || !(is_field || element.role.is_toggle()) => &element.name,
+        _ if element.state.kind.as_deref() == Some("password") => "Password",
         Some(button) if is_field && !(1..=40).contains(&element.near.len()) => &button.name,
         _ => &element.near,
     }

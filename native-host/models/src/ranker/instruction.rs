@@ -5,6 +5,7 @@ use std::ops::Range;
 use waybill_shared::catalogue::ranking::Action;
 use waybill_shared::element::Element;
 
+use super::term::{self, Term};
 use super::words::{self, Word};
 
 const QUOTES: &[(char, &str)] = &[
@@ -30,8 +31,11 @@ pub struct Instruction {
     /// Without the text to be typed, which says nothing about the field and may be a secret.
     pub text: String,
     pub words: Vec<Word>,
+    pub terms: Vec<Term>,
+    /// Where each word stands in the text.
+    places: Vec<Range<usize>>,
     /// For each word, whether it is set off as a name: quoted, a number, or with a capital.
-    marked: Vec<bool>,
+    pub marked: Vec<bool>,
     grammar: Vec<bool>,
 }
 
@@ -64,8 +68,24 @@ impl Instruction {
                 || (at > 0 && has_capital && word.as_str() != "i")
         };
         let marked = placed.iter().enumerate().map(is_marked).collect();
-        let words: Vec<_> = placed.into_iter().map(|(word, _)| word).collect();
-        Self { grammar: words.iter().map(Word::is_grammar).collect(), text, words, marked }
+        let (words, places): (Vec<_>, _) = placed.into_iter().unzip();
+        let grammar = words.iter().map(Word::is_grammar).collect();
+        Self { terms: term::of(&words), grammar, text, words, places, marked }
+    }
+
+    /// The word at this place, as it was written.
+    pub fn written(&self, at: usize) -> &str {
+        &self.text[self.places[at].clone()]
+    }
+
+    /// The words at these places, as they were written.
+    pub fn only(&self, places: impl Iterator<Item = usize>) -> String {
+        places.map(|at| self.written(at)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether the word at this place is set off, and is no common word of user interfaces.
+    pub fn is_name(&self, at: usize) -> bool {
+        self.marked[at] && self.terms[at].senses.is_empty()
     }
 
     pub fn mention(&self, name: &[Word]) -> Mention {
@@ -107,10 +127,6 @@ impl Instruction {
     /// The words that say something.
     pub fn content(&self) -> impl Iterator<Item = &Word> {
         self.words.iter().zip(&self.grammar).filter(|(_, grammar)| !**grammar).map(|(word, _)| word)
-    }
-
-    pub fn marked(&self) -> impl Iterator<Item = &Word> {
-        self.words.iter().zip(&self.marked).filter(|(_, marked)| **marked).map(|(word, _)| word)
     }
 
     fn mention_at(&self, Range { start, end }: Range<usize>) -> Mention {

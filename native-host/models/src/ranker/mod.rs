@@ -6,9 +6,17 @@
 mod contender;
 mod contradiction;
 mod instruction;
+mod language;
 mod local;
+mod overlap;
+mod polarity;
 mod remote;
+mod score;
+mod senses;
+mod term;
+mod translation;
 mod twins;
+mod verb;
 mod words;
 
 use std::time::{Duration, Instant};
@@ -22,7 +30,10 @@ use self::contender::Contender;
 pub use self::contradiction::is_contradicted;
 use self::instruction::Instruction;
 pub use self::instruction::{Query, without_typed};
+use self::local::Reader;
+pub use self::polarity::wanted_state;
 use self::remote::Remote;
+use self::verb::Answer;
 use crate::Models;
 
 const CANDIDATES: usize = 5;
@@ -53,8 +64,8 @@ pub struct Candidate {
     pub confidence: f64,
     /// The option that the instruction asks for.
     pub option: Option<String>,
-    /// It shares its name with others, and the instruction does not say which is meant.
-    is_tied: bool,
+    /// Nothing tells it from others of its name, or it does not do what the verb says.
+    is_doubtful: bool,
 }
 
 pub fn rank(
@@ -65,8 +76,8 @@ pub fn rank(
 ) -> Result<Ranking, Refusal> {
     let started = Instant::now();
     let fitting = contender::fitting(query, listing);
-    let instruction = Instruction::read(query, &fitting);
-    let contenders = contender::gather(query, &instruction, listing, fitting);
+    let mut instruction = Instruction::read(query, &fitting);
+    let mut contenders = contender::gather(query, &instruction, listing, fitting.clone());
     let (mut scored, method) = match contender::exact(query, &instruction, &contenders) {
         Some(exact) => (vec![(exact, 1.0)], Method::Name),
         None if contenders.is_empty() => (Vec::new(), Method::Name),
@@ -75,7 +86,20 @@ pub fn rank(
                 let likeliest = local::order(models, model, &instruction, &contenders);
                 (remote.rank(&instruction.text, likeliest)?, Method::Remote)
             }
-            None => local::rank(models, model, &instruction, &contenders)?,
+            None => {
+                let reader = Reader::choose(models, model, &instruction, &contenders)?;
+                if !reader.is_english
+                    && translation::borrow(
+                        &reader.embedder,
+                        &mut instruction,
+                        &contenders,
+                        listing,
+                    )?
+                {
+                    contenders = contender::gather(query, &instruction, listing, fitting);
+                }
+                local::rank((models, model), &reader, &instruction, &contenders)?
+            }
         },
     };
     scored.sort_by(|one, other| other.1.total_cmp(&one.1));
@@ -83,22 +107,26 @@ pub fn rank(
     Ok(Ranking { candidates, method, took: started.elapsed() })
 }
 
-/// Twins that nothing tells apart share their name's confidence.
+/// Twins that nothing tells apart share their name's confidence. A control that is not known to do
+/// what the verb says keeps half of its own.
 fn share((contender, confidence): (&Contender, f32)) -> impl Iterator<Item = Candidate> {
-    let twins = contender.elements.len();
-    let confidence = (f64::from(confidence) / twins as f64 * 1000.0).round() / 1000.0;
+    let shares = contender.elements.len() * if contender.answer == Answer::Fails { 2 } else { 1 };
+    let confidence = (f64::from(confidence) / shares as f64 * 1000.0).round() / 1000.0;
     contender.elements.iter().map(move |&element| Candidate {
         element,
         confidence,
         option: contender.option.clone(),
-        is_tied: twins > 1,
+        is_doubtful: shares > 1,
     })
 }
 
 impl Ranking {
-    /// Whether to act on the first candidate. No threshold is low enough to guess between twins.
+    /// Whether to act on the first candidate. No threshold is low enough to guess between twins,
+    /// or to take a thing's name for what is to be done with it.
     pub fn is_sure(&self, threshold: Threshold) -> bool {
-        self.candidates.first().is_some_and(|best| best.confidence >= threshold.0 && !best.is_tied)
+        self.candidates
+            .first()
+            .is_some_and(|best| best.confidence >= threshold.0 && !best.is_doubtful)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Words, as names and instructions are compared.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 use waybill_shared::gate::is_word;
@@ -19,6 +21,25 @@ const PREPOSITIONS: &[&str] = &[
     "on", "to", "under",
 ];
 const PARTICLES: &[&str] = &["a", "an", "and", "my", "please", "that", "the", "this"];
+/// These say nothing either, but an instruction with one is more than a name. Without accents.
+const FILLERS: &str = "about am any are be by can could d do does has have he her here him his how \
+    i if is it its just kindly let like ll m me need now one or our s she should so some their them \
+    then there these they those us using ve via want was we what when where which who will wish with \
+    would you your column entry icon item row";
+/// The same in German, French, Spanish, Italian, Portuguese, Dutch, Russian, Japanese and Chinese.
+const FOREIGN_FILLERS: &str = "auf aus bei bitte das dem den der des die diese diesem diesen dieser \
+    dieses ein eine einem einen einer feld fur ich im ins jetzt mein meine meinem meinen meiner \
+    meines mich mir mit mochte nach schaltflache seite sich sie uber und vom von zu zum zur \
+    au aux avec bouton ce ces cet cette champ dans de du et j je l la le les lien ma mes moi mon \
+    pour que qui se sur un une veux votre voudrais \
+    al boton campo como con del el en enlace es esta este las lo los mi mis pagina para por quiero \
+    su una y alla dal dalla della di gli il mia mio nel nella questa questo sul sulla tra voglio \
+    ao da dos em essa esse meu minha na o os pela pelo quero um uma \
+    deze dit een het ik mijn naar op uit van voor в и из к мне мои на по с этот эту \
+    を の に は が へ で す る こ 的 请 把 到 我";
+
+static FILLER: LazyLock<[HashSet<Word>; 2]> =
+    LazyLock::new(|| [FILLERS, FOREIGN_FILLERS].map(|fillers| of(fillers).into_iter().collect()));
 
 /// A word in lower case and without accents. In scripts without spaces, one character.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +94,16 @@ impl Word {
         common == longer || (common >= 4 && common + 2 >= longer)
     }
 
+    /// Whether one undoes the other, as "unpin" does "pin".
+    pub fn is_opposite(&self, other: &Self) -> bool {
+        let undoes = |one: &Self, other: &Self| {
+            one.0
+                .strip_suffix(&other.0)
+                .is_some_and(|start| ["un", "de", "des", "dis"].contains(&start))
+        };
+        undoes(self, other) || undoes(other, self)
+    }
+
     pub fn is_number(&self) -> bool {
         self.0.starts_with(char::is_numeric)
     }
@@ -88,6 +119,16 @@ impl Word {
 
     pub fn is_preposition(&self) -> bool {
         PREPOSITIONS.contains(&self.as_str())
+    }
+
+    /// Whether it only holds a sentence together.
+    pub fn is_filler(&self) -> bool {
+        (self.is_grammar() && !self.is_verb())
+            || FILLER.iter().any(|fillers| fillers.contains(self))
+    }
+
+    pub fn is_foreign_filler(&self) -> bool {
+        FILLER[1].contains(self)
     }
 
     pub fn is_grammar(&self) -> bool {
