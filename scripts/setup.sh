@@ -97,6 +97,16 @@ need_linters() {
   rustup component add clippy rustfmt
 } >&2
 
+# need_python_packages REQUIREMENTS FOLDER
+need_python_packages() {
+  cmp -s "$root/$1" "$tools/$2/.installed" && return
+  say "installing the packages of $1 into .tools/$2"
+  python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python3 python
+  python3 -m venv --clear "$tools/$2"
+  "$tools/$2/bin/pip" install -q -r "$root/$1"
+  cp "$root/$1" "$tools/$2/.installed"
+}
+
 # What checks the code, and the other implementations that tests compare with.
 need_test_tools() {
   need ssh-keygen openssh-client openssh-clients openssh
@@ -115,13 +125,31 @@ need_test_tools() {
     (cd "$root" && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error)
     cp "$root/package-lock.json" "$root/node_modules/.installed"
   fi
-  if ! cmp -s "$root/tests/requirements.txt" "$tools/python/.installed"; then
-    say "installing the packages of tests/requirements.txt into .tools/python"
-    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python3 python
-    python3 -m venv --clear "$tools/python"
-    "$tools/python/bin/pip" install -q -r "$root/tests/requirements.txt"
-    cp "$root/tests/requirements.txt" "$tools/python/.installed"
+  need_python_packages tests/requirements.txt python
+} >&2
+
+# The applications of the task suite, with their widgets bundled and their databases seeded.
+need_applications() {
+  local from="$root/e2e/tasks/apps" to="$tools/apps" sum project
+  mkdir -p "$to"
+  if ! cmp -s "$from/package-lock.json" "$to/node_modules/.installed"; then
+    say "installing the packages of e2e/tasks/apps/package.json into .tools/apps"
+    cp "$from/package.json" "$from/package-lock.json" "$to"
+    (cd "$to" && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error)
+    cp "$from/package-lock.json" "$to/node_modules/.installed"
   fi
+  need_python_packages e2e/tasks/apps/requirements.txt apps/python
+  sum=$(cd "$from" && find . -type f -exec sha256sum {} + | sort | sha256sum)
+  [ "$sum" = "$(cat "$to/built/.sum" 2>/dev/null)" ] && return
+  say "bundling the widgets and seeding the databases in .tools/apps/built"
+  rm -rf "$to/built"
+  NODE_PATH="$to/node_modules" "$to/node_modules/.bin/esbuild" "$from"/widgets/pages/*.js \
+    --bundle --minify --log-level=error --outdir="$to/built/widgets"
+  for project in cms shop; do
+    mkdir "$to/built/$project"
+    (cd "$to/built/$project" && "$to/python/bin/python" -B "$from/django/run.py" "$project" prepare)
+  done
+  echo "$sum" >"$to/built/.sum"
 } >&2
 
 # ONNX Runtime and every pinned model, fetched by the product itself into a cache that tests share.
