@@ -15,7 +15,4 @@ mod release;
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod tasks;
-// The task suite is also a benchmark, and finds this at the root of both.
-#[allow(clippy::duplicate_mod)]
-#[path = "acting/terminal.rs"]
 mod terminal;

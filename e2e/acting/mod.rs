@@ -16,12 +16,13 @@ mod site_tools;
 mod snapshots;
 mod stopping;
 mod submissions;
-mod terminal;
 mod widgets;
+mod writes;
 
 use serde_json::{Value, json};
 
 use crate::support::*;
+use crate::terminal;
 
 /// An agent in an isolated browser, at a page of a site of its own.
 struct Visit {

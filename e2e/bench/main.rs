@@ -11,6 +11,7 @@ mod corpus;
 mod figures;
 mod footprint;
 mod grounding;
+mod holding;
 mod names;
 mod peers;
 mod quotes;
@@ -40,6 +41,7 @@ const SECTIONS: &[Section] = &[
     ("claims", claims::run),
     ("names", names::run),
     ("peers", peers::run),
+    ("holding", holding::run),
     ("footprint", footprint::run),
     ("verify", verify::run),
     ("scale", scale::run),

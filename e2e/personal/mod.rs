@@ -11,6 +11,7 @@ mod page_tools;
 mod popup;
 mod recovery;
 mod requests;
+mod standing;
 
 use serde_json::{Value, json};
 

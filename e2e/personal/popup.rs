@@ -25,16 +25,21 @@ fn a_first_run_allows_this_site_and_ticks_its_checklist() {
 fn a_sites_terms_are_changed_kept_and_removed() {
     let (user, bank, browser) = allowed_bank();
     let popup = browser.own("popup.html");
-    popup.click("Submit").shows("without asking you").click("This site may ask my wallet");
+    popup
+        .click("Submit")
+        .click("Raise to")
+        .no_longer_shows("Raise to")
+        .shows("without asking you")
+        .click("This site may ask my wallet");
     popup.until("document.querySelector('#sites .tag').textContent === 'Wallet'");
-    popup.click("Act").shows("Submitting asks you");
+    popup.click("Act").shows("would send asks you");
     popup.click("This browser profile").fill("Its name", "work").click("Rename").shows("work");
 
     drop(browser);
     let browser = Browser::start(&user);
     sign_in(&browser, &bank);
     let popup = browser.own("popup.html");
-    popup.shows("Submitting asks you").until("document.querySelector('#standing input').checked");
+    popup.shows("would send asks you").until("document.querySelector('#standing input').checked");
     let mut agent = user.personal_agent(&["--profile", "work"]);
     agent.call("capture", statement(&bank));
     popup.click("Remove").shows("Allow this site");
@@ -62,10 +67,15 @@ fn typing_survives_a_redraw_and_a_bad_address_is_kept_to_mend() {
         .fill("Allow another site", " *.Example.com/path ")
         .press("Enter")
         .no_longer_shows("not a site's");
-    popup.click("*.example.com").click("Act").shows("Submitting asks you");
+    popup
+        .click("*.example.com")
+        .click("Act")
+        .click("Raise to")
+        .no_longer_shows("Raise to")
+        .shows("would send asks you");
     assert!(!popup.text().contains("Submit\n"), "a wildcard is offered Submit");
     popup.fill("Allow another site", "*.example.com").press("Enter");
-    popup.shows("already allowed").shows("Submitting asks you");
+    popup.shows("already allowed").shows("would send asks you");
 }
 
 #[test]

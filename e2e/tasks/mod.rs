@@ -2,16 +2,14 @@
 
 mod suite;
 
-use suite::{Attempt, Outcome, Task};
+use suite::{Attempt, Outcome, Setting, Task};
 
 fn task(name: &str) -> Task {
     Task::all().into_iter().find(|task| task.name == name).expect(name)
 }
 
 fn outcome(task: &Task) -> Outcome {
-    let Attempt { outcome, cost } = task.attempt(&mut |text| println!("{text}"));
-    println!("{cost:?}");
-    outcome
+    task.attempt(Setting::Unattended, &mut |text| println!("{text}")).outcome
 }
 
 macro_rules! sample {
@@ -37,6 +35,20 @@ sample! {
     a_card_is_dragged_in_sortable: "widgets/sortable-move",
     an_option_is_chosen_in_select2: "widgets/select2-one",
     a_day_is_picked_in_ant_design: "ant-design/date-grid",
+}
+
+#[test]
+fn in_the_persons_browser_a_change_asks_once_and_reading_never() {
+    for name in ["django-admin/add", "oscar/orders-csv", "widgets/select2-one"] {
+        let task = task(name);
+        let Attempt { outcome, cost, unapproved } =
+            task.attempt(Setting::Attended, &mut |text| println!("{text}"));
+        assert_eq!(
+            (outcome, cost.approvals, unapproved),
+            (Outcome::Complete, usize::from(!task.only_reads), vec![]),
+            "{name}"
+        );
+    }
 }
 
 #[test]

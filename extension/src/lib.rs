@@ -24,6 +24,12 @@ pub async fn worker_message(message: JsValue, sender: JsValue, given_up: Promise
     serde_json::to_string(&answer).unwrap_or_default()
 }
 
+/// A request has paused, or a page has a new frame or worker.
+#[wasm_bindgen]
+pub async fn worker_heard(source: JsValue, method: JsValue, parameters: JsValue) {
+    worker::hear(chrome::debugger::Event([source, method, parameters])).await;
+}
+
 /// The browser has started, or the worker's alarm has rung.
 #[wasm_bindgen]
 pub fn worker_woken() {

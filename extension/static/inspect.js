@@ -5,7 +5,7 @@
   if (probe.answers.Inspect) return;
   const { focusedElement, edges } = probe;
   const { approach, proxyOf, holderOf } = probe.aiming;
-  const { isSecret, isSealed, isPassword } = probe.fields;
+  const { isSealed, isPassword } = probe.fields;
   const { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields } = probe.controls;
 
   const MAX_NAMED_FIELDS = 100;
@@ -13,19 +13,8 @@
   const MAX_AROUND = 600;
   const FIELDS = "input, textarea, select, [contenteditable]";
   const FRAMES = "iframe, frame, object, embed, fencedframe";
-  const UNSENT = new Set(["button", "submit", "reset", "image"]);
   // A form's controls shadow its properties by name.
   const { getAttribute, getBoundingClientRect, matches, querySelectorAll } = Element.prototype;
-
-  /** A secret's value stays here. Its serial number says when it has changed. @type {WeakMap<Element, [string, number]>} */
-  const secrets = new WeakMap();
-
-  /** @param {Field} field @returns {number} */
-  function serialOf(field) {
-    const [known, serial] = secrets.get(field) ?? ["", 0];
-    if (known !== field.value) secrets.set(field, [field.value, serial + 1]);
-    return field.value === "" ? 0 : serial + Number(known !== field.value);
-  }
 
   /** @param {Element} element @returns {HTMLFormElement | null} */
   const formOf = (element) =>
@@ -33,35 +22,13 @@
     lineage(element).find((outer) => outer instanceof HTMLFormElement) ??
     null;
 
-  /** The fields of a form, or else those that belong to none. @param {HTMLFormElement | null} form @returns {Element[]} */
-  function fieldsOf(form) {
+  /** The fields of a form, or else those that belong to none. @param {HTMLFormElement | null} form @param {Element} target @returns {Element[]} */
+  function fieldsOf(form, target) {
     const all = [...new Set([...document.querySelectorAll(FIELDS), ...knownFields()])];
-    const isSent = (/** @type {Element} */ field) =>
-      isField(field)
-        ? !UNSENT.has(field.type) && !field.matches(":is([type=checkbox i], [type=radio i]):not(:checked)")
-        : field instanceof HTMLElement && field.isContentEditable;
+    probe.values.note(all);
     const owner = (/** @type {Element} */ field) =>
       isField(field) && field.getRootNode() === document ? field.form : formOf(field);
-    return all.filter((field) => isSent(field) && owner(field) === form);
-  }
-
-  /** @param {Element} field */
-  function describe(field) {
-    const attribute = (/** @type {string} */ name) => (field.getAttribute(name) ?? "").toWellFormed();
-    const facts = { node: numberOf(field), name: attribute("name"), shown: field.checkVisibility() };
-    const hints = ["id", "autocomplete", "placeholder"].map(attribute).join(" ");
-    if (!isField(field)) {
-      return { ...facts, hints, kind: "textarea", value: /** @type {HTMLElement} */ (field).innerText.toWellFormed() };
-    }
-    const isToggle = field.type === "checkbox" || field.type === "radio";
-    if (!isToggle && isSecret(field)) return { ...facts, hints, kind: field.type, secret: serialOf(field) };
-    const files = field instanceof HTMLInputElement ? field.files : null;
-    const parts = files
-      ? [...files].map((file) => `${file.name} (${file.size} bytes)`)
-      : field instanceof HTMLSelectElement
-        ? [...field.selectedOptions].map(({ label, value }) => (label === value ? label : `${label} (${value})`))
-        : [field.value];
-    return { ...facts, hints, kind: field.type, value: parts.join(", ").toWellFormed() };
+    return all.filter((field) => ((field === target && field.matches("[type=checkbox i], [type=radio i]")) || probe.values.isTold(field)) && owner(field) === form);
   }
 
   /** @param {HTMLFormElement} form @param {Element | undefined} submitter */
@@ -72,6 +39,7 @@
       method: method?.toLowerCase().toWellFormed() ?? null,
       action: action ? (URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : "") : null,
       submitter: submitter ? numberOf(submitter) : null,
+      pressed: submitter?.getAttribute("name") ? ["name", "value"].map((name) => (submitter.getAttribute(name) ?? "").toWellFormed()) : null,
     };
   }
 
@@ -102,7 +70,7 @@
     const buttons = form && !button ? [...root.querySelectorAll("button, input")] : [];
     const submitter = button ?? buttons.find((other) => isSubmit(other) && other.form === form);
     const link = worked.find((outer) => matches.call(outer, "a[href]"))?.getAttribute("href") ?? null;
-    const fields = inner ? [] : fieldsOf(form);
+    const fields = inner ? [] : fieldsOf(form, target);
     const row = line.slice(1, 8).find((outer) => matches.call(outer, "tr, li, [role=row], [role=listitem]"));
     const overlay = cover && (lineage(cover).find((outer) => getComputedStyle(outer).position === "fixed") ?? cover);
     // What holds the target is not in its way, however large.
@@ -135,7 +103,7 @@
       form: form && destination(form, submitter),
       submits: Boolean(button && form),
       posted: probe.posted?.get(target) ?? null,
-      fields: fields.map(describe),
+      fields: fields.map(probe.values.describe),
       frames: [...querySelectorAll.call(form ?? document.documentElement, "iframe[src]")]
         .filter((frame) => frame.clientHeight > 10 && frame.checkVisibility({ visibilityProperty: true }))
         .map((frame) => /** @type {HTMLIFrameElement} */ (frame).src.toWellFormed()),

@@ -36,6 +36,9 @@
   /** @param {string} url @returns {Promise<Blob | null>} */
   const contentOf = (url) => fetch(url).then((response) => response.blob()).catch(() => null);
 
+  /** @param {string} name A form's `target`. @returns {boolean} */
+  const opensTab = (name) => !/^(_self|_top|_parent|)$/i.test(name) && ![...document.getElementsByName(name)].some((frame) => frame.matches("iframe, frame"));
+
   /** @param {Event} event */
   const swallow = (event) => (event.preventDefault(), event.stopImmediatePropagation());
 
@@ -65,8 +68,9 @@
   }
 
   /** @param {Listen} listen @param {Watch} watch @param {Element | null} target @param {MessageOf<"Arm">} terms */
-  function holdBackSending(listen, { report, leavings }, target, { mayPost, keeps }) {
+  function holdBackSending(listen, { report, leavings }, target, { posts, keeps }) {
     const { checked, selectedIndex } = /** @type {any} */ (target ?? {});
+    const mayPostTo = (/** @type {string} */ name) => posts === "anywhere" || (posts === "in_own_tab" && !opensTab(name));
     /** @param {Event} event @param {string} url */
     function holdBack(event, url) {
       event.preventDefault();
@@ -84,7 +88,7 @@
         report.download = { url: isMade ? null : url, name: (event.downloadRequest ?? "").toWellFormed() };
         // The page may revoke its address as soon as it has used it.
         if (keeps && isMade) made = contentOf(url);
-      } else if (event.formData && !mayPost) {
+      } else if (event.formData && posts === "nowhere") {
         holdBack(event, url);
       } else if (!sameDocument) {
         leavings.push(event);
@@ -94,8 +98,14 @@
       listen(root, "submit", (event) => {
         const part = (/** @type {string} */ name) =>
           event.submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(event.target, name) ?? "";
-        if (mayPost || part("method").toLowerCase() !== "post") return keeps && sendToOwnTab(event.target);
+        if (part("method").toLowerCase() !== "post" || mayPostTo(part("target"))) return keeps && sendToOwnTab(event.target);
         event.stopImmediatePropagation();
+        holdBack(event, URL.canParse(part("action"), document.baseURI) ? new URL(part("action"), document.baseURI).href : "");
+      });
+      // A script's own sending cannot be stopped here. The worker has the browser refuse it.
+      listen(root, "formdata", (event) => {
+        const part = (/** @type {string} */ name) => Element.prototype.getAttribute.call(event.target, name) ?? "";
+        if (posts === "anywhere" || part("method").toLowerCase() !== "post" || !opensTab(part("target"))) return;
         holdBack(event, URL.canParse(part("action"), document.baseURI) ? new URL(part("action"), document.baseURI).href : "");
       });
       listen(root, "click", (event) => {
@@ -200,6 +210,8 @@
     const url = String(reader.result);
     return { mediaType: file.type, base64: url.includes(",") ? url.slice(url.lastIndexOf(",") + 1) : "" };
   };
+
+  probe.isWatching = () => watch !== null && !watch.ended.signal.aborted;
 
   answers.Request = ({ url }) => location.assign(url);
 

@@ -1,5 +1,5 @@
 // Loads the worker, which is written in Rust.
-import init, { start_worker, worker_message, worker_woken } from "./waybill.js";
+import init, { start_worker, worker_heard, worker_message, worker_woken } from "./waybill.js";
 
 const began = performance.now();
 // A service worker may not await at its top level, and is woken only for listeners added here.
@@ -17,6 +17,10 @@ chrome.runtime.onConnect.addListener((port) => {
     const answer = await worker_message(message, sender, givenUp.promise);
     if (isOpen) port.postMessage(answer);
   });
+});
+// A request that an earlier worker has had pause would be sent, unjudged, at the next detach.
+chrome.debugger.onEvent.addListener((source, method, parameters) => {
+  if (method === "Fetch.requestPaused" || method === "Target.attachedToTarget") void started.then(() => worker_heard(source, method, parameters));
 });
 chrome.runtime.onStartup.addListener(() => void started.then(worker_woken));
 chrome.alarms.onAlarm.addListener(() => void started.then(worker_woken));

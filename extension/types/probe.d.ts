@@ -46,6 +46,9 @@ interface Probe {
   widgets: Widgets;
   hovering: Hovering;
   editing: Editing;
+  values: Values;
+  /** Whether the input that arrives now is taken to be the agent's. */
+  isWatching(): boolean;
   /** Other extensions' frames are taken out of the page as they come, between these two. */
   guests: { keepOut(): void; admit(): void };
   /** A number that changes once the row that holds the control is about something else. 0 outside a row. */
@@ -90,6 +93,15 @@ interface Fields {
   /** It holds one of the person's secrets, which `seal` was told of. */
   isSealed(field: Field): boolean;
   seal(fields: Element[], value: string): void;
+}
+
+interface Values {
+  /** Remembers what those hold that it has not seen before. */
+  note(fields: Element[]): void;
+  /** Whether it would be sent, or has been unticked. */
+  isTold(field: Element): boolean;
+  /** Its `FieldFacts`. */
+  describe(field: Element): object;
 }
 
 interface Generated {

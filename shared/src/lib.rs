@@ -34,3 +34,4 @@ pub mod verdict;
 pub mod wallet;
 pub mod wire;
 pub mod wording;
+pub mod write;

@@ -55,6 +55,17 @@ impl Ask {
         }
     }
 
+    /// The one that it is about.
+    pub fn site(&self) -> Option<&Origin> {
+        match self {
+            Self::Origin { origin, .. }
+            | Self::Handover { origin, .. }
+            | Self::Proof { audience: origin, .. } => Some(origin),
+            Self::Submission(submission) => Some(&submission.origin),
+            Self::Bundle { .. } => None,
+        }
+    }
+
     /// Whether its grant is spent by `waybill_export`.
     pub fn is_export(&self) -> bool {
         match self {
@@ -95,7 +106,7 @@ impl Ask {
             Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
             Self::Proof { .. } => "A site asks for a proof from your wallet.",
             Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
-            Self::Submission(_) => "An agent asks to submit something to a site.",
+            Self::Submission(_) => "An agent asks to send something to a site.",
             Self::Handover { .. } => "An agent asks you to do something in a tab.",
         }
     }
@@ -108,8 +119,10 @@ pub enum Choice {
     /// As asked. An origin is allowed for that session alone.
     #[default]
     AsAsked,
-    /// The origin goes on the standing list.
+    /// The origin goes on the standing list. Submissions of this kind pass on their site from now on.
     Always,
+    /// Submissions of this kind pass until the session ends.
+    ForSession,
     /// A proof without these claims.
     Without(Vec<String>),
     /// A bundle cut down to its cited sentences.

@@ -3,11 +3,11 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::act::{Acted, Deed, Direction, Document, Position, SiteTool, Submission};
+use crate::act::{Acted, Deed, Direction, Document, Kind, Position, SiteTool, Submission};
 use crate::digest::{Hashed, Sha256};
 use crate::element::{Handle, Listing};
 use crate::firewall::{Decision, RequestExport, Situation};
-use crate::net::{AllowList, Origin, WebUrl};
+use crate::net::{AllowList, Levels, Origin, WebUrl};
 use crate::parts::{Gathered, Options, Part};
 use crate::person::{Action, Eviction, Overview};
 use crate::record::Warning;
@@ -15,6 +15,7 @@ use crate::refusal::{Answer, Refusal};
 use crate::tab::{BrowserTab, History, PageInfo};
 use crate::text::PageText;
 use crate::veil::Veil;
+use crate::write::{News, Order};
 
 /// The name under which the host is registered with the browser.
 pub const HOST_NAME: &str = "org.waybill.host";
@@ -59,6 +60,8 @@ pub enum ToHost {
     Ask { id: u64, question: Question },
     // Whoever asked this question has given up or gone. It is still answered.
     Cancel { id: u64 },
+    // What a deed has set off comes before its answer.
+    News { tab: BrowserTab, news: News },
 }
 
 /// The extension's first message. Every version can read every other's.
@@ -163,6 +166,10 @@ pub enum Command {
         deed: Box<Deed>,
         approved: Option<Sha256>,
     },
+    Writes {
+        tab: BrowserTab,
+        order: Order,
+    },
 }
 
 impl Command {
@@ -180,7 +187,8 @@ impl Command {
             | Self::LastResponse { .. }
             | Self::Close { .. }
             | Self::Screen { .. }
-            | Self::HandOver { .. } => None,
+            | Self::HandOver { .. }
+            | Self::Writes { .. } => None,
         }
     }
 }
@@ -200,9 +208,9 @@ pub struct Reach {
 /// What a session may do beyond reading.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Powers {
-    pub acts: AllowList,
-    /// Where a submission needs no approval.
-    pub submits: AllowList,
+    pub levels: Levels,
+    /// The writes that need no approval.
+    pub allowed: Vec<Kind>,
     pub has_navigations: bool,
 }
 
@@ -266,6 +274,7 @@ pub enum Outcome {
     Response(Response),
     Closed,
     HandedOver,
+    Obeyed,
     Screened(Decision),
     Listed(PageInfo, Box<Listing>),
     Scrolled(PageInfo, Position),
@@ -305,6 +314,7 @@ impl Outcome {
             | Self::Response(_)
             | Self::Closed
             | Self::HandedOver
+            | Self::Obeyed
             | Self::Screened(_) => {}
         }
         texts.extend(pages.into_iter().flat_map(|page| [&mut page.url, &mut page.title]));

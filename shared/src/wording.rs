@@ -1,4 +1,4 @@
-//! Numbers in sentences for people.
+//! Sentences for people.
 
 use std::fmt::Display;
 
@@ -10,6 +10,28 @@ pub fn count(number: impl Display, noun: &str) -> String {
         digits.insert(place, ',');
     }
     format!("{digits} {noun}{ending}")
+}
+
+/// A message without its sentences that tell an agent which tool or field to use.
+pub fn for_person(message: &str) -> String {
+    let is_for_agent = |sentence: &&str| {
+        let mut quoted = sentence.split('`').skip(1).step_by(2);
+        sentence.contains("waybill_")
+            || quoted.any(|word| FIELDS.split('|').any(|field| field == word))
+    };
+    let kept = message.split_inclusive(". ").filter(|sentence| !is_for_agent(sentence));
+    kept.collect::<String>().trim_end().to_owned()
+}
+
+/// Those of the tools that messages name.
+const FIELDS: &str = "append|covered_by|download|invalid|near|next|options|replacing|request|resume_at|secret|tab|to|value|writes";
+
+#[test]
+fn advice_on_tools_is_left_out() {
+    assert_eq!(
+        for_person("It is a PDF. Use waybill_capture. Run `waybill doctor`. Give `near`."),
+        "It is a PDF. Run `waybill doctor`."
+    );
 }
 
 #[test]

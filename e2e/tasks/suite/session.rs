@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::line::Line;
+use super::person::Person;
 use super::task::{Step, Target};
+use super::witness::Phase;
 use crate::support::*;
-use crate::terminal;
 
 pub struct Session<'a> {
     agent: Agent,
-    user: &'a User,
+    person: &'a Person<'a>,
     /// The controls that each result has listed since the page loaded, oldest first.
     seen: Vec<Vec<Control>>,
     /// A result has listed what this page has in view.
@@ -23,6 +24,7 @@ pub struct Cost {
     pub calls: usize,
     /// Of results and refusals, as JSON.
     pub bytes: usize,
+    /// Apart from the one to log in.
     pub approvals: usize,
 }
 
@@ -33,8 +35,15 @@ struct Control {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(agent: Agent, user: &'a User, transcript: &'a mut dyn FnMut(&str)) -> Self {
-        Self { agent, user, seen: Vec::new(), has_looked: false, transcript, cost: Cost::default() }
+    pub fn new(agent: Agent, person: &'a Person<'a>, transcript: &'a mut dyn FnMut(&str)) -> Self {
+        Self {
+            agent,
+            person,
+            seen: Vec::new(),
+            has_looked: false,
+            transcript,
+            cost: Cost::default(),
+        }
     }
 
     /// The step's result, or why it had none.
@@ -74,13 +83,24 @@ impl<'a> Session<'a> {
         for (field, target) in ["ref", "to"].into_iter().zip(&step.targets) {
             input[field] = self.reference(target)?.into();
         }
-        let outcome = self.call(&step.tool, &input);
-        if !has_code(&outcome, "approval_required") {
-            return Ok(outcome);
+        self.let_approve();
+        if !["wait", "read", "capture", "snapshot", "scroll"].contains(&&*step.tool) {
+            self.person.witness.enter(Phase::Touched);
         }
-        terminal::answer(self.user, "y");
-        self.cost.approvals += 1;
-        Ok(self.call(&step.tool, &input))
+        let mut outcome = self.call(&step.tool, &input);
+        while outcome.as_ref().is_err_and(|refusal| refusal["request"].is_string())
+            && self.let_approve()
+        {
+            outcome = self.call(&step.tool, &input);
+        }
+        Ok(outcome)
+    }
+
+    /// Says whether the person had anything to approve.
+    pub fn let_approve(&mut self) -> bool {
+        let approvals = self.person.approve(&mut self.agent, self.transcript);
+        self.cost.approvals += approvals;
+        approvals > 0
     }
 
     /// From memory; else from a first look at the page; else from a search of all of it.

@@ -43,6 +43,12 @@ pub struct Task {
     pub not_in_answer: Vec<String>,
     #[serde(skip)]
     pub application: Kind,
+    /// How many of its first steps only log in.
+    #[serde(skip)]
+    pub login_steps: usize,
+    /// Apart from logging in, it changes nothing.
+    #[serde(skip)]
+    pub only_reads: bool,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +97,9 @@ impl Task {
             for mut task in list.task {
                 task.name = format!("{}/{}", path.file_stem().unwrap().display(), task.name);
                 task.application = list.application;
+                task.only_reads = task.changes.is_empty() && task.removes.is_empty();
                 if let Some(login) = &list.login {
+                    task.login_steps = login.steps.lines().count();
                     task.steps.insert_str(0, &login.steps);
                     amend(&mut task.changes, &login.changes);
                 }

@@ -34,6 +34,16 @@ pub fn on_notification_clicked(handler: impl Fn() + 'static) {
     listen("notifications.onClicked", move |_: IgnoredAny| handler());
 }
 
+/// Whether the person is in one of the browser's windows.
+pub async fn is_browser_in_front() -> bool {
+    #[derive(Deserialize)]
+    struct Last {
+        focused: bool,
+    }
+
+    call("windows.getLastFocused", &[]).await.is_ok_and(|last: Last| last.focused)
+}
+
 impl Window {
     pub async fn open(page: &str, focused: bool) -> Result<Self> {
         let options = json!({ "url": page, "type": "popup", "width": 420, "height": 720, "focused": focused });

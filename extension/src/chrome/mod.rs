@@ -4,6 +4,7 @@ pub mod attention;
 pub mod canvas;
 pub mod debugger;
 pub mod downloads;
+pub mod interception;
 pub mod navigation;
 pub mod rules;
 pub mod runtime;

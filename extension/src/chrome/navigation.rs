@@ -1,8 +1,13 @@
 //! `chrome.webNavigation` and `chrome.webRequest`.
 
+use std::collections::BTreeMap;
+
+use js_sys::Uint8Array;
 use serde::Deserialize;
 use serde_json::json;
+use wasm_bindgen::JsValue;
 use waybill_shared::tab::BrowserTab;
+use waybill_shared::write::{Body, Carrier, Outgoing};
 
 use super::{Listener, Result, api, call, listen};
 
@@ -64,11 +69,32 @@ pub struct Request {
     pub url: String,
     #[serde(rename = "type")]
     pub kind: String,
+    pub method: String,
+    pub frame_id: i32,
+    pub document_id: Option<String>,
+    request_body: Option<RequestBody>,
     pub status_code: Option<u16>,
     /// The origin of the document that made it.
-    initiator: Option<String>,
+    pub initiator: Option<String>,
     #[serde(default)]
     response_headers: Vec<Header>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RequestBody {
+    form_data: BTreeMap<String, Vec<FormValue>>,
+    raw: Vec<Chunk>,
+}
+
+/// Text, or else an `ArrayBuffer`.
+#[derive(Deserialize)]
+struct FormValue(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+#[derive(Deserialize)]
+struct Chunk {
+    #[serde(default, with = "serde_wasm_bindgen::preserve")]
+    bytes: JsValue,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +104,36 @@ struct Header {
 }
 
 impl Request {
+    /// If a script has made it: all of it but its headers.
+    pub fn outgoing(&self) -> Option<Outgoing> {
+        let carrier = match self.kind.as_str() {
+            "xmlhttprequest" => Carrier::Script,
+            "ping" => Carrier::Beacon,
+            _ => return None,
+        };
+        let none = RequestBody::default();
+        let RequestBody { form_data, raw } = self.request_body.as_ref().unwrap_or(&none);
+        let body = if form_data.is_empty() {
+            let chunks = raw.iter().filter(|chunk| chunk.bytes.is_object());
+            Body::read(
+                &chunks
+                    .flat_map(|chunk| Uint8Array::new(&chunk.bytes).to_vec())
+                    .collect::<Vec<_>>(),
+                true,
+            )
+        } else {
+            let pairs = form_data
+                .iter()
+                .flat_map(|(name, values)| values.iter().map(move |value| (name, value)));
+            Body::of_members(
+                pairs
+                    .map(|(name, value)| (name.clone(), value.0.as_string().unwrap_or_default()))
+                    .collect(),
+            )
+        };
+        Outgoing::new((&self.method, &self.url), carrier, [], body)
+    }
+
     pub fn is_to_own_origin(&self) -> bool {
         self.initiator.as_ref().is_some_and(|origin| self.url.starts_with(&format!("{origin}/")))
     }
@@ -98,4 +154,14 @@ pub fn on_request(event: &str, tab: BrowserTab, handler: impl Fn(Request) + 'sta
     let mut options = vec![json!({ "urls": ["http://*/*", "https://*/*"], "tabId": tab })];
     options.extend((event == "onHeadersReceived").then(|| json!(["responseHeaders"])));
     Listener::on(api(&format!("webRequest.{event}")), &options, handler)
+}
+
+/// Listens to the start of each request that could be a write, with its body. Those of service workers have no tab.
+pub fn on_sending(tab: Option<BrowserTab>, handler: impl Fn(Request) + 'static) -> Listener {
+    let filter = json!({
+        "urls": ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"],
+        "types": ["main_frame", "sub_frame", "xmlhttprequest", "ping", "websocket"],
+        "tabId": tab.unwrap_or(BrowserTab(-1)),
+    });
+    Listener::on(api("webRequest.onBeforeRequest"), &[filter, json!(["requestBody"])], handler)
 }

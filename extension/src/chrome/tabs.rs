@@ -44,6 +44,11 @@ pub async fn on_the_web() -> Result<Vec<TabInfo>> {
     call("tabs.query", &[json!({ "url": ["http://*/*", "https://*/*"] })]).await
 }
 
+/// Whether the calling page is in a tab, and not the toolbar's popup.
+pub async fn is_in_one() -> bool {
+    call::<Option<IgnoredAny>>("tabs.getCurrent", &[]).await.is_ok_and(|tab| tab.is_some())
+}
+
 pub async fn all() -> Result<Vec<TabInfo>> {
     call("tabs.query", &[json!({})]).await
 }

@@ -61,8 +61,10 @@ async fn announce() {
     IS_ANNOUNCING.set(false);
 }
 
-/// Unless the person asked for it, it leaves the keyboard where it is.
-async fn show_window(focused: bool) -> chrome::Result<()> {
+/// Unless the person asked for it, it leaves the keyboard with another program. Without the focus
+/// it would stay behind the browser's own window.
+async fn show_window(is_asked_for: bool) -> chrome::Result<()> {
+    let focused = is_asked_for || attention::is_browser_in_front().await;
     if let Some(window) = WINDOW.get()
         && window.raise(focused).await.is_ok()
     {

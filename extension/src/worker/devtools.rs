@@ -1,15 +1,17 @@
-//! What needs the debugger: a background tab that keeps running, and its history.
+//! What needs the debugger: a background tab that keeps running, its history, and pausing its requests.
 //!
 //! The person, or another extension's frame, can take the debugger away, so text never relies on it.
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
 use waybill_shared::tab::BrowserTab;
 
+use super::guard;
 use super::probe::{self, messages};
 use super::tab::Tab;
-use crate::chrome::{self, debugger, navigation};
+use crate::chrome::{self, debugger, interception, navigation};
 use crate::time::{sleep, within};
 
 const PATIENCE: f64 = 10_000.0;
@@ -24,7 +26,13 @@ messages! {
 
 pub fn listen() {
     debugger::on_detach(|id| {
-        Tab::watched(id).iter().for_each(|tab| tab.debugger_attached.set(false));
+        if let Some(tab) = Tab::watched(id) {
+            tab.debugger_attached.set(false);
+            // What cannot be held must not pass.
+            if tab.intercepts.get() && tab.is_holding.get() {
+                spawn_local(guard::cut_writes(id, true));
+            }
+        }
         // Only the person can answer it now, and nothing will say when they have.
         Tab::update(id, |state| state.dialog = None);
     });
@@ -59,7 +67,31 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
         debugger::tell(tab.id, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
         debugger::tell(tab.id, "Page.startScreencast", screencast),
     );
-    patiently(prepared).await.map(drop)
+    patiently(prepared).await?;
+    if tab.intercepts.get() { pause_requests(tab).await } else { Ok(()) }
+}
+
+/// From now on the tab's requests pause, or else its writes fail.
+pub async fn intercept(tab: &Tab) -> chrome::Result<()> {
+    let is_new = !tab.intercepts.replace(true) && tab.debugger_attached.get();
+    let started = if is_new { pause_requests(tab).await } else { attach(tab).await };
+    match started {
+        Err(error) if has_detached(tab, &error) => attach(tab).await,
+        started => started,
+    }
+    .inspect_err(|_| tab.intercepts.set(false))
+}
+
+pub async fn stop_intercepting(tab: &Tab) {
+    if tab.intercepts.replace(false) {
+        within(PATIENCE, interception::stop(&tab.id.into())).await;
+    }
+}
+
+async fn pause_requests(tab: &Tab) -> chrome::Result<()> {
+    patiently(interception::start(&tab.id.into())).await?;
+    guard::cut_writes(tab.id, false).await;
+    Ok(())
 }
 
 /// Whether a command failed for want of the debugger. The event that says so may come later.

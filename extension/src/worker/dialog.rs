@@ -29,7 +29,10 @@ pub fn listen() {
     debugger::on_event("Page.javascriptDialogClosed", |id, _: IgnoredAny| {
         Tab::update(id, |state| {
             state.dialog = None;
-            state.deed.iter_mut().for_each(|deed| deed.is_approved = false);
+            state
+                .deed
+                .iter_mut()
+                .for_each(|deed| (deed.is_approved, deed.is_suspect) = (false, false));
         });
     })
     .forever();
@@ -73,7 +76,7 @@ pub fn in_the_way(dialog: &Dialog, reach: &Reach) -> Refusal {
 /// In a session's own tab where it may only read, declining is all that it could do.
 fn is_unanswerable(tab: &Tab, dialog: &Dialog) -> bool {
     tab.acts.borrow().as_ref().is_some_and(|acts| {
-        dialog.url.parse().map_or(acts.0.is_empty(), |origin| !acts.admits(&origin))
+        dialog.url.parse().map_or(!acts.acts_anywhere(), |origin| !acts.acts(&origin))
     })
 }
 

@@ -1,7 +1,9 @@
 //! Stops each hop of a guarded tab's navigation to an origin not allowed, and its downloads.
+//!
+//! These are rules that the browser keeps by itself, so they also stop the writes that nothing can hold.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
@@ -12,19 +14,37 @@ use waybill_shared::tab::BrowserTab;
 use super::tab::Tab;
 use crate::chrome::{downloads, random_token, rules, tabs};
 
+/// The kinds of request that can be other than a GET.
+static SENDING: [&str; 5] = ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"];
+
 thread_local! {
     static GUARDED: RefCell<HashMap<BrowserTab, AllowList>> = RefCell::default();
-    /// For each deed that is being watched: its list, and the condition that its new tabs meet.
-    static FENCED: RefCell<HashMap<String, (AllowList, Value)>> = RefCell::default();
+    /// For each deed that is being watched.
+    static FENCED: RefCell<HashMap<String, Fenced>> = RefCell::default();
+    /// The tabs whose writes all fail.
+    static CUT: RefCell<HashSet<BrowserTab>> = RefCell::default();
     /// The highest id that a rule may have.
     static HIGHEST: Cell<usize> = const { Cell::new(0) };
 }
 
-pub async fn start() {
+#[derive(Clone)]
+struct Fenced {
+    allow: AllowList,
+    /// The condition that its new tabs meet.
+    scope: Value,
+    may_post: bool,
+}
+
+/// `cut` are the tabs whose writes are to fail.
+pub async fn start(cut: Vec<BrowserTab>) {
+    CUT.set(cut.into_iter().collect());
     // Rules outlive the worker that made them.
     HIGHEST.set(rules::ids().await.unwrap_or_default().into_iter().max().unwrap_or(0));
     let _ = apply().await;
-    tabs::on_removed(|tab| spawn_local(lift(tab)));
+    tabs::on_removed(|tab| {
+        spawn_local(lift(tab));
+        spawn_local(cut_writes(tab, false));
+    });
     // A download does not say which tab it came from.
     downloads::on_started(|download| {
         let is_from = |tab: &BrowserTab| {
@@ -51,7 +71,14 @@ pub async fn lift(tab: BrowserTab) {
     }
 }
 
+pub async fn cut_writes(tab: BrowserTab, is_cut: bool) {
+    if CUT.with_borrow_mut(|cut| if is_cut { cut.insert(tab) } else { cut.remove(&tab) }) {
+        let _ = apply().await;
+    }
+}
+
 /// While it lasts, a tab that these hosts open is kept to the list from its very first request.
+/// Unless `may_post`, no form is posted into one.
 pub struct Fence(String);
 
 impl Fence {
@@ -60,13 +87,13 @@ impl Fence {
         allow: &AllowList,
         hosts: &[String],
         known: &[BrowserTab],
+        may_post: bool,
     ) -> Result<Self, Refusal> {
         let fence = Self(random_token());
-        if !allow.0.contains(&Pattern::Public) {
-            let condition = json!({ "excludedTabIds": known, "initiatorDomains": hosts });
-            FENCED.with_borrow_mut(|fenced| {
-                fenced.insert(fence.0.clone(), (allow.clone(), condition))
-            });
+        if !allow.0.contains(&Pattern::Public) || !may_post {
+            let scope = json!({ "excludedTabIds": known, "initiatorDomains": hosts });
+            let terms = Fenced { allow: allow.clone(), scope, may_post };
+            FENCED.with_borrow_mut(|fenced| fenced.insert(fence.0.clone(), terms));
             apply().await?;
         }
         Ok(fence)
@@ -92,8 +119,19 @@ async fn apply() -> Result<(), Refusal> {
     }
     let mut scopes: Vec<_> =
         groups.into_iter().map(|(allow, tabs)| (allow, json!({ "tabIds": tabs }))).collect();
-    scopes.extend(FENCED.with_borrow(Clone::clone).into_values());
+    let fences: Vec<_> = FENCED.with_borrow(Clone::clone).into_values().collect();
+    scopes.extend(fences.iter().map(|fence| (fence.allow.clone(), fence.scope.clone())));
+    let cut = CUT.with_borrow(|cut| (!cut.is_empty()).then(|| json!({ "tabIds": cut })));
+    let unposted = fences
+        .into_iter()
+        .filter(|fence| !fence.may_post)
+        .map(|fence| (fence.scope, &SENDING[..1]));
     let mut new = Vec::new();
+    for (mut condition, kinds) in unposted.chain(cut.map(|cut| (cut, &SENDING[..]))) {
+        condition["excludedRequestMethods"] = json!(["get", "head", "options"]);
+        condition["resourceTypes"] = json!(kinds);
+        new.push(json!({ "id": new.len() + 1, "priority": 3, "action": { "type": "block" }, "condition": condition }));
+    }
     for (allow, scope) in scopes.iter().filter(|(allow, _)| !allow.0.contains(&Pattern::Public)) {
         let allowed =
             allow.0.iter().filter_map(Pattern::conditions).flat_map(|c| filters(&c, scope));

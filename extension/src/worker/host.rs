@@ -14,7 +14,8 @@ use waybill_shared::wire::{
 };
 
 use super::cancel::Cancel;
-use super::{alert, page_tools};
+use super::outbox::{self, send};
+use super::{alert, page_tools, writes};
 use crate::chrome::runtime::{self, Port};
 use crate::chrome::{self, Listener, log_error, storage, tabs};
 use crate::message::Board;
@@ -72,6 +73,7 @@ pub fn connect() {
         Ok(port) => port,
         Err(error) => return disconnected(error.0),
     };
+    outbox::use_port(Some(port.clone()));
     let (assembler, replies) = (RefCell::new(Assembler::default()), port.clone());
     let listeners = [
         port.on_message(move |piece: Piece| match assembler.borrow_mut().push(&piece) {
@@ -167,6 +169,8 @@ async fn handle(message: ToBrowser, port: Port) {
 }
 
 fn disconnected(reason: String) {
+    outbox::use_port(None);
+    writes::abandon_all();
     let (board, retry) = HOST.with_borrow_mut(|host| {
         host.port = None;
         host.waiting.clear();
@@ -223,8 +227,4 @@ async fn token(area: &str, key: &str) -> String {
     let token = chrome::random_token();
     storage::set(area, key, &token).await;
     token
-}
-
-fn send(port: &Port, message: &ToHost) -> chrome::Result<()> {
-    Piece::split(message)?.iter().try_for_each(|piece| port.post(piece))
 }

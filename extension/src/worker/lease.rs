@@ -97,13 +97,19 @@ impl Lease {
     }
 
     fn hold(tab: Rc<Tab>, reach: Reach, cancel: Cancel) -> Self {
-        tab.leases.set(tab.leases.get() + 1);
+        // The person's own failed load is nothing to the agent.
+        if tab.leases.replace(tab.leases.get() + 1) == 0 && reach.tenure == Tenure::Shared {
+            tab.state.borrow_mut().error = None;
+        }
+        if reach.powers.levels.acts_anywhere() {
+            tab.observe();
+        }
         let lease = Self { tab, reach, cancel, watching: Mutex::new(()), owed: RefCell::default() };
         let Self { tab, reach, .. } = &lease;
         if lease.is_own() {
             tab.owner.replace(Some((reach.tenure.clone(), reach.allow.clone())));
         }
-        tab.acts.replace(lease.is_own().then(|| reach.powers.acts.clone()));
+        tab.acts.replace(lease.is_own().then(|| reach.powers.levels.clone()));
         lease
     }
 
@@ -144,11 +150,12 @@ pub async fn give_up(tab: &Tab) {
     watch::release(tab);
     tab.owner.take();
     tab.acts.take();
+    tab.stop_observing();
     rest(tab.id).await;
 }
 
 /// What holds for a tab that no command is using.
-async fn rest(id: BrowserTab) {
+pub async fn rest(id: BrowserTab) {
     let is_in_front = tabs::get(id).await.is_ok_and(|info| info.active);
     let Some(tab) = Tab::watched(id).filter(|tab| tab.leases.get() == 0) else { return };
     let owner = tab.owner.borrow().clone();
@@ -160,9 +167,13 @@ async fn rest(id: BrowserTab) {
         }
         Some((_, allow)) => drop(guard::set(id, &allow).await),
         // Only the debugger that saw a dialog open can answer it.
-        None if tab.state.borrow().dialog.is_some() => guard::lift(id).await,
+        None if tab.state.borrow().dialog.is_some() || tab.intercepts.get() => {
+            guard::lift(id).await
+        }
         None => {
-            Tab::forget(id);
+            if !tab.is_observed() && !tab.is_holding.get() {
+                Tab::forget(id);
+            }
             futures::join!(guard::lift(id), devtools::detach(&tab));
         }
     }

@@ -11,7 +11,7 @@ use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;
 use super::probe::{self, messages};
-use super::tab::{Hop, Phase, Tab};
+use super::tab::{Hop, Phase, Tab, waits_for_person};
 use crate::chrome::navigation::{FrameInfo, frames};
 use crate::chrome::{self, tabs};
 use crate::time::{now, within};
@@ -269,6 +269,9 @@ async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
             }
             if state.phase == Phase::Idle {
                 return Ok(navigated);
+            }
+            if state.phase == Phase::Started && state.awaits_approval {
+                return Err(waits_for_person().into());
             }
         }
         if now() >= deadline {

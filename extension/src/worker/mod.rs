@@ -13,6 +13,7 @@ mod host;
 mod inbox;
 mod lease;
 mod load;
+mod outbox;
 mod page_tools;
 mod parts;
 mod popups;
@@ -20,8 +21,10 @@ mod probe;
 mod screenshot;
 mod snapshot;
 mod tab;
+mod traffic;
 mod wait;
 mod watch;
+mod writes;
 
 use waybill_shared::firewall;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Response};
@@ -31,6 +34,7 @@ pub use self::host::connect;
 pub use self::inbox::receive;
 use self::lease::Lease;
 use self::tab::Tab;
+pub use self::writes::hear;
 use crate::chrome;
 
 pub async fn start() {
@@ -41,7 +45,8 @@ pub async fn start() {
     page_tools::listen();
     lease::listen();
     alert::listen();
-    futures::join!(guard::start(), host::start());
+    writes::listen();
+    futures::join!(async { guard::start(writes::recover().await).await }, host::start());
     connect();
 }
 
@@ -105,6 +110,7 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
             lease.attend(wait::wait(&lease, &words, gone, seconds)).await
         }
         Command::HandOver { tab } => {
+            writes::end(tab).await;
             lease::give_up(&*Tab::get(tab).await?).await;
             chrome::windows::bring_forward(tab).await.map_err(|_| Failure::TabGone)?;
             Ok(Outcome::HandedOver)
@@ -121,6 +127,10 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
             let lease = Lease::to_steer(reach, cancel).await?;
             let acted = act::perform(&lease, &deed, approved).await;
             Ok(Outcome::Acted(Box::new(acted.inspect_err(|failure| lease.note(failure))?)))
+        }
+        Command::Writes { tab, order } => {
+            writes::obey(tab, order).await;
+            Ok(Outcome::Obeyed)
         }
         Command::Close { tab } => {
             chrome::tabs::remove(tab).await.map_err(|_| Failure::TabGone)?;

@@ -5,17 +5,19 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use futures::channel::oneshot;
+use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::Dialog;
-use waybill_shared::net::AllowList;
+use waybill_shared::net::{AllowList, Levels, Origin};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Failure, Tenure};
 
 use super::probe;
-use crate::chrome::navigation::{Request, Step, on_request, on_step};
-use crate::chrome::{Listener, tabs};
+use super::traffic::Traffic;
+use crate::chrome::navigation::{Request, Step, on_request, on_sending, on_step};
+use crate::chrome::{self, Listener, tabs};
 use crate::time::{now, sleep, within};
 
 /// How long a tab takes to close, in milliseconds.
@@ -29,16 +31,23 @@ pub struct Tab {
     pub id: BrowserTab,
     pub state: RefCell<State>,
     pub debugger_attached: Cell<bool>,
+    /// Its requests are to pause, whenever the debugger is attached.
+    pub intercepts: Cell<bool>,
+    /// Its writes are held, or made to fail.
+    pub is_holding: Cell<bool>,
+    /// When the agent's latest input arrived. Infinite while some is on its way.
+    pub input_at: Cell<f64>,
     /// How many commands are using it.
     pub leases: Cell<u32>,
     /// If a session opened it: on which terms it was last used.
     pub owner: RefCell<Option<(Tenure, AllowList)>>,
     /// If a session opened it: where that session may act.
-    pub acts: RefCell<Option<AllowList>>,
+    pub acts: RefCell<Option<Levels>>,
     /// If a page opened it for the agent: that page's tab.
     pub opener: Cell<Option<BrowserTab>>,
     waiters: RefCell<Vec<oneshot::Sender<()>>>,
     _requests: [Listener; 4],
+    observers: RefCell<Option<[Listener; 2]>>,
 }
 
 #[derive(Default)]
@@ -73,6 +82,13 @@ pub struct State {
     pub instead: Option<Instead>,
     /// That Waybill dismissed this document's consent overlay.
     pub consent: Option<Warning>,
+    pub traffic: Traffic,
+    /// The origin of the top document, if it was seen to arrive.
+    origin: String,
+    /// The navigation that has started is a write, which is held.
+    pub awaits_approval: bool,
+    /// What a tool of the site's will return, once its write has been let through.
+    pub tool_call: Option<LocalBoxFuture<'static, chrome::Result<Result<String, String>>>>,
 }
 
 pub enum Instead {
@@ -93,6 +109,8 @@ pub struct Trace {
     pub allow: AllowList,
     /// The person approved it, and it was cut short by the dialog that is now open.
     pub is_approved: bool,
+    /// It went ahead on suspicion, and was cut short in the same way.
+    pub is_suspect: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -147,6 +165,10 @@ impl Tab {
             id,
             state: RefCell::default(),
             debugger_attached: Cell::new(false),
+            intercepts: Cell::new(false),
+            is_holding: Cell::new(false),
+            input_at: Cell::new(f64::MIN),
+            observers: RefCell::default(),
             leases: Cell::new(0),
             owner: RefCell::default(),
             acts: RefCell::default(),
@@ -161,6 +183,35 @@ impl Tab {
         });
         TABS.with_borrow_mut(|tabs| tabs.insert(id, Rc::clone(&tab)));
         Ok(tab)
+    }
+
+    /// Learns what its page sends by itself, for when an agent gives that input.
+    pub fn observe(&self) {
+        let id = self.id;
+        self.observers.borrow_mut().get_or_insert_with(|| {
+            let of_workers = on_sending(None, move |request| {
+                Self::update(id, |state| {
+                    if request.initiator.as_ref() == Some(&state.origin) {
+                        state.traffic.note_poll(&request);
+                    }
+                })
+            });
+            [
+                on_sending(Some(id), move |request| {
+                    Self::update(id, |state| state.traffic.note(request))
+                }),
+                of_workers,
+            ]
+        });
+    }
+
+    pub fn is_observed(&self) -> bool {
+        self.observers.borrow().is_some()
+    }
+
+    pub fn stop_observing(&self) {
+        self.observers.take();
+        self.state.borrow_mut().traffic.is_known = false;
     }
 
     pub fn watched(id: BrowserTab) -> Option<Rc<Self>> {
@@ -221,7 +272,7 @@ pub fn watch_all() {
         on_step(event, in_top_frame);
     };
     listen("onBeforeNavigate", State::started);
-    listen("onCommitted", |state, _| state.committed());
+    listen("onCommitted", |state, step| state.committed(&step));
     listen("onErrorOccurred", State::failed);
     listen("onDOMContentLoaded", |state, _| state.leave(Phase::Committed));
     // A page restored from the back-forward cache is not parsed again.
@@ -257,6 +308,7 @@ impl State {
     fn started(&mut self, step: Step) {
         (self.phase, self.error) = (Phase::Started, None);
         self.starts += 1;
+        self.awaits_approval = false;
         self.instead = None;
         // Chrome may report the request before the navigation that made it.
         if !same_resource(&self.hop.url, &step.url) {
@@ -264,7 +316,11 @@ impl State {
         }
     }
 
-    fn committed(&mut self) {
+    fn committed(&mut self, step: &Step) {
+        let is_observed = Tab::watched(step.tab_id).is_some_and(|tab| tab.is_observed());
+        self.traffic.turn_to(step.document_id.as_ref(), is_observed);
+        self.origin = step.url.parse::<Origin>().map(String::from).unwrap_or_default();
+        (self.awaits_approval, self.tool_call) = (false, None);
         (self.phase, self.error, self.restless) = (Phase::Committed, None, false);
         self.arrived = true;
         self.consent = None;
@@ -273,6 +329,7 @@ impl State {
 
     fn failed(&mut self, step: Step) {
         let error = step.error.unwrap_or_default();
+        self.awaits_approval &= !self.asked_for(&step.url);
         match self.phase {
             // The page itself went for a download or an empty answer, and so is still on view.
             Phase::Started
@@ -329,10 +386,18 @@ impl State {
     }
 
     fn request_ended(&mut self, request: &Request) {
+        self.traffic.note_end(&request.request_id);
         if self.requests.remove(&request.request_id) {
             self.request_ended_at = now();
         }
     }
+}
+
+/// The refusal for a tab whose navigation is held.
+pub fn waits_for_person() -> Refusal {
+    let message = "the tab is on its way to a page, by a request that waits for the person";
+    let hint = "waybill_status lists it. Wait with waybill_receipt, or open another URL.";
+    Refusal::new(Code::ApprovalRequired, message, hint)
 }
 
 fn same_resource(one: &str, other: &str) -> bool {

@@ -12,11 +12,22 @@ use crate::chrome::debugger;
 
 messages! {
     /// Until released: input that is not for `node` is swallowed, nothing is downloaded, no file
-    /// chooser opens, and unless `may_post`, no form is posted. With `keeps`, a file that the page makes is kept.
-    pub Arm { node: Option<u32>, may_post: bool, keeps: bool, entering: Option<Entering> } -> ();
+    /// chooser opens, and forms are posted only as far as `posts` says. With `keeps`, a file that the page makes is kept.
+    pub Arm { node: Option<u32>, posts: Posting, keeps: bool, entering: Option<Entering> } -> ();
     /// Answered once the page has had its turn.
     pub Testify {} -> Report;
     Release {} -> ();
+    /// What the fields hold has been sent, and is no change any more.
+    pub Forget {} -> ();
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Posting {
+    Nowhere,
+    /// Where it can be held.
+    InOwnTab,
+    Anywhere,
 }
 
 /// What the probe has witnessed since it was armed.

@@ -32,7 +32,7 @@ impl DevTools {
         Ok(Self { commands, replies, next_id: 0 })
     }
 
-    pub fn call(&mut self, method: &str, parameters: &Value, limit: Duration) -> io::Result<()> {
+    pub fn call(&mut self, method: &str, parameters: &Value, limit: Duration) -> io::Result<Value> {
         self.next_id += 1;
         let command = json!({ "id": self.next_id, "method": method, "params": parameters });
         let exited = || io::Error::other("it exited");
@@ -43,7 +43,7 @@ impl DevTools {
         })?;
         match reply["error"]["message"].as_str() {
             Some(message) => Err(io::Error::other(format!("{method}: {message}"))),
-            None => Ok(()),
+            None => Ok(reply["result"].clone()),
         }
     }
 }

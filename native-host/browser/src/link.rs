@@ -1,6 +1,6 @@
 //! The conversation with one running extension.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Question, ToBrowser, ToHost};
+use waybill_shared::write::News;
 use waybill_system::sync::{GLANCE, lock};
 
 use super::frames;
@@ -16,6 +18,9 @@ use super::refusal::unavailable;
 
 /// Longer than all of the extension's own limits on one command together.
 const COMMAND_LIMIT: Duration = Duration::from_secs(120);
+
+/// Nobody takes the news of a tab that has left its session.
+const MAX_NEWS: usize = 10_000;
 
 /// What the extension asks, each with the id for its answer. None takes that question back. It ends
 /// when the extension goes.
@@ -29,6 +34,7 @@ pub struct Link {
     /// Once the extension has gone: why.
     waiting: Mutex<Result<Waiting, String>>,
     next_id: AtomicU64,
+    news: Mutex<VecDeque<(BrowserTab, News)>>,
 }
 
 impl Link {
@@ -45,6 +51,7 @@ impl Link {
             writer: Mutex::new(Box::new(writer)),
             waiting: Mutex::new(Ok(HashMap::new())),
             next_id: AtomicU64::new(0),
+            news: Mutex::default(),
         });
         let (listening, (asked, questions)) = (Arc::clone(&link), mpsc::channel());
         std::thread::spawn(move || {
@@ -56,6 +63,13 @@ impl Link {
                     }
                     Ok(ToHost::Ask { id, question }) => drop(asked.send((id, Some(question)))),
                     Ok(ToHost::Cancel { id }) => drop(asked.send((id, None))),
+                    Ok(ToHost::News { tab, news }) => {
+                        let mut kept = lock(&listening.news);
+                        if kept.len() >= MAX_NEWS {
+                            kept.pop_front();
+                        }
+                        kept.push_back((tab, news));
+                    }
                     Ok(ToHost::Hello(_)) => break "its extension started anew".to_owned(),
                     Err(error) => break cause_of(&error),
                 }
@@ -68,6 +82,15 @@ impl Link {
 
     pub fn is_open(&self) -> bool {
         lock(&self.waiting).is_ok()
+    }
+
+    /// What has become of a tab's writes since this was last called, in order.
+    pub fn take_news(&self, tab: BrowserTab) -> Vec<News> {
+        let mut kept = lock(&self.news);
+        let (own, others): (VecDeque<_>, _) =
+            std::mem::take(&mut *kept).into_iter().partition(|(of, _)| *of == tab);
+        *kept = others;
+        own.into_iter().map(|(_, news)| news).collect()
     }
 
     /// Has the extension carry out `command`.

@@ -81,12 +81,22 @@ impl Process {
         Ok(process)
     }
 
-    pub fn call(&mut self, method: &str, parameters: &Value) -> io::Result<()> {
+    pub fn call(&mut self, method: &str, parameters: &Value) -> io::Result<Value> {
         self.devtools.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.call(
             method,
             parameters,
             START_LIMIT,
         )
+    }
+
+    /// Opens a page in place of the blank one that it started with.
+    pub fn show(&mut self, url: &str) -> io::Result<()> {
+        let before = self.call("Target.getTargets", &json!({ "filter": [{ "type": "page" }] }))?;
+        self.call("Target.createTarget", &json!({ "url": url }))?;
+        for blank in before["targetInfos"].as_array().into_iter().flatten() {
+            self.call("Target.closeTarget", &json!({ "targetId": blank["targetId"] }))?;
+        }
+        Ok(())
     }
 
     /// Waits until the person closes it.

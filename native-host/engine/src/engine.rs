@@ -16,6 +16,7 @@ use crate::memory::Memories;
 use crate::session::admit::{Cost, admit};
 use crate::session::flood::Floodgate;
 use crate::wallet::Vault;
+use crate::writes::Writes;
 
 /// One for each browser, in the process that owns it.
 pub struct Engine {
@@ -30,13 +31,16 @@ pub struct Engine {
     pub(crate) turns: Turns,
     pub(crate) floodgate: Floodgate,
     pub(crate) memories: Memories,
+    pub(crate) writes: Writes,
     pub(crate) models: &'static Models,
 }
 
 impl Engine {
     pub fn new(home: Home, browser: Browser) -> Result<Self, Refusal> {
+        let ledger = Ledger::open(&home)?;
         Ok(Self {
-            ledger: Ledger::open(&home)?,
+            writes: Writes::new(home.clone(), ledger.clone()),
+            ledger,
             home,
             texts: Texts::default(),
             tsa: None,

@@ -22,6 +22,7 @@ mod session;
 mod tests;
 mod tools;
 pub mod wallet;
+mod writes;
 
 pub use control::{Control, Event};
 pub use engine::Engine;

@@ -1,5 +1,6 @@
 //! Everything that Waybill remembers, in one SQLite file that several processes share.
 
+mod allowances;
 mod attachments;
 mod captures;
 mod claims;

@@ -74,6 +74,7 @@ impl Tx<'_> {
         self.stop_jobs(id)?;
         self.announce("UPDATE sessions SET stopped = 1 WHERE id = ?", [id.as_str()])?;
         self.execute("DELETE FROM session_origins WHERE session = ?", [id.as_str()])?;
+        self.execute("DELETE FROM allowances WHERE session = ?", [id.as_str()])?;
         self.detach_all(id)?;
         self.lapse_requests(id)
     }
@@ -98,6 +99,12 @@ impl Tx<'_> {
     pub fn session_origins(&self, id: &SessionId) -> Result<Vec<Origin>> {
         let sql = "SELECT origin FROM session_origins WHERE session = ? ORDER BY rowid";
         self.all(sql, [id.as_str()], |row| parsed(row, "origin"))
+    }
+
+    /// Those of them that came with the tab `with`, or else with none.
+    pub fn origins_with(&self, id: &SessionId, with: Option<&TabId>) -> Result<Vec<Origin>> {
+        let sql = "SELECT DISTINCT origin FROM session_origins WHERE session = ? AND tab IS ?";
+        self.all(sql, params![id.as_str(), with.map(TabId::as_str)], |row| parsed(row, "origin"))
     }
 
     /// It lasts as long as the session has the tab `with`, or else as long as the session.

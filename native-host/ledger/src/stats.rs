@@ -8,7 +8,7 @@ use super::{Result, Tx};
 const DAY: i64 = 86_400;
 /// The agents' calls since a time, each by the row that has its outcome.
 const CALLS: &str = "FROM log WHERE time >= ?1 AND session IS NOT NULL AND surface != 'popup' \
-    AND outcome != 'unfinished'";
+    AND outcome != 'unfinished' AND tool != 'write'";
 
 impl Tx<'_> {
     /// Of today and the days before it, in UTC.

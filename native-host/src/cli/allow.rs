@@ -58,6 +58,12 @@ pub fn run(args: Args) -> Exit {
             site.wallet = (site.wallet || args.wallet) && !args.no_wallet;
             person.allow(&site)?;
             say(format_args!("Allowed {}", described(&site)));
+            if site.pattern.is_sweeping() {
+                note(format_args!(
+                    "{} takes in the sites of countless owners, each with your login. Name those that you mean.",
+                    site.pattern
+                ));
+            }
         }
     }
     Ok(0)

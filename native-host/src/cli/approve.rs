@@ -7,13 +7,12 @@ use std::time::Duration;
 use waybill_engine::Person;
 use waybill_engine::consent::{requests, sessions};
 use waybill_ledger::Tx;
-use waybill_shared::act::Submission;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Ask, Choice, Request, State};
 use waybill_system::home::Home;
 
-use super::Exit;
 use super::terminal::{note, say};
+use super::{Exit, submission};
 
 /// Answer the requests of agents in isolated browsers
 #[derive(clap::Args)]
@@ -38,14 +37,20 @@ pub fn run(args: &Args) -> Exit {
         let is_first = !std::mem::replace(&mut has_looked, true);
         match person.ledger.read(|tx| next(tx, &person.home))? {
             Some(request) => {
-                let Some(is_approved) = confirm(&request, is_first) else { return Ok(1) };
-                let answered = match is_approved {
-                    true => person.approve(&request.id, request.digest, &Choice::AsAsked),
-                    false => person.deny(&request.id),
+                let Some(choice) = confirm(&request, is_first) else { return Ok(1) };
+                let answered = match &choice {
+                    Some(choice) => person.approve(&request.id, request.digest, choice),
+                    None => person.deny(&request.id),
                 };
                 match answered {
                     Ok(()) if is_handover(&request) => say("The agent has its tab back."),
-                    Ok(()) => say(if is_approved { "Approved." } else { "Denied." }),
+                    Ok(()) => say(match choice {
+                        None => "Denied.",
+                        Some(Choice::AsAsked) => "Approved.",
+                        Some(_) => {
+                            "Approved. `waybill allowances` lists what passes without a question."
+                        }
+                    }),
                     Err(refusal) if refusal.code == Code::NotGranted => {
                         say(format_args!("Too late: {refusal}."))
                     }
@@ -73,15 +78,15 @@ fn next(tx: &Tx, home: &Home) -> Result<Option<Request>, Refusal> {
     Ok(waiting.into_iter().min_by_key(|request| request.asked_at))
 }
 
-/// None if the terminal has closed.
-fn confirm(request: &Request, is_first: bool) -> Option<bool> {
+/// None if the terminal has closed. Inside, None is a no.
+fn confirm(request: &Request, is_first: bool) -> Option<Option<Choice>> {
     say(format_args!("\nSession {} of workspace {} asks", request.session, request.workspace));
     match &request.ask {
         Ask::Origin { origin, via } => {
             say(format_args!("  to open {origin}, until the session ends"));
             via.iter().for_each(|via| say(format_args!("  ({via} sent it there)")));
         }
-        Ask::Submission(submission) => show(submission),
+        Ask::Submission(submission) => submission::show(submission),
         Ask::Handover { origin, reason, .. } => {
             say(format_args!(
                 "  you to take over its tab at {origin}, which is now in front in its window"
@@ -92,7 +97,15 @@ fn confirm(request: &Request, is_first: bool) -> Option<bool> {
             );
         }
         // An isolated session cannot ask for these.
-        Ask::Proof { .. } | Ask::Bundle { .. } => return Some(false),
+        Ask::Proof { .. } | Ask::Bundle { .. } => return Some(None),
+    }
+    let kinds =
+        if let Ask::Submission(submission) = &request.ask { &submission.kinds[..] } else { &[] };
+    if !kinds.is_empty() {
+        say(
+            "  Answer s to allow this kind for the session too, or a to allow it always on this site:",
+        );
+        kinds.iter().for_each(|kind| say(format_args!("    {kind}")));
     }
     // What was typed while it waited, or for the request before, is no answer to this one.
     if !is_first {
@@ -100,7 +113,12 @@ fn confirm(request: &Request, is_first: bool) -> Option<bool> {
     }
     say(if is_handover(request) { "Done? [y/N]" } else { "Approve? [y/N]" });
     let answer = io::stdin().lines().next()?.ok()?;
-    Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    Some(match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Some(Choice::AsAsked),
+        "s" | "session" if !kinds.is_empty() => Some(Choice::ForSession),
+        "a" | "always" if !kinds.is_empty() => Some(Choice::Always),
+        _ => None,
+    })
 }
 
 fn is_handover(request: &Request) -> bool {
@@ -111,24 +129,4 @@ fn discard_typed() -> io::Result<()> {
     #[cfg(unix)]
     rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush)?;
     Ok(())
-}
-
-/// The page's and the agent's words are quoted, so that none can pass for a line of Waybill's.
-fn show(submission: &Submission) {
-    let Submission {
-        origin, url, gesture, control, context, destination, fields, unlisted, ..
-    } = submission;
-    say(format_args!("  to {gesture} {control:?} at {origin}, once"));
-    context.iter().for_each(|words| say(format_args!("  Beside:  {words:?}")));
-    say(format_args!("  Page:    {url:?}"));
-    destination.iter().for_each(|url| say(format_args!("  Goes to: {url:?}")));
-    for field in fields {
-        let value =
-            field.value.as_ref().map_or("(secret)".to_owned(), |value| format!("{value:?}"));
-        let place = if field.hidden { " (hidden in the page)" } else { "" };
-        say(format_args!("    {:?}{place}: {value}", field.label));
-    }
-    if *unlisted > 0 {
-        say(format_args!("    and {unlisted} more fields, which are sent too"));
-    }
 }

@@ -42,9 +42,11 @@ pub fn run(args: &Args) -> Exit {
     let home = Home::at(scratch.path.join("home"));
     let demo = Demo::start(home.clone(), args.format)?;
     let mut command = Command::new(&program);
-    command.args(["--enable-features=WebMCP", "--no-proxy-server"]).arg(demo.origin.to_string());
+    command.args(["--enable-features=WebMCP", "--no-proxy-server"]).arg("about:blank");
     command.env("WAYBILL_HOME", home.path()).env_remove(relay::VARIABLE);
+    // A page on the command line often stays blank while the extension loads.
     let browser = Process::start(command, &scratch, EXTENSION)
+        .and_then(|mut browser| browser.show(&format!("{}/", demo.origin)).map(|()| browser))
         .map_err(|error| Process::failure(&program, &scratch, &error))?;
     say(format_args!("{}/", demo.origin));
     note("Press \"Play the agent\" in the browser, and close it when you are done.");
@@ -56,7 +58,7 @@ pub fn run(args: &Args) -> Exit {
     Ok(0)
 }
 
-/// Dying of Ctrl-C would leave the site allowed, for whatever listens on its port next.
+/// Dying of Ctrl-C, or with the terminal, would leave the site allowed, for whatever listens on its port next.
 fn until_enter_or_interrupt() {
     let (interrupted, stopped) = std::sync::mpsc::channel();
     let entered = interrupted.clone();
@@ -66,8 +68,28 @@ fn until_enter_or_interrupt() {
     });
     std::thread::spawn(move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().ok()?;
-        runtime.block_on(tokio::signal::ctrl_c()).ok()?;
+        runtime.block_on(told_to_end()).ok()?;
         interrupted.send(()).ok()
     });
     let _ = stopped.recv();
+}
+
+#[cfg(unix)]
+async fn told_to_end() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut closed, mut ended) = (signal(SignalKind::hangup())?, signal(SignalKind::terminate())?);
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = closed.recv() => Ok(()),
+        _ = ended.recv() => Ok(()),
+    }
+}
+
+#[cfg(windows)]
+async fn told_to_end() -> std::io::Result<()> {
+    let mut closed = tokio::signal::windows::ctrl_close()?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = closed.recv() => Ok(()),
+    }
 }

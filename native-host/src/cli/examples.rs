@@ -37,6 +37,8 @@ waybill stats --days 7
 waybill allow https://example.com
 waybill allow "*.example.com" --access act
 waybill allow https://example.com --remove
+waybill allowances
+waybill allowances --remove 3
 waybill approve --watch
 waybill secret add wiki --origin https://wiki.example.com
 waybill secret list

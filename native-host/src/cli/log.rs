@@ -37,6 +37,13 @@ pub struct PruneArgs {
     accept_damage: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Attributed<'a> {
+    #[serde(flatten)]
+    line: &'a LogLine,
+    actor: &'static str,
+}
+
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
     if args.check {
@@ -52,7 +59,13 @@ pub fn run(args: &Args) -> Exit {
     let mut last = i64::MIN;
     loop {
         let lines = ledger.read(|tx| Ok(tx.log_after(last, args.refused, 1000)?))?;
-        lines.iter().for_each(|line| if args.json { say_json(line) } else { say(described(line)) });
+        lines.iter().for_each(|line| {
+            if args.json {
+                say_json(&Attributed { line, actor: line.actor() })
+            } else {
+                say(described(line))
+            }
+        });
         match lines.last() {
             Some(line) => last = line.seq,
             None => return Ok(0),
@@ -111,5 +124,10 @@ fn described(line: &LogLine) -> String {
         .as_ref()
         .map(|message| format!("  ({})", message.replace('\n', " ")))
         .unwrap_or_default();
-    format!("{time}  {surface:<7}  {tool:<16}  {outcome:<18}  {origin}  {arguments}{why}")
+    let session =
+        line.session.as_ref().map(|session| format!(", in {session}")).unwrap_or_default();
+    format!(
+        "{time}  {surface:<7}  {tool:<16}  {outcome:<18}  {origin}  {arguments}{why}  by the {}{session}",
+        line.actor()
+    )
 }

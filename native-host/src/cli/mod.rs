@@ -1,6 +1,7 @@
 //! The `waybill` command.
 
 mod allow;
+mod allowances;
 mod approve;
 mod browser_flags;
 mod capture;
@@ -29,6 +30,7 @@ mod secrets;
 mod serve;
 mod sessions;
 mod stats;
+mod submission;
 mod terminal;
 mod verify;
 mod wallet;
@@ -43,6 +45,7 @@ use serde::de::DeserializeOwned;
 use waybill_browser::{relay, scratch};
 use waybill_capture::obtain::document;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::wording::for_person;
 
 use self::terminal::note;
 
@@ -66,6 +69,7 @@ enum Command {
     Search(search::Args),
     Stats(stats::Args),
     Allow(allow::Args),
+    Allowances(allowances::Args),
     Approve(approve::Args),
     #[command(subcommand)]
     Secret(secret::Action),
@@ -102,7 +106,10 @@ pub fn main() -> ExitCode {
     ExitCode::from(started_by_machine().unwrap_or_else(run).unwrap_or_else(|refusal| {
         note(format_args!("waybill: {} [{}]", refusal.message, refusal.code));
         refusal.untrusted.iter().for_each(|(key, text)| note(format_args!("  {key}: {text}")));
-        note(format_args!("  {}", refusal.hint));
+        Some(for_person(&refusal.hint))
+            .iter()
+            .filter(|hint| !hint.is_empty())
+            .for_each(|hint| note(format_args!("  {hint}")));
         if matches!(refusal.code, Code::InvalidInput | Code::InvalidConfig | Code::NotFound) {
             2
         } else {
@@ -136,6 +143,7 @@ fn run() -> Exit {
         Command::Search(args) => search::run(args),
         Command::Stats(args) => stats::run(&args),
         Command::Allow(args) => allow::run(args),
+        Command::Allowances(args) => allowances::run(&args),
         Command::Approve(args) => approve::run(&args),
         Command::Secret(action) => secret::run(action),
         Command::Sessions(args) => sessions::run(args),

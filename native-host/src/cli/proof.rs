@@ -15,14 +15,10 @@ use super::input_file::{ISSUER_KEY, Wanted};
 use super::terminal::{note, say, say_json};
 use crate::built::VERIFIER;
 
-const PROOF: Wanted = Wanted {
-    name: "proof",
-    hint: "Give the string that `waybill_export` returned, or its result.",
-};
-const REQUEST: Wanted = Wanted {
-    name: "request",
-    hint: "Give the input of `waybill_request_export` that the person approved, as JSON.",
-};
+const PROOF: Wanted =
+    Wanted { name: "proof", hint: "Give the proof as the agent got it, alone or in its result." };
+const REQUEST: Wanted =
+    Wanted { name: "request", hint: "Give the agent's request that the person approved, as JSON." };
 
 /// Verify proofs, as the site that asked for them
 #[derive(clap::Subcommand)]

@@ -19,6 +19,7 @@ use waybill_shared::session::{Surface, Workspace};
 use waybill_shared::tab::{BrowserTab, PageInfo};
 use waybill_shared::wallet::Marks;
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Powers, Reach, Tenure};
+use waybill_shared::write::Order;
 use waybill_system::home;
 use waybill_system::home::Draft;
 use waybill_system::sync::lock;
@@ -58,11 +59,14 @@ impl Host {
                     .act("share", &arguments, |tx| self.share(tx, &session, tab, &origin, &page))?
                     .into()
             }
-            Action::Unshare { tab } => person
-                .act("unshare", &json!({ "tab": tab }), |tx| {
+            Action::Unshare { tab } => {
+                person.act("unshare", &json!({ "tab": tab }), |tx| {
                     Ok(tx.take_tab(&self.link.hello.run, tab)?)
-                })?
-                .into(),
+                })?;
+                self.link.tell(Command::Writes { tab, order: Order::End }).into()
+            }
+            Action::Ungrant { session, origin } => json!(person.ungrant(&session, &origin)?),
+            Action::AskAgain { allowance } => person.ask_again(allowance).map(drop)?.into(),
             Action::Cite { tab, origin, quote, statement } => {
                 json!(self.cite(Spot { origin, tab, tenure: Tenure::Shared }, quote, statement)?)
             }

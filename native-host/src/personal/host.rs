@@ -10,6 +10,7 @@ use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, Stream};
 use serde_json::Value;
 use waybill_browser::{Browser, Link, Questions, unavailable};
+use waybill_engine::consent::requests;
 use waybill_engine::{Caller, Control, Engine, Spot, evidence, jobs};
 use waybill_shared::net::{AllowList, Pattern};
 use waybill_shared::person::Overview;
@@ -66,7 +67,14 @@ pub fn run() -> Result<(), Refusal> {
 impl Host {
     fn start(home: &Home, link: &Arc<Link>) -> Result<(Arc<Self>, Listener), Refusal> {
         let engine = Engine::new(home.clone(), Browser::Personal(Arc::clone(link)))?;
-        let name = engine.ledger.write(|tx| super::actions::profile_name(tx, &link.hello))?;
+        let name = engine.ledger.write(|tx| {
+            let mut own = tx
+                .sessions()?
+                .into_iter()
+                .filter(|session| session.profile.as_ref() == Some(&link.hello.profile));
+            own.try_for_each(|session| requests::withdraw_writes(tx, &session))?;
+            super::actions::profile_name(tx, &link.hello)
+        })?;
         let unheard = |error| home::failed("listen in", home.path(), &error);
         let (notice, listener) =
             Notice::listen(home, &link.hello.profile, name, VERSION).map_err(unheard)?;

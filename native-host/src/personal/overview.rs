@@ -6,10 +6,11 @@ use waybill_engine::config::Config;
 use waybill_engine::consent::{requests, sessions, sites};
 use waybill_ledger::{SessionRow, TabRow, Tx};
 use waybill_shared::catalogue::Tool;
+use waybill_shared::net::Pattern;
 use waybill_shared::person::{Eviction, LogLine, Overview, SessionView, TabView};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::State;
-use waybill_shared::session::Surface;
+use waybill_shared::session::{Surface, Terms};
 use waybill_shared::wire::{Command, ToBrowser};
 use waybill_system::presence::Presence;
 use waybill_system::sync::lock;
@@ -107,6 +108,7 @@ impl Host {
                 .map(|(eviction, _)| eviction.clone())
                 .collect(),
             problem: config.as_ref().err().map(|refusal| refusal.message.clone()),
+            allowances: tx.allowances()?,
             has_been_called: tx.has_been_called()?,
             has_captured: tx.has_personal_run()?,
             ..Overview::default()
@@ -115,11 +117,28 @@ impl Host {
         overview.sites = sites::standing(tx, &config)?;
         for session in sessions::live(tx, home)?.into_iter().filter(|session| self.owns(session)) {
             let open = requests::open(tx, &session)?;
-            let tab =
-                |TabRow { number, url, title, shared, .. }| TabView { number, url, title, shared };
+            let tab = |TabRow { id, number, url, title, shared, .. }| {
+                Ok(TabView {
+                    number,
+                    url,
+                    title,
+                    shared,
+                    opens: tx.origins_with(&session.id, Some(&id))?.pop(),
+                })
+            };
+            let Terms { access, allow, .. } = &session.terms;
+            let is_agents = session.terms.surface != Surface::Page;
             let highest = overview.sites.iter().map(|site| site.access).max().unwrap_or_default();
             overview.sessions.push(SessionView {
-                tabs: self.tabs(tx, &session)?.into_iter().map(tab).collect(),
+                tabs: self
+                    .tabs(tx, &session)?
+                    .into_iter()
+                    .map(tab)
+                    .collect::<Result<_, Refusal>>()?,
+                granted: tx.origins_with(&session.id, None)?,
+                access_limit: Some(*access).filter(|own| is_agents && *own < highest),
+                site_limit: (is_agents && !allow.0.contains(&Pattern::Public))
+                    .then(|| allow.clone()),
                 attachments: tx.attachment_names(&session.id)?,
                 recent: tx.log_of(&session.id, RECENT_CALLS)?,
                 id: session.id,

@@ -71,6 +71,11 @@ pub fn card_number() -> Refusal {
     payment("the value is a card number")
 }
 
+/// The refusal for a deed that has made the page try to pay.
+pub fn paying_write() -> Refusal {
+    payment("it was done in the page, which then tried to send one, and was stopped")
+}
+
 pub(super) fn payment(sign: &str) -> Refusal {
     let message = format!("this looks like part of a payment: {sign}");
     let hint = "No access level allows it. Leave paying to the person, with waybill_handover.";

@@ -62,6 +62,9 @@ pub(super) struct Form {
     pub method: Option<String>,
     pub action: Option<String>,
     submitter: Option<u32>,
+    /// That button's name and value, if it has a name.
+    #[serde(default)]
+    pub pressed: Option<(String, String)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,7 +76,15 @@ pub(super) struct FieldFacts {
     pub hints: String,
     pub kind: String,
     pub shown: bool,
+    pub disabled: bool,
+    /// Empty for a box that is not ticked.
     pub value: String,
+    /// For a radio button or a list: the words of what is chosen.
+    pub choice: Option<String>,
+    /// If it has changed since the agent came, or since it was last sent: its value or choice then.
+    pub was: Option<String>,
+    /// For a radio button, its group's legend. For a field in a row, the row's words.
+    pub group: String,
     /// In place of a secret's value: a number that changes with it, and is 0 while it is empty.
     pub secret: Option<u32>,
     /// Its accessible name.
@@ -82,6 +93,22 @@ pub(super) struct FieldFacts {
 }
 
 impl FieldFacts {
+    /// What the page asks with it.
+    pub fn question(&self) -> String {
+        let own = if self.kind == "radio" { "" } else { self.label.trim() };
+        match (own, self.group.trim()) {
+            ("", "") => [&self.name, &self.hints]
+                .into_iter()
+                .map(|words| words.trim())
+                .find(|words| !words.is_empty())
+                .unwrap_or("(no label)")
+                .to_owned(),
+            ("", words) | (words, "") => words.to_owned(),
+            (own, group) if own.contains(group) || group.contains(own) => own.to_owned(),
+            (own, group) => format!("{own} ({group})"),
+        }
+    }
+
     pub fn is_filled(&self) -> bool {
         !self.value.trim().is_empty() || self.secret.is_some_and(|serial| serial > 0)
     }
@@ -117,6 +144,12 @@ impl Target {
         let mut holds_secret = facts.is_sealed;
         for field in &mut facts.fields {
             holds_secret |= veil.cover(&mut field.value) && Some(field.node) == facts.node;
+            for words in field.was.iter_mut().chain(&mut field.choice).chain([&mut field.group]) {
+                veil.cover(words);
+            }
+        }
+        for (_, value) in facts.form.iter_mut().flat_map(|form| &mut form.pressed) {
+            veil.cover(value);
         }
         let action = facts.form.iter_mut().flat_map(|form| &mut form.action);
         for address in
@@ -163,6 +196,15 @@ impl Target {
             && characters.len() > 1
             && characters.len() == self.facts.boxes.len();
         fits.then(|| self.facts.boxes.iter().copied().zip(characters).collect())
+    }
+
+    /// The name under which it is sent, if it is a field.
+    pub fn field_name(&self) -> Option<&str> {
+        self.own_field().map(|field| field.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    pub fn is_secret_field(&self) -> bool {
+        self.own_field().is_some_and(|field| field.secret.is_some())
     }
 
     pub(super) fn own_field(&self) -> Option<&FieldFacts> {

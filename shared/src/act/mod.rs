@@ -6,27 +6,31 @@ mod gesture;
 mod inspection;
 mod key;
 mod keyboard;
+mod kind;
 mod number;
-mod payment;
+pub(crate) mod payment;
 mod risk;
 mod secret;
 mod submission;
+mod token;
 mod value;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::charge::card_number;
+pub use self::charge::{card_number, paying_write};
 pub use self::edit::Edit;
 pub use self::gesture::{Button, Clicking, Edge, Filling, Gesture, Place};
 pub use self::inspection::{Inspection, Point, Target};
 pub use self::key::{Chord, Key, Modifier};
 pub use self::keyboard::Stroke;
-pub use self::risk::{Risk, of_dialog, of_drag, of_gesture, of_site_call};
-pub use self::submission::{Field, Submission};
+pub use self::kind::Kind;
+pub use self::risk::{Risk, Weight, of_closing, of_dialog, of_drag, of_gesture, of_site_call};
+pub use self::submission::{Field, Submission, Write};
+pub use self::token::has_one_time_token;
 pub use self::value::{Kept, choose};
 use crate::digest::Hashed;
-use crate::element::{Handle, Listing};
+use crate::element::{Handle, Listing, Role};
 use crate::net::Origin;
 use crate::refusal::{Code, Refusal};
 use crate::tab::{BrowserTab, PageInfo};
@@ -44,6 +48,11 @@ pub enum Deed {
     Call {
         name: String,
         input: String,
+    },
+    /// Sends writes that an earlier deed set off, and the person has approved, and sees that deed to its end.
+    Release {
+        writes: Vec<u32>,
+        keeps_download: bool,
     },
 }
 
@@ -107,6 +116,18 @@ pub struct Acted {
     pub file: Option<Document>,
     /// The controls in view afterwards.
     pub listing: Option<Listing>,
+    /// The page has a WebSocket open, whose messages cannot be held.
+    pub has_socket: bool,
+    /// Or a shared worker, whose requests cannot.
+    pub has_shared_worker: bool,
+}
+
+/// What a deed was done to, for the log.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Object {
+    pub role: Role,
+    pub name: String,
+    pub page: String,
 }
 
 /// A file as the browser was sent it, or as a page made it.

@@ -8,6 +8,7 @@ use crate::label::Label;
 const PROCESSORS: &[&str] = &[
     "checkout.stripe.com",
     "js.stripe.com",
+    "api.stripe.com",
     "buy.stripe.com",
     "invoice.stripe.com",
     "paypal.com",
@@ -26,6 +27,8 @@ const PROCESSORS: &[&str] = &[
 ];
 const PAYING: &str = "pay|payment|payments|paynow|pay-now|kasse|bezahlen|zahlung|paiement|payer|pago|pagar|\
     pagamento|afrekenen|betalen|platnosc|oplata|cashier|place-order|purchase";
+/// Without their hyphens.
+const TILLS: &str = "pay|paynow|charge|charges|purchase|placeorder|buy|buynow|donate|confirmpayment|processpayment|makepayment";
 /// Under one of these, a page is about payments, or keeps the books on them.
 const WRITING: &str = "docs|doc|documentation|help|support|blog|news|wiki|article|articles|guide|guides|faq|\
     learn|topics|tag|tags|search|manual|reference|developer|developers|legal|admin|wp-admin|administration|dashboard|\
@@ -41,7 +44,7 @@ const CARD_PARTS: &str = "expiry|expiration|expires|exp month|exp year|exp date|
 const OTHER_CARDS: &str = "library|loyalty|membership|member|id card|student|identity";
 
 /// Whether the page at `url` is a step on the way to paying.
-pub(super) fn is_checkout(url: &str) -> bool {
+pub fn is_checkout(url: &str) -> bool {
     let Ok(url) = Url::parse(url) else { return false };
     let route =
         url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])).unwrap_or_default();
@@ -57,7 +60,17 @@ pub(super) fn is_checkout(url: &str) -> bool {
             || steps.iter().any(|step| is_in(PAYING, step) || is_named(step)))
 }
 
-pub(super) fn is_processor(url: &str) -> bool {
+/// Whether a script's POST to a path with these steps takes money.
+pub fn is_till(steps: &[String]) -> bool {
+    let is_in = |list: &str, step: &String| {
+        list.split('|').any(|word| word == step.replace(['-', '_'], ""))
+    };
+    let pays = steps.last().is_some_and(|last| is_in(TILLS, last))
+        || steps.iter().any(|step| step == "payment_intents");
+    pays && !steps.iter().any(|step| is_in(WRITING, step))
+}
+
+pub fn is_processor(url: &str) -> bool {
     let host = Url::parse(url).ok().and_then(|url| Some(format!(".{}", url.domain()?)));
     host.is_some_and(|host| PROCESSORS.iter().any(|own| host.ends_with(&format!(".{own}"))))
 }

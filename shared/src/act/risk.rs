@@ -1,13 +1,16 @@
 //! What a deed would come to: nothing that lasts, a submission, or a payment.
 //!
-//! Each function refuses a payment, and returns the submission if there is one.
+//! Each function refuses a payment, and describes the deed as the person would be asked about it.
 
 use serde_json::Value;
 
 use super::charge::{self, payment};
 use super::inspection::FieldFacts;
 use super::payment::{has_price, is_checkout, is_processor};
-use super::{Button, Chord, Clicking, Dialog, Gesture, Key, SiteTool, Submission, Target, secret};
+use super::{
+    Button, Chord, Clicking, Dialog, Gesture, Key, Kind, Place, SiteTool, Submission, Target,
+    has_one_time_token, secret,
+};
 use crate::card::has_card_number;
 use crate::element::{Entry, Role};
 use crate::label::Label;
@@ -15,11 +18,20 @@ use crate::net::Origin;
 use crate::page::Control;
 use crate::refusal::{Code, Refusal};
 
-#[derive(Default)]
 pub struct Risk {
-    pub submission: Option<Submission>,
+    pub deed: Submission,
+    pub weight: Weight,
     /// It is on the way to paying, so the person is asked at every level.
     pub is_checkout: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// Nothing says that it sends anything.
+    None,
+    /// Only words say so. What the page then sends can tell better.
+    Hint,
+    Submission,
 }
 
 type Verdict = Result<Risk, Refusal>;
@@ -97,7 +109,8 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
         || form.is_some_and(|form| form.method.as_deref() == Some("post") || has_password)
         || (trigger == Trigger::Control && facts.verb.as_deref().is_some_and(|verb| verb != "get"))
         || (is_checkout && may_send && !is_searching)
-        || says(&|label| label.destroys(is_plain_link))
+        || link.is_some_and(has_one_time_token);
+    let is_hinted = says(&|label| label.destroys(is_plain_link))
         || (!is_plain_link && says(&Label::sends) && (!is_query || has_input))
         || (!is_plain_link && !is_query && says(&|label| label.submits(has_input)))
         || (trigger == Trigger::Field
@@ -105,33 +118,43 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
             && ((has_password && control.entry == Some(Entry::Line))
                 || Label::new(&control.name).is_about_message()))
         || matches!(gesture, Gesture::Press(chord) if commits(chord, control));
-    let submission = is_submission.then(|| {
-        let mut submission = Submission::of(target, origin, &gesture.wording(control), destination);
-        match gesture {
-            Gesture::Fill(filling) => {
-                let is_secret = filling.secret_of.is_some()
-                    || target.own_field().is_some_and(|field| field.secret.is_some());
-                submission.add("New value", &filling.text, is_secret, false);
-                submission.bind(&[&format!("{:?}", filling.place)]);
+    // Where the markup says where it leads, that is not left to the wire.
+    let weight =
+        Weight::of(is_submission || (is_hinted && (link.is_some() || is_query)), is_hinted);
+    let mut deed = Submission::of(target, origin, &gesture.wording(control), destination);
+    match gesture {
+        Gesture::Fill(filling) => {
+            let is_secret = filling.secret_of.is_some() || target.is_secret_field();
+            match &filling.place {
+                Place::Whole => deed.foresee(target.own_field(), &filling.text, is_secret),
+                Place::End => deed.add("Added at the end", &filling.text, is_secret),
+                Place::Over(old) => {
+                    deed.add(&format!("In place of “{old}”"), &filling.text, is_secret)
+                }
             }
-            Gesture::Upload(file) => submission.add("File", &file.name, false, false),
-            _ => {}
+            deed.bind(&[&format!("{:?}", filling.place)]);
         }
-        submission
-    });
-    Ok(Risk { submission, is_checkout })
+        Gesture::Upload(file) => deed.add("File", &file.name, false),
+        _ => {}
+    }
+    let is_posted =
+        facts.posted.is_some() || form.is_some_and(|form| form.method.as_deref() == Some("post"));
+    let method = facts.verb.as_deref().unwrap_or(if is_posted { "POST" } else { "GET" });
+    let button = form.and(target.submitter.as_ref()).unwrap_or(control);
+    let kind = destination.and_then(|to| Kind::new(origin, method, to, &button.name));
+    deed.kinds.extend(kind.filter(|_| !is_checkout));
+    Ok(Risk { deed, weight, is_checkout })
 }
 
 /// Each end is judged as if it were clicked. Both are of `origin`.
 pub fn of_drag(from: &Target, to: &Target, gesture: &Gesture, origin: &Origin) -> Verdict {
     let (taken, dropped) = (of_gesture(from, gesture, origin)?, of_gesture(to, gesture, origin)?);
-    let submission = taken.submission.or(dropped.submission).map(|_| {
-        let mut submission = Submission::of(from, origin, &gesture.wording(&from.control), None);
-        submission.add("Onto", &to.control.name, false, false);
-        submission.bind(&[&format!("{gesture:?}")]);
-        submission
-    });
-    Ok(Risk { submission, is_checkout: taken.is_checkout || dropped.is_checkout })
+    let mut deed = Submission::of(from, origin, &gesture.wording(&from.control), None);
+    deed.add("Onto", &to.control.name, false);
+    deed.bind(&[&format!("{gesture:?}")]);
+    let (weight, is_checkout) =
+        (taken.weight.max(dropped.weight), taken.is_checkout || dropped.is_checkout);
+    Ok(Risk { deed, weight, is_checkout })
 }
 
 /// Accepting `dialog`. `identity` tells it from any other with the same words.
@@ -149,13 +172,16 @@ pub fn of_dialog(dialog: &Dialog, text: Option<&str>, origin: &Origin, identity:
         return Err(charge::card_number());
     }
     let is_checkout = is_checkout(&dialog.url);
-    let submission = (is_checkout || question.mentions_commitment()).then(|| {
-        let mut submission =
-            Submission::new(origin, &dialog.url, "accept the dialog", &dialog.message, identity);
-        text.iter().for_each(|text| submission.add("Answer", text, false, false));
-        submission
-    });
-    Ok(Risk { submission, is_checkout })
+    let mut deed =
+        Submission::new(origin, &dialog.url, "accept the dialog", &dialog.message, identity);
+    text.iter().for_each(|text| deed.add("Answer", text, false));
+    Ok(Risk { deed, weight: Weight::of(is_checkout, question.mentions_commitment()), is_checkout })
+}
+
+/// For the writes that follow when `dialog` is closed in any other way.
+pub fn of_closing(dialog: &Dialog, origin: &Origin) -> Risk {
+    let deed = Submission::new(origin, &dialog.url, "close the dialog", &dialog.message, "");
+    Risk { deed, weight: Weight::None, is_checkout: false }
 }
 
 pub fn of_site_call(
@@ -175,14 +201,20 @@ pub fn of_site_call(
     if has_card_number(&input.to_string()) {
         return Err(payment("the input holds a card number"));
     }
-    let submission = (!tool.read_only).then(|| {
-        let identity = format!("{document} {}", tool.description);
-        let mut submission =
-            Submission::new(origin, url, "call the site's tool", &tool.name, &identity);
-        submission.add_members("", input);
-        submission
-    });
-    Ok(Risk { submission, is_checkout: is_checkout(url) })
+    let identity = format!("{document} {}", tool.description);
+    let mut deed = Submission::new(origin, url, "call the site's tool", &tool.name, &identity);
+    deed.add_members("", input);
+    Ok(Risk { deed, weight: Weight::of(!tool.read_only, false), is_checkout: is_checkout(url) })
+}
+
+impl Weight {
+    fn of(is_submission: bool, is_hinted: bool) -> Self {
+        match (is_submission, is_hinted) {
+            (true, _) => Self::Submission,
+            (_, true) => Self::Hint,
+            _ => Self::None,
+        }
+    }
 }
 
 impl Trigger {
@@ -314,7 +346,7 @@ mod tests {
         target.facts.link = (role == Role::Link).then(|| "https://a.example/next".to_owned());
         target.control = Control { role, name: name.to_owned(), ..Control::default() };
         match of_gesture(&target, &Gesture::click(), &"https://a.example".parse().unwrap()) {
-            Ok(Risk { submission: None, .. }) => "free",
+            Ok(Risk { weight: Weight::None, .. }) => "free",
             Ok(Risk { is_checkout: true, .. }) => "checkout",
             Ok(_) => "submission",
             Err(_) => "payment",

@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Target;
+use super::inspection::FieldFacts;
+use super::{Kind, Target};
 use crate::card::without_card_numbers;
 use crate::digest::Sha256;
 use crate::net::{Origin, is_credential_name, redact};
 use crate::text::{printable, shorten};
 
 const MAX_FIELDS: usize = 100;
+const MAX_WRITES: usize = 20;
 // In bytes.
 const MAX_VALUE: usize = 8000;
 const MAX_LABEL: usize = 200;
@@ -32,6 +34,15 @@ pub struct Submission {
     pub unlisted: usize,
     /// Changes with all of the above, with the very element, and with what is masked or cut short.
     pub seal: Sha256,
+    /// If the agent has done it already: the requests that are held.
+    #[serde(default)]
+    pub writes: Vec<Write>,
+    /// The page sent those some time after the deed.
+    #[serde(default)]
+    pub is_late: bool,
+    /// What the person would allow, so as not to be asked this again. Empty if they always are.
+    #[serde(default)]
+    pub kinds: Vec<Kind>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +52,26 @@ pub struct Field {
     pub value: Option<String>,
     /// The page does not show it.
     pub hidden: bool,
+    /// If the agent has changed or given it: what it held before.
+    #[serde(default)]
+    pub was: Option<String>,
 }
+
+/// A request that is held.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Write {
+    pub method: String,
+    pub url: String,
+    /// Those of its body.
+    pub fields: Vec<Field>,
+    pub unlisted: usize,
+    /// Some of its body is not text.
+    pub has_unread: bool,
+    /// How many requests go before it that are not listed, such as one for each key that was typed.
+    pub earlier: usize,
+}
+
+const TICKED: &str = "ticked";
 
 impl Submission {
     /// `identity` holds the document's random id, so the seal gives away nothing that is masked.
@@ -62,6 +92,9 @@ impl Submission {
             fields: Vec::new(),
             unlisted: 0,
             seal: Sha256::of(identity),
+            writes: Vec::new(),
+            is_late: false,
+            kinds: Vec::new(),
         };
         submission.bind(&[url, gesture, control]);
         submission
@@ -79,38 +112,90 @@ impl Submission {
         submission.destination = to.map(address);
         submission.bind(&[&control.text, near, to.unwrap_or_default()]);
 
-        // A link sends no fields. What is on view comes first, so that hidden fields cannot crowd it out.
-        let fields = facts.fields.iter().filter(|field| {
-            field.is_filled() && (facts.posted.is_some() || target.followed_link().is_none())
-        });
-        let (shown, hidden): (Vec<_>, Vec<_>) = fields.partition(|field| field.shown);
-        for field in shown.into_iter().chain(hidden) {
-            let label = [&field.label, &field.name, &field.hints]
-                .into_iter()
-                .find(|label| !label.trim().is_empty());
+        // A link sends no fields.
+        let sends = facts.posted.is_some() || target.followed_link().is_none();
+        let counts =
+            |field: &&FieldFacts| !field.disabled && (field.is_filled() || field.was.is_some());
+        let mut fields: Vec<_> = facts.fields.iter().filter(counts).filter(|_| sends).collect();
+        // So that hidden fields cannot crowd out what matters.
+        fields.sort_by_key(|field| (field.was.is_none(), !field.shown));
+        for field in fields {
             let is_secret =
                 field.secret.is_some() || (!field.shown && is_credential_name(&field.name));
-            let value = match (field.kind.as_str(), field.value.as_str()) {
-                ("checkbox" | "radio", "on") => "checked",
-                (_, value) => value,
+            let told = |value: &str| match (field.kind.as_str(), value) {
+                ("checkbox", "") => format!("not {TICKED}"),
+                ("checkbox", _) => TICKED.to_owned(),
+                _ => value.to_owned(),
             };
-            submission.add(
-                label.map_or("(no label)", |label| label),
-                value,
-                is_secret,
-                !field.shown,
-            );
-            submission.bind(&[&field.name, &format!("{:?}", field.secret)]);
+            let value = told(field.choice.as_ref().unwrap_or(&field.value));
+            let was = field.was.as_deref().filter(|_| !is_secret).map(told);
+            let shown = Field::new(&field.question(), (!is_secret).then_some(&value));
+            submission.push(Field {
+                hidden: !field.shown,
+                was: was.as_deref().map(passage),
+                ..shown
+            });
+            submission.bind(&[&field.name, &field.value, &format!("{:?}", field.secret)]);
+        }
+        // A server may tell by it which button was pressed.
+        if let Some((name, value)) =
+            facts.form.as_ref().and_then(|form| form.pressed.as_ref()).filter(|_| to.is_some())
+        {
+            submission.push(Field { hidden: true, ..Field::new(name, Some(value)) });
+            submission.bind(&[name, value]);
         }
         submission
     }
 
-    pub(super) fn add(&mut self, label: &str, value: &str, is_secret: bool, hidden: bool) {
+    /// The same deed, once it is done and the page has tried to send `writes`.
+    pub fn holding(&self, writes: Vec<Write>, kinds: Option<Vec<Kind>>, seal: Sha256) -> Self {
+        let mut held =
+            Self { destination: None, unlisted: 0, seal, kinds: Vec::new(), ..self.clone() };
+        held.fields.retain(|field| field.was.is_some());
+        for write in writes {
+            let is_full = held.writes.len() >= MAX_WRITES;
+            let is_replaced = |last: &mut Write| {
+                is_full || (&last.method, &last.url) == (&write.method, &write.url)
+            };
+            let earlier = held.writes.pop_if(is_replaced).map_or(0, |last| last.earlier + 1);
+            held.writes.push(Write { earlier, ..write });
+        }
+        for kind in kinds.into_iter().flatten() {
+            if !held.kinds.contains(&kind) {
+                held.kinds.push(kind);
+            }
+        }
+        held
+    }
+
+    pub(super) fn add(&mut self, label: &str, value: &str, is_secret: bool) {
+        self.push(Field {
+            was: Some(String::new()),
+            ..Field::new(label, (!is_secret).then_some(value))
+        });
         self.bind(&[label, value]);
+    }
+
+    /// For the field that the deed is about to fill.
+    pub(super) fn foresee(&mut self, own: Option<&FieldFacts>, value: &str, is_secret: bool) {
+        let label = own.map_or_else(|| self.control.clone(), FieldFacts::question);
+        let listed = self.fields.iter().position(|field| field.label == line(&label));
+        let now = listed.map(|at| self.fields.remove(at));
+        let is_box = own.is_some_and(|own| own.kind == "checkbox");
+        let (unset, value) = match value {
+            "true" if is_box => (format!("not {TICKED}"), TICKED.to_owned()),
+            "false" if is_box => (TICKED.to_owned(), format!("not {TICKED}")),
+            _ => (String::new(), value.to_owned()),
+        };
+        let was = now.and_then(|now| now.was.or(now.value)).unwrap_or(unset);
+        let field = Field::new(&label, (!is_secret).then_some(&value));
+        self.fields.insert(0, Field { was: Some(was).filter(|_| !is_secret), ..field });
+        self.bind(&[&value]);
+    }
+
+    fn push(&mut self, field: Field) {
         if self.fields.len() < MAX_FIELDS {
-            let value =
-                (!is_secret).then(|| without_card_numbers(shorten(&printable(value), MAX_VALUE)));
-            self.fields.push(Field { label: line(label), value, hidden });
+            self.fields.push(field);
         } else {
             self.unlisted += 1;
         }
@@ -118,7 +203,9 @@ impl Submission {
 
     /// Whether it would send anything that was typed or chosen, beyond ticks.
     pub fn has_entries(&self) -> bool {
-        self.fields.iter().any(|field| !field.hidden && field.value.as_deref() != Some("checked"))
+        let is_tick =
+            |field: &Field| field.value.as_ref().is_some_and(|value| value.ends_with(TICKED));
+        self.fields.iter().any(|field| !field.hidden && !is_tick(field))
     }
 
     /// One field for each member of a tool's input.
@@ -128,10 +215,8 @@ impl Submission {
                 let dot = if path.is_empty() { "" } else { "." };
                 self.add_members(&format!("{path}{dot}{name}"), member);
             }),
-            Value::String(text) => {
-                self.add(path, text, path.to_lowercase().contains("passw"), false)
-            }
-            other => self.add(path, &other.to_string(), false, false),
+            Value::String(text) => self.add(path, text, path.to_lowercase().contains("passw")),
+            other => self.add(path, &other.to_string(), false),
         }
         self.bind(&[if value.is_string() { "text" } else { "JSON" }]);
     }
@@ -143,8 +228,34 @@ impl Submission {
     }
 }
 
+impl Field {
+    fn new(label: &str, value: Option<&str>) -> Self {
+        Self { label: line(label), value: value.map(passage), hidden: false, was: None }
+    }
+}
+
+impl Write {
+    pub fn new(method: &str, url: &str) -> Self {
+        let (method, url) = (shorten(&line(method), 20), address(url));
+        Self { method, url, fields: Vec::new(), unlisted: 0, has_unread: false, earlier: 0 }
+    }
+
+    /// `value` is None for a secret.
+    pub fn add(&mut self, name: &str, value: Option<&str>) {
+        if self.fields.len() < MAX_FIELDS {
+            self.fields.push(Field::new(if name.is_empty() { "Text" } else { name }, value));
+        } else {
+            self.unlisted += 1;
+        }
+    }
+}
+
 fn line(text: &str) -> String {
     shorten(printable(text).replace(['\n', '\t'], " ").trim(), MAX_LABEL)
+}
+
+fn passage(text: &str) -> String {
+    without_card_numbers(shorten(&printable(text), MAX_VALUE))
 }
 
 fn address(url: &str) -> String {

@@ -10,13 +10,14 @@ use super::session::Heading;
 use crate::act::{Button, Chord, Direction, Edge, Modifier, Position};
 use crate::id::{CaptureId, RunId, TabId};
 use crate::record::Warning;
+use crate::write::Line;
 
 tools! {
     /// List the page's visible controls, one a line: ref, role, name, state. Those in view come
     /// first. Other tools take the ref. For the page's text, use waybill_capture.
     Snapshot -> Listed { name: "waybill_snapshot", title: "List controls", effect: Browses }
 
-    /// Click a control, and report what changed and appeared. Sending, deleting and the like wait for the
+    /// Click a control, and report what changed and appeared. What it would send or change waits for the
     /// person's approval. Paying is refused.
     Click -> Changes { name: "waybill_click", title: "Click", effect: Acts }
 
@@ -259,10 +260,20 @@ pub struct Changes {
     /// Of the file that was kept.
     pub capture: Option<CaptureId>,
     pub run: Option<RunId>,
+    pub writes: Writes,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
     /// A site's tool returned more than is shown.
     pub truncated: Option<bool>,
+}
+
+/// The tab's requests that could change something.
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Writes {
+    /// Since the last action's result.
+    pub sent: usize,
+    /// These wait for the person.
+    pub held: usize,
 }
 
 #[skip_serializing_none]
@@ -281,6 +292,9 @@ pub struct Aftermath {
     pub invalid: Vec<String>,
     /// The name and the value of a field that the page has changed since it was filled.
     pub rewritten: Option<String>,
+    /// Those counted in `writes`, and those that were not sent.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<Line>,
     /// What a site's tool returned.
     pub output: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

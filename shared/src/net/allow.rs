@@ -40,6 +40,24 @@ impl Pattern {
         matches!(self, Self::Origin(_) | Self::Host { .. })
     }
 
+    /// Of two entries for one origin, the narrower has the greater.
+    pub fn narrowness(&self) -> impl Ord + use<> {
+        self.conditions().map(|Conditions { https, host, subdomains, port }| {
+            (!subdomains, host.to_string().len(), port.is_some(), https.is_some())
+        })
+    }
+
+    /// Whether it takes in the sites of unrelated owners, as `*.com` and `*.co.uk` do.
+    pub fn is_sweeping(&self) -> bool {
+        const SHARED: &[&str] = &["ac", "co", "com", "edu", "go", "gov", "ne", "net", "or", "org"];
+        const OWN: &[&str] = &["localhost", "test", "internal", "local", "lan"];
+        let Self::Domain { domain, .. } = self else { return false };
+        match domain.split_once('.') {
+            None => !OWN.contains(&&**domain),
+            Some((first, country)) => country.len() == 2 && SHARED.contains(&first),
+        }
+    }
+
     /// None for `public`, which only an address can decide.
     pub fn conditions(&self) -> Option<Conditions> {
         let (https, host, subdomains, port) = match self.clone() {
@@ -217,6 +235,17 @@ mod tests {
             let within = entry.parse::<Pattern>().unwrap().within(&limit.parse().unwrap());
             assert_eq!(within.map(String::from).as_deref(), left, "{entry} within {limit}");
         }
+    }
+
+    #[test]
+    fn an_entry_for_a_whole_suffix_is_known() {
+        let is_sweeping = |text: &str| text.parse::<Pattern>().unwrap().is_sweeping();
+        assert!(is_sweeping("*.com") && is_sweeping("https://*.co.uk"));
+        assert!(
+            !is_sweeping("*.example.com")
+                && !is_sweeping("*.bbc.co.uk")
+                && !is_sweeping("*.localhost")
+        );
     }
 
     #[test]

@@ -2,11 +2,13 @@
 
 mod address;
 mod allow;
+mod levels;
 mod origin;
 mod redact;
 
 pub use address::AddressClass;
 pub use allow::{AllowList, BadPattern, Conditions, Pattern};
+pub use levels::{Access, Levels};
 pub use origin::{BadUrl, Origin, WebUrl};
 pub use redact::{is_credential_name, redact};
 

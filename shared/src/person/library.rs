@@ -60,7 +60,7 @@ pub struct LogLine {
     pub origin: Option<String>,
     /// With typed values masked and credentials redacted.
     pub arguments: Value,
-    /// `ok`, an error code, or `unfinished` while no outcome is on record.
+    /// `ok`, an error code, `blocked` or `counterproposal` from the firewall, or `unfinished` while no outcome is on record.
     pub outcome: String,
     /// Why it was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -74,6 +74,19 @@ impl LogLine {
     pub const UNFINISHED: &str = "unfinished";
     /// A result's `status`, and then its line's message, when a choice went back to the agent.
     pub const ESCALATED: &str = "clarification_needed";
+
+    /// The `tool` of a line about a request that a page has sent, or tried to.
+    pub const WRITE: &str = "write";
+
+    /// `person`, `agent` or `page`.
+    pub fn actor(&self) -> &'static str {
+        match self.surface {
+            _ if self.tool == Self::WRITE => "page",
+            Surface::Page => "page",
+            Surface::Desk | Surface::Mcp | Surface::Http => "agent",
+            Surface::Cli | Surface::Popup | Surface::Library => "person",
+        }
+    }
 
     pub fn is_refusal(&self) -> bool {
         self.outcome != Self::OK && self.outcome != Self::UNFINISHED

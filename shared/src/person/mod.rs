@@ -13,7 +13,7 @@ pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};
 pub use self::stats::{DayStats, Stats, ToolStats};
-use crate::act::Attachment;
+use crate::act::{Attachment, Kind};
 use crate::digest::Sha256;
 use crate::id::{CaptureId, ClaimId, CredentialId, RequestId, RunId, SessionId};
 use crate::net::{AllowList, Origin, Pattern};
@@ -32,11 +32,20 @@ pub struct Overview {
     pub sessions: Vec<SessionView>,
     /// Those that wait for an answer, and grants that wait to be used. Oldest first.
     pub requests: Vec<Request>,
+    pub allowances: Vec<Allowance>,
     pub evictions: Vec<Eviction>,
     /// Why nothing is allowed just now, such as a mistake in `config.toml`.
     pub problem: Option<String>,
     pub has_been_called: bool,
     pub has_captured: bool,
+}
+
+impl SessionView {
+    /// Whether it may read `origin` by a grant of its own.
+    pub fn was_given(&self, origin: &Origin) -> bool {
+        self.granted.contains(origin)
+            || self.tabs.iter().any(|tab| tab.opens.as_ref() == Some(origin))
+    }
 }
 
 impl Overview {
@@ -62,12 +71,28 @@ pub struct Site {
     pub in_config: bool,
 }
 
+/// A kind of request that passes without a question.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Allowance {
+    pub id: i64,
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// None if it is for every session.
+    pub session: Option<SessionId>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionView {
     pub id: SessionId,
     pub surface: Surface,
     pub workspace: Workspace,
     pub access: Access,
+    /// If the agent was started with less than the person allows some site: the most that it may do.
+    pub access_limit: Option<Access>,
+    /// If it was started with a list of its own, which leaves out every other site.
+    pub site_limit: Option<AllowList>,
+    /// The origins that the person has let it alone read, apart from those of its shared tabs.
+    pub granted: Vec<Origin>,
     pub calls_left: u32,
     pub navigations_left: u32,
     /// Seconds since 1970.
@@ -91,6 +116,8 @@ pub struct TabView {
     pub title: String,
     /// The person's own tab, which they gave to the session.
     pub shared: bool,
+    /// The origin that was shared with it.
+    pub opens: Option<Origin>,
 }
 
 /// A page took the name of one of Waybill's page tools.
@@ -135,6 +162,15 @@ pub enum Action {
     },
     Unshare {
         tab: BrowserTab,
+    },
+    /// Takes back an origin that one session was let read.
+    Ungrant {
+        session: SessionId,
+        origin: Origin,
+    },
+    /// Takes back an [`Allowance`].
+    AskAgain {
+        allowance: i64,
     },
     /// Gives a session a file that it may upload.
     Attach {

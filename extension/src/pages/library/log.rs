@@ -66,13 +66,13 @@ fn entry(line: &LogLine) -> Markup {
             dl {
                 dt { "Caller" }
                 dd {
-                    bdi { (line.identity) } " (" (line.surface) ")"
+                    "The " (line.actor()) ": " bdi { (line.identity) } " (" (line.surface) ")"
                     @if let Some(workspace) = &line.workspace { ", " (runs::owner(workspace)) }
                 }
                 @if let Some(session) = &line.session { dt { "Session" } dd { code { (session) } } }
                 @if let Some(milliseconds) = line.milliseconds { dt { "Took" } dd { (milliseconds) " ms" } }
                 // A refusal can repeat the caller's words.
-                @if let Some(message) = &line.message { dt { "Why" } dd { (quotation(message)) } }
+                @if let Some(message) = &line.message { dt { @if line.is_refusal() { "Why" } @else { "Note" } } dd { (quotation(message)) } }
                 @if has_input { dt { "Input" } dd { (quotation(&shorten(&line.arguments.to_string(), 4000))) } }
             }
         }

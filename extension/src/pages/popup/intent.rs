@@ -11,7 +11,8 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Choice;
 use waybill_shared::session::Access;
 
-use super::{Popup, review};
+use super::{CHOICES, Popup, review};
+use crate::chrome::storage;
 use crate::chrome::windows::{self, WebTab};
 use crate::message::ToWorker;
 use crate::pages::act;
@@ -19,6 +20,7 @@ use crate::pages::screen::{Screen, dom};
 use crate::pages::view::{connection, text};
 
 pub const SITE_FIELD: &str = "new-site";
+pub const KEEP_BUTTON: &str = "keep-level";
 pub const PROFILE_FIELD: &str = "profile-name";
 pub const STATEMENT_FIELD: &str = "statement";
 
@@ -29,6 +31,8 @@ pub enum Intent {
     Choose(RequestId, Choice),
     Attach(SessionId),
     AddSite,
+    /// Asks whether a site is to get a higher level, or with None, stops asking.
+    Raise(Option<(Pattern, Access)>),
     Rename,
     Capture {
         tab: WebTab,
@@ -43,11 +47,20 @@ impl Intent {
     /// Returns what to tell the person, if the board will not.
     pub(super) async fn carry_out(self, screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
         match self {
-            Self::Act(action) => act(action).await?,
+            Self::Act(action) => {
+                screen.update(|popup| popup.raising = None);
+                act(action).await?
+            }
+            Self::Raise(raising) => {
+                screen.update(|popup| popup.raising = raising);
+                dom::focus(KEEP_BUTTON);
+            }
             Self::Choose(request, choice) => {
                 screen.update(|popup| {
                     popup.drafts.entry(request.clone()).or_default().choice = choice.clone()
                 });
+                let choices = screen.page().choices();
+                storage::set(storage::SESSION, CHOICES, &choices).await;
                 if screen.page().pending_exports().contains(&request) {
                     review::fetch(screen.clone(), request, choice).await;
                 }

@@ -1,5 +1,6 @@
 //! The popup: where the person answers requests, allows sites and stops sessions.
 
+mod allowances;
 mod attachments;
 mod checklist;
 mod intent;
@@ -13,9 +14,11 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use wasm_bindgen_futures::spawn_local;
-use waybill_shared::id::RequestId;
+use waybill_shared::id::{RequestId, SessionId};
+use waybill_shared::net::Pattern;
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::request::Choice;
+use waybill_shared::session::Access;
 
 use self::intent::Intent;
 use super::desk::webmcp;
@@ -23,11 +26,14 @@ use super::screen::{self, Page, Screen, dom};
 use super::view::notice::{self, Notice};
 use super::view::text::{address, foreign};
 use super::view::{connection, masthead};
+use crate::chrome::storage;
 use crate::chrome::windows::{self, WebTab};
 use crate::message::{Board, ToWorker};
 
 type Controls = screen::Controls<Intent>;
 
+/// Where the choices on pending requests are kept, since the popup closes at a click beside it.
+const CHOICES: &str = "choices";
 /// How long the small window stays once it has nothing to ask.
 const LINGER_SECONDS: u8 = 2;
 
@@ -36,6 +42,10 @@ struct Popup {
     board: Board,
     /// This is the small window that the worker opens for a request. It shows nothing else.
     is_window: bool,
+    /// It is the window in which files are attached for this session, and shows nothing else.
+    attaches_for: Option<SessionId>,
+    /// The person is being asked whether they mean to give a site this higher level.
+    raising: Option<(Pattern, Access)>,
     idle_seconds: u8,
     tab: Option<WebTab>,
     /// Counts the looks at the front tab, so that a slow answer cannot replace a newer one.
@@ -47,8 +57,12 @@ struct Popup {
 }
 
 pub fn start() {
-    let is_window = dom::window().location().search().is_ok_and(|query| query == "?window");
-    let screen = Screen::show(Popup { is_window, ..Popup::default() });
+    let query = dom::window().location().search().unwrap_or_default();
+    let (is_window, attaches_for) = (query == "?window", attachments::session_in(&query));
+    if attaches_for.is_none() {
+        spawn_local(attachments::leave_the_toolbar());
+    }
+    let screen = Screen::show(Popup { is_window, attaches_for, ..Popup::default() });
     screen.each_second(Popup::close_if_idle);
     if !is_window {
         let looking = screen.clone();
@@ -56,14 +70,23 @@ pub fn start() {
         look();
         windows::on_front_change(look);
     }
-    Board::watch(move |board| {
-        screen.update(|popup| popup.board = board);
-        let mut new = screen.page().pending_exports();
-        new.retain(|request| !screen.page().drafts.contains_key(request));
-        for request in new {
-            screen.update(|popup| popup.drafts.insert(request.clone(), review::Draft::default()));
-            spawn_local(review::fetch(screen.clone(), request, Choice::AsAsked));
-        }
+    spawn_local(async move {
+        let chosen: BTreeMap<RequestId, Choice> =
+            storage::get(storage::SESSION, CHOICES).await.unwrap_or_default();
+        Board::watch(move |board| {
+            let new =
+                board.pending().filter(|request| !screen.page().drafts.contains_key(&request.id));
+            for request in new.cloned().collect::<Vec<_>>() {
+                let choice = chosen.get(&request.id).cloned().unwrap_or_default();
+                screen.update(|popup| {
+                    popup.drafts.insert(request.id.clone(), review::Draft::of(choice.clone()))
+                });
+                if request.ask.is_export() {
+                    spawn_local(review::fetch(screen.clone(), request.id, choice));
+                }
+            }
+            screen.update(|popup| popup.board = board);
+        });
     });
 }
 
@@ -107,20 +130,23 @@ impl Page for Popup {
             (masthead("Waybill", &html! { (connection::state(&self.board)) (links) }))
             main {
                 div #requests aria-live="polite" {
-                    @if let Some(overview) = self.board.overview() { (requests::list(self, overview, controls)) }
+                    @if let Some(overview) = self.board.overview().filter(|_| self.attaches_for.is_none()) { (requests::list(self, overview, controls)) }
                 }
                 (connection::trouble(&self.board, controls.on(Intent::Connect)))
                 @if self.is_window {
                     @if self.board.overview().is_some() && !self.is_asking() {
                         p.empty { "Nothing more to answer." }
                     }
+                } @else if let Some(session) = &self.attaches_for {
+                    (attachments::alone(self.board.overview(), session, controls))
                 } @else if let Some(overview) = self.board.overview() {
                     (evictions(overview, controls))
                     (this_page::section(self, overview, controls))
                     (sessions::section(overview, self.tab.as_ref(), controls))
                     (checklist::section(overview, controls))
                     div #settings .card.folds {
-                        (sites::all(overview, controls))
+                        (sites::all(self, overview, controls))
+                        (allowances::standing(overview, controls))
                         (profile(overview, controls))
                         @if !webmcp::is_on() && checklist::is_done(overview) {
                             details #webmcp {
@@ -146,6 +172,11 @@ impl Popup {
     fn pending_exports(&self) -> Vec<RequestId> {
         let exports = self.board.pending().filter(|request| request.ask.is_export());
         exports.map(|request| request.id.clone()).collect()
+    }
+
+    fn choices(&self) -> BTreeMap<RequestId, Choice> {
+        let chosen = |id: &RequestId| Some((id.clone(), self.drafts.get(id)?.choice.clone()));
+        self.board.pending().filter_map(|request| chosen(&request.id)).collect()
     }
 
     fn is_asking(&self) -> bool {

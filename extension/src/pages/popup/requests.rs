@@ -1,13 +1,16 @@
 //! The controls that answer a request. Each is guarded by the digest of what is shown.
 
 use maud::{Markup, html};
+use waybill_shared::act::Kind;
 use waybill_shared::person::{Action, Overview};
+use waybill_shared::record::Disclosure;
 use waybill_shared::request::{Ask, Choice, Request, State};
 
 use super::review::{self, Draft};
 use super::{Controls, Intent, Popup};
 use crate::pages::view::request::card;
 use crate::pages::view::submission;
+use crate::pages::view::text::whole;
 
 pub fn list(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
     let that_are = |state| overview.requests.iter().filter(move |request| request.state == state);
@@ -15,6 +18,7 @@ pub fn list(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
         @for request in that_are(State::Pending) { (card(request, &answer(popup, request, controls))) }
         @for request in that_are(State::Granted) {
             (card(request, &html! {
+                (covered(&request.ask))
                 div.row {
                     span.grow { span.tag.good { "Approved, not used yet" } }
                     button data-do=(controls.on(deny(request))) { "Revoke" }
@@ -73,8 +77,51 @@ fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
         Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, |choice| {
             controls.on(Intent::Choose(request.id.clone(), choice))
         }),
-        Ask::Submission(submission) => submission::fields(submission),
+        Ask::Submission(submission) => html! {
+            (submission::fields(submission))
+            @if !submission.kinds.is_empty() { (in_future(request, &submission.kinds, draft, controls)) }
+        },
         Ask::Handover { .. } => html! {},
+    }
+}
+
+fn in_future(request: &Request, kinds: &[Kind], draft: &Draft, controls: &Controls) -> Markup {
+    let choices = [
+        (Choice::ForSession, "Allow this kind for the session"),
+        (Choice::Always, "Always allow it on this site"),
+    ];
+    html! {
+        section.part {
+            @for (choice, words) in choices {
+                @let is_chosen = draft.choice == choice;
+                @let toggle = Intent::Choose(request.id.clone(), if is_chosen { Choice::AsAsked } else { choice });
+                label.check {
+                    input type="checkbox" checked[is_chosen] data-guard=(request.digest) data-do=(controls.on(toggle));
+                    (words)
+                }
+            }
+            @if draft.choice != Choice::AsAsked {
+                p.soft { "Whatever values they carry, these would pass without a question:" }
+                @for kind in kinds { p { (whole(&kind.to_string())) } }
+            }
+        }
+    }
+}
+
+/// What a grant is for, as the person narrowed it.
+fn covered(ask: &Ask) -> Markup {
+    match ask {
+        Ask::Proof { proof, .. } => {
+            html! { p { "It covers " @for claim in &proof.claims { (whole(claim)) " " } } }
+        }
+        Ask::Bundle { bundle, .. } => html! {
+            p {
+                "It covers " @if bundle.disclose == Disclosure::Cited { "only the cited sentences" } @else { "the whole pages" }
+                " of " a href={ "library.html#" (bundle.run) } target="_blank" { "this run" } "."
+            }
+        },
+        Ask::Submission(submission) => submission::fields(submission),
+        Ask::Origin { .. } | Ask::Handover { .. } => html! {},
     }
 }
 

@@ -24,6 +24,10 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn of(choice: Choice) -> Self {
+        Self { choice, reviewed: None }
+    }
+
     /// The review of the choice as it stands.
     pub fn current(&self) -> Option<&Review> {
         self.reviewed.as_ref().filter(|(choice, _)| *choice == self.choice)?.1.as_ref().ok()

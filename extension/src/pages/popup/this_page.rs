@@ -1,5 +1,7 @@
 //! The page that the person is looking at: what agents may do there, and capturing it by hand.
 
+use std::cmp::Reverse;
+
 use maud::{Markup, html};
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::{Action, Overview};
@@ -9,6 +11,7 @@ use waybill_shared::text::shorten;
 use super::intent::STATEMENT_FIELD;
 use super::{Controls, Intent, Popup, sites};
 use crate::chrome::windows::WebTab;
+use crate::pages::view::session::caller;
 use crate::pages::view::text::{address, foreign, quotation};
 
 pub fn section(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
@@ -19,7 +22,7 @@ pub fn section(popup: &Popup, overview: &Overview, controls: &Controls) -> Marku
                 div.card {
                     p.subject { (address(&tab.origin)) }
                     @if !tab.title.is_empty() { p { (foreign(&tab.title)) } }
-                    div #standing { (standing(&tab.origin, overview, controls)) }
+                    div #standing { (standing(popup, &tab.origin, overview, controls)) }
                     div #by-hand .part { (by_hand(popup, tab, controls)) }
                 }
             } @else {
@@ -29,17 +32,29 @@ pub fn section(popup: &Popup, overview: &Overview, controls: &Controls) -> Marku
     }
 }
 
-fn standing(origin: &Origin, overview: &Overview, controls: &Controls) -> Markup {
+fn standing(popup: &Popup, origin: &Origin, overview: &Overview, controls: &Controls) -> Markup {
     let pattern = Pattern::Origin(origin.clone());
     let covering = || overview.sites.iter().filter(|site| site.pattern.names(origin));
     let own = covering().find(|site| site.pattern == pattern);
-    let wider = covering().filter(|site| site.pattern != pattern).max_by_key(|site| site.access);
+    let wider = covering()
+        .filter(|site| site.pattern != pattern)
+        .min_by_key(|site| (Reverse(site.pattern.narrowness()), site.access));
+    let given: Vec<_> = overview.sessions.iter().filter(|agent| agent.was_given(origin)).collect();
     html! {
-        @if let Some(own) = own { (sites::terms(own, controls)) }
+        @if let Some(own) = own { (sites::terms(popup, own, controls)) }
         @if let Some(wider) = wider {
             p.soft {
-                @if own.is_some() { "Also allowed" } @else { "Allowed" } " as part of "
-                (address(&wider.pattern)) ". " (sites::meaning(wider.access))
+                @if own.is_some() {
+                    "This counts here, and not the wider entry " (address(&wider.pattern)) "."
+                } @else {
+                    "Allowed as part of " (address(&wider.pattern)) ". " (sites::meaning(wider.access))
+                }
+            }
+            (sites::sweep(&wider.pattern))
+        }
+        @if covering().next().is_none() {
+            @for agent in &given {
+                p.warning { (caller(agent.surface, &agent.workspace, &agent.id)) " may read this site now. Its card below can end that." }
             }
         }
         @if own.is_none() {
@@ -49,7 +64,7 @@ fn standing(origin: &Origin, overview: &Overview, controls: &Controls) -> Markup
                 @if wider.is_some() {
                     button data-guard=(origin) data-do=(allow) { "Give it its own settings" }
                 } @else {
-                    span.soft.grow { "Agents must ask first." }
+                    span.soft.grow { @if given.is_empty() { "Agents must ask first." } @else { "Other agents must ask first." } }
                     button.primary data-guard=(origin) data-do=(allow) { "Allow this site" }
                 }
             }

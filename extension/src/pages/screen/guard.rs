@@ -144,9 +144,16 @@ impl Look {
     fn of(control: &Element) -> Self {
         let (window, area, [left, top]) =
             (dom::window(), control.get_bounding_client_rect(), scroll());
+        // A request's answers stick to the window's edge, and so move through their card as it scrolls.
+        let card = control
+            .closest(".request:has(.answers)")
+            .ok()
+            .flatten()
+            .filter(|_| control.matches(".answers *") == Ok(true));
+        let anchor = card.map_or(area.y(), |card| card.get_bounding_client_rect().bottom());
         let [x, y] = [window.screen_x(), window.screen_y()]
             .map(|edge| edge.ok().and_then(|edge| edge.as_f64()).unwrap_or_default());
-        let place = [x + left + area.x(), y + top + area.y(), area.width(), area.height()];
+        let place = [x + left + area.x(), y + top + anchor, area.width(), area.height()];
         Self { meaning: control.get_attribute(ATTRIBUTE), place: place.map(f64::round) }
     }
 }

@@ -44,7 +44,7 @@ fn question(ask: &Ask) -> Markup {
         },
         Ask::Bundle { .. } => html! { h2 { "Let an agent take this evidence away?" } },
         Ask::Submission(submission) => html! {
-            h2 { "Let an agent submit this?" }
+            h2 { (submission::question(submission)) }
             p.subject { (address(&submission.origin)) }
             (submission::deed(submission))
         },

@@ -1,6 +1,7 @@
 //! A session in words: whose it is, what it has left, and what it did.
 
 use maud::{Markup, html};
+use waybill_shared::catalogue::Tool;
 use waybill_shared::id::SessionId;
 use waybill_shared::person::{LogLine, SessionView, TabView};
 use waybill_shared::session::{Surface, Workspace};
@@ -54,6 +55,7 @@ pub fn tab(tab: &TabView) -> Markup {
         div.grow {
             @if !tab.title.is_empty() { div { (foreign(&tab.title)) } }
             div.soft.line { bdi { (waybill_shared::text::printable(&tab.url)) } }
+            @if let Some(origin) = &tab.opens { div.soft { "While it is shared, the agent may read all of " (address(origin)) "." } }
         }
         @if tab.shared { span.tag { "Shared" } }
     }
@@ -72,10 +74,12 @@ pub fn call(line: &LogLine) -> Markup {
     html! {
         span.soft.nowrap { (moment(&line.time)) }
         span.grow {
-            (tool(&line.tool))
+            (deed(line))
             @if let Some(origin) = &line.origin { " " span.soft { (address(origin)) } }
         }
-        @if line.is_refusal() {
+        @if line.tool == LogLine::WRITE && line.outcome == "approval_required" {
+            span.tag { "Held" }
+        } @else if line.is_refusal() {
             span.tag.bad { "Refused: " (line.outcome.replace('_', " ")) }
         } @else if line.outcome == LogLine::UNFINISHED {
             span.tag { "Unfinished" }
@@ -83,12 +87,29 @@ pub fn call(line: &LogLine) -> Markup {
     }
 }
 
-/// A refused call can name a tool that does not exist, in any words.
+fn deed(line: &LogLine) -> Markup {
+    let word = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+    let (arguments, control) = (&line.arguments, &line.arguments["control"]);
+    html! {
+        @if line.tool == LogLine::WRITE {
+            "The page's " (foreign(&format!("{} {}", word(&arguments["method"]), word(&arguments["url"]))))
+        } @else {
+            @if line.actor() == "person" { "You: " }
+            (tool(&line.tool))
+            @if control.is_object() { " " (foreign(format!("{} {}", word(&control["role"]), word(&control["name"])).trim())) }
+        }
+    }
+}
+
+/// By its title. A refused call can name a tool that does not exist, in any words.
 fn tool(name: &str) -> Markup {
     let is_plain = name.len() <= 40 && name.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
-    if is_plain {
-        html! { code { (name) } }
-    } else {
-        foreign(name)
+    match [Surface::Mcp, Surface::Page]
+        .into_iter()
+        .find_map(|surface| Tool::named(surface, name).ok())
+    {
+        Some(tool) => html! { (tool.title) },
+        None if is_plain => html! { (name.replace('_', " ")) },
+        None => foreign(name),
     }
 }

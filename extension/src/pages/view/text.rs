@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use wasm_bindgen::JsValue;
 use waybill_shared::record::Warning;
 use waybill_shared::text::{printable, shorten};
+use waybill_shared::wording::for_person;
 
 /// A few words from a page or an agent. They stay on one line, in a type and a box of their own.
 pub fn foreign(text: &str) -> Markup {
@@ -27,9 +28,9 @@ pub fn address(address: &impl ToString) -> Markup {
     html! { bdi.address { (address.to_string()) } }
 }
 
-/// A message of Waybill's as a sentence, with what it has in backticks as code.
+/// A message of Waybill's as a sentence for the person, with what it has in backticks as code.
 pub fn sentence(message: &str) -> Markup {
-    let mut text = printable(message.trim());
+    let mut text = printable(for_person(message).trim());
     let starts_with_word =
         text.split(' ').next().is_some_and(|word| !word.contains(['.', '/', '_']));
     if let Some(first) = text.get_mut(..1).filter(|_| starts_with_word) {

@@ -14,7 +14,9 @@ use crate::time::{now, unless, within};
 use crate::worker::guard::Fence;
 use crate::worker::lease::Lease;
 use crate::worker::tab::{Phase, State, Tab, Trace};
-use crate::worker::watch::{Arm, Entering, Report, Testify, intercept_choosers, release};
+use crate::worker::watch::{
+    Arm, Entering, Forget, Posting, Report, Testify, intercept_choosers, release,
+};
 use crate::worker::{dialog, load, popups, probe};
 
 // In milliseconds.
@@ -32,7 +34,7 @@ pub async fn arm(
     leave: Leave,
     entering: Option<Entering>,
 ) -> Result<(), Failure> {
-    let message = Arm { node, may_post: leave != Leave::ToAct, keeps: *catches_files, entering };
+    let message = Arm { node, posts: leave.posting(), keeps: *catches_files, entering };
     lease.cancel.unless(probe::ask(lease.tab.id, document, &message)).await?.map_err(|_| gone())
 }
 
@@ -52,17 +54,23 @@ pub async fn witness(
     let hosts: Vec<_> = origins.map(|origin| origin.host().to_string()).collect();
     // A file that a new tab asked for would go to the downloads folder.
     let nowhere = AllowList(Vec::new());
-    let fence =
-        Fence::raise(if scene.catches_files { &nowhere } else { &reach.allow }, &hosts, &known)
-            .await?;
+    let fence = Fence::raise(
+        if scene.catches_files { &nowhere } else { &reach.allow },
+        &hosts,
+        &known,
+        leave.posting() == Posting::Anywhere,
+    )
+    .await?;
     cancel.check()?;
+    leave.take_effect(reach);
 
     let (starts, requests) = {
         let mut state = tab.state.borrow_mut();
         (state.error, state.arrived, state.download_discarded) = (None, true, false);
         state.failed_request = None;
         let (document, allow) = (document.to_owned(), reach.allow.clone());
-        state.deed = Some(Trace { at: now(), document, allow, is_approved: false });
+        state.deed =
+            Some(Trace { at: now(), document, allow, is_approved: false, is_suspect: false });
         (state.starts, state.requests.clone())
     };
     let id = tab.id;
@@ -90,7 +98,16 @@ pub async fn witness(
         followed = Ok(None);
     }
     if let Some(deed) = &mut tab.state.borrow_mut().deed {
-        deed.is_approved = acted.dialog.is_some() && leave == Leave::Approved;
+        deed.is_approved =
+            acted.dialog.is_some() && matches!(leave, Leave::Approved | Leave::Allowed);
+        deed.is_suspect = acted.dialog.is_some() && leave == Leave::OnSuspicion;
+    }
+    if matches!(leave, Leave::Approved | Leave::Released)
+        && acted.invalid.is_empty()
+        && !acted.navigated
+    {
+        let document = document.to_owned();
+        spawn_local(async move { drop(probe::ask_once(id, &document, &Forget {}).await) });
     }
     if let Some(time) = scene.unfinished.get() {
         spawn_local(linger(scene.lease.renewed(), fence, time));

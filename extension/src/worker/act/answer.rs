@@ -1,15 +1,16 @@
 //! Answers a dialog for the agent.
 
-use waybill_shared::act::{Acted, Dialog, of_dialog};
+use waybill_shared::act::{Acted, Dialog, Weight, of_closing, of_dialog};
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
 use waybill_shared::wire::Failure;
+use waybill_shared::write::Entered;
 
 use super::aftermath::witness;
 use super::aim::{Scene, gone};
 use super::{Leave, no_input};
-use crate::worker::dialog;
 use crate::worker::lease::Lease;
+use crate::worker::{dialog, writes};
 
 pub async fn answer(
     lease: &Lease,
@@ -24,15 +25,27 @@ pub async fn answer(
         (state.deed.clone(), state.dialogs)
     };
     let origin: Origin = open.url.parse().or_else(|_| scene.top.url.parse()).map_err(|_| gone())?;
-    let leave = if accept && open.kind != "alert" {
-        let identity = format!("{} {count}", scene.top.document_id);
-        let mut risk = of_dialog(open, text, &origin, &identity)?;
-        // "Are you sure?" is part of what the person has just approved.
-        let is_covered = deed.as_ref().is_some_and(|deed| deed.is_approved);
-        risk.submission.take_if(|_| is_covered);
-        Leave::take(&lease.reach, &origin, risk, approved)?
+    let is_accepted = accept && open.kind != "alert";
+    let identity = format!("{} {count}", scene.top.document_id);
+    let risk = if is_accepted {
+        of_dialog(open, text, &origin, &identity)?
     } else {
-        Leave::ToAct
+        of_closing(open, &origin)
+    };
+    if is_accepted {
+        Leave::ensure_acts(&lease.reach, &origin)?;
+    }
+    if lease.reach.powers.levels.acts(&origin) {
+        let enter = |entered: &mut Entered| text.iter().for_each(|text| entered.note(text));
+        writes::begin(lease, (&scene.top, &scene.frames), risk.deed.clone(), enter).await?;
+    }
+    // "Are you sure?" is part of what the person has just approved, and of what was suspected.
+    let leave = match deed.as_ref().map(|deed| (deed.is_approved, deed.is_suspect)) {
+        _ if !is_accepted && open.kind != "alert" => Leave::ToAct,
+        Some((true, _)) => Leave::Approved,
+        Some((_, true)) if risk.weight == Weight::None => Leave::OnSuspicion,
+        _ if is_accepted => Leave::take(&lease.reach, risk, approved)?,
+        _ => Leave::ToAct,
     };
     // A page cannot be armed while its dialog is open. One that a deed opened is armed still.
     let is_here =

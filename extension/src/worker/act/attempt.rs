@@ -76,7 +76,7 @@ impl Attempt<'_> {
         self.screen(target)?;
         let origin = self.scene.origin_of(target)?;
         let risk = of_gesture(target, self.gesture, &origin)?;
-        Leave::take(&self.scene.lease.reach, &origin, risk, self.approved)
+        Leave::take(&self.scene.lease.reach, risk, self.approved)
     }
 
     pub async fn click(

@@ -1,6 +1,6 @@
 //! Dismisses a consent overlay with its most private choice. It never accepts one.
 
-use waybill_shared::act::{Clicking, Gesture, of_gesture};
+use waybill_shared::act::{Clicking, Gesture, Weight, of_gesture};
 use waybill_shared::element::{Element, Role};
 use waybill_shared::label::privacy_of;
 use waybill_shared::record::Warning;
@@ -38,7 +38,7 @@ async fn attempt(lease: &Lease, page: &Page) -> Result<bool, Failure> {
     // Some sites take the choice by a form. One that carries anything typed is about something else.
     let risk = of_gesture(&target, &Gesture::click(), &scene.origin_of(&target)?);
     let is_more = risk.map_or(true, |risk| {
-        risk.is_checkout || risk.submission.is_some_and(|sent| sent.has_entries())
+        risk.is_checkout || (risk.weight != Weight::None && risk.deed.has_entries())
     });
     let to = target.destination(&Gesture::click()).and_then(|url| url.parse().ok());
     if is_more || to.is_some_and(|origin| !lease.reach.allow.admits(&origin)) {

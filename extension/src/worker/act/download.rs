@@ -17,14 +17,15 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Failure;
 
 use super::attempt::Attempt;
-use super::{input, no_input};
-use crate::chrome::{self, Listener, debugger, tabs};
+use super::input;
+use crate::chrome::interception::{Pause, Paused};
+use crate::chrome::{self, debugger, tabs};
 use crate::time::{now, within};
-use crate::worker::devtools;
 use crate::worker::lease::Lease;
 use crate::worker::probe::{self, messages};
 use crate::worker::tab::{Phase, Tab};
 use crate::worker::watch::{Offer, Testify};
+use crate::worker::writes;
 
 // In milliseconds.
 /// How long a page may be idle before it starts the download.
@@ -58,11 +59,13 @@ impl Attempt<'_> {
     ) -> Result<Acted, Failure> {
         let lease = self.scene.lease;
         let (target, point) = lease.attend(self.scene.point_at(handle, before)).await?;
+        let page =
+            if target.facts.url.starts_with("http") { &target.facts.url } else { &target.origin };
         let mut file = None;
         let deed = async {
-            let net = Net::cast(lease).await?;
+            let net = Net::cast(lease);
             input::click(lease, point, how).await?;
-            file = net.haul(lease, &target).await?;
+            file = net.haul(lease, (&target.document, page), true).await?;
             Ok(())
         };
         let acted = self.with_input(&target, None, deed).await?.0;
@@ -71,10 +74,9 @@ impl Attempt<'_> {
 }
 
 /// While it lasts, each answer to one of the tab's navigations is looked at before the browser has it.
-struct Net {
+pub struct Net {
     tab: BrowserTab,
     catch: Rc<Catch>,
-    _listener: Listener,
 }
 
 #[derive(Default)]
@@ -85,48 +87,25 @@ struct Catch {
     file: RefCell<Option<Result<Document, Failure>>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Paused {
-    request_id: String,
-    request: Address,
-    response_status_code: Option<u16>,
-    #[serde(default)]
-    response_headers: Vec<Header>,
-}
-
-#[derive(Deserialize)]
-struct Address {
-    url: String,
-}
-
-#[derive(Deserialize)]
-struct Header {
-    name: String,
-    value: String,
-}
-
 impl Net {
-    async fn cast(lease: &Lease) -> Result<Self, Failure> {
+    pub fn cast(lease: &Lease) -> Self {
         let (tab, catch) = (lease.tab.id, Rc::<Catch>::default());
         let (shared, allow) = (Rc::clone(&catch), lease.reach.allow.clone());
-        let _listener = debugger::on_event("Fetch.requestPaused", move |from, paused: Paused| {
-            if from == tab {
-                spawn_local(Rc::clone(&shared).look_at(tab, paused, allow.clone()));
-            }
-        });
-        let net = Self { tab, catch, _listener };
-        let patterns =
-            json!({ "patterns": [{ "resourceType": "Document", "requestStage": "Response" }] });
-        devtools::tell(&lease.tab, "Fetch.enable", patterns)
-            .await
-            .map_err(|error| no_input(&error))?;
-        Ok(net)
+        let catcher = move |pause, paused| {
+            spawn_local(Rc::clone(&shared).look_at(pause, paused, allow.clone()))
+        };
+        writes::catch_with(tab, Some(Rc::new(catcher)));
+        Self { tab, catch }
     }
 
-    /// None if the click has led to no file.
-    async fn haul(&self, lease: &Lease, target: &Target) -> Result<Option<Document>, Failure> {
-        let (tab, document, began) = (&lease.tab, &target.document, now());
+    /// None if it has led to no file. `page` is the address of `document`, and `is_click` if that was just clicked.
+    pub async fn haul(
+        &self,
+        lease: &Lease,
+        (document, page): (&str, &str),
+        is_click: bool,
+    ) -> Result<Option<Document>, Failure> {
+        let (tab, began) = (&lease.tab, now());
         let (mut busy_at, mut has_asked) = (began, false);
         loop {
             let report = within(IDLE_LIMIT, probe::ask_once(tab.id, document, &Testify {})).await;
@@ -134,9 +113,11 @@ impl Net {
             if let Some(file) = self.catch.file.take() {
                 return file.map(Some);
             }
-            if report.as_ref().is_some_and(|report| {
-                report.stopped || !report.landed || !report.invalid.is_empty()
-            }) {
+            if writes::has_held(tab.id)
+                || report.as_ref().is_some_and(|report| {
+                    report.stopped || (is_click && !report.landed) || !report.invalid.is_empty()
+                })
+            {
                 return Ok(None);
             }
             // The fence has kept a new tab from asking for anything, so this one asks in its place.
@@ -160,7 +141,7 @@ impl Net {
                     Some((url, _)) => {
                         drop(probe::ask_once(tab.id, document, &Request { url: url.clone() }).await)
                     }
-                    None => return made_by(lease, target, url, &name).await,
+                    None => return made_by(lease, (document, page), url, &name).await,
                 }
                 (has_asked, busy_at) = (true, now());
             }
@@ -188,22 +169,14 @@ impl Net {
 
 impl Drop for Net {
     fn drop(&mut self) {
-        let tab = self.tab;
-        spawn_local(async move { drop(devtools::undo(tab, "Fetch.disable").await) });
+        writes::catch_with(self.tab, None);
     }
 }
 
 impl Catch {
-    async fn look_at(self: Rc<Self>, tab: BrowserTab, paused: Paused, allow: AllowList) {
-        let header = |name: &str| {
-            let found = paused
-                .response_headers
-                .iter()
-                .find(|header| header.name.eq_ignore_ascii_case(name));
-            found.map(|header| header.value.clone()).unwrap_or_default()
-        };
-        let (content_type, mut disposition) =
-            (header("content-type"), header("content-disposition"));
+    async fn look_at(self: Rc<Self>, pause: Pause, paused: Paused, allow: AllowList) {
+        let [content_type, mut disposition] =
+            ["content-type", "content-disposition"].map(|name| paused.header(name).to_owned());
         let announced = self.announced.borrow().clone();
         let is_page = ["text/html", "application/xhtml"]
             .iter()
@@ -213,19 +186,12 @@ impl Catch {
                 || announced.is_some()
                 || disposition.to_ascii_lowercase().starts_with("attachment"))
             && paused.request.url.parse().is_ok_and(|origin| allow.admits(&origin));
-        let id = &paused.request_id;
         if !is_file {
-            let _ = debugger::tell(tab, "Fetch.continueRequest", json!({ "requestId": id })).await;
-            return;
+            return pause.go_on(false).await;
         }
         self.is_reading.set(true);
-        let body = read(tab, id).await;
-        let _ = debugger::tell(
-            tab,
-            "Fetch.failRequest",
-            json!({ "requestId": id, "errorReason": "Aborted" }),
-        )
-        .await;
+        let body = read(&pause).await;
+        pause.abort().await;
         if let Some(name) = announced.filter(|_| !disposition.contains("filename")) {
             disposition = disposition_of(&name);
         }
@@ -242,12 +208,12 @@ impl Catch {
         };
         self.file.replace(Some(file));
         self.is_reading.set(false);
-        Tab::update(tab, |state| state.download_discarded = true);
+        Tab::update(pause.source.tab, |state| state.download_discarded = true);
     }
 }
 
 /// The body ends soon after it has passed the limit.
-async fn read(tab: BrowserTab, request: &str) -> chrome::Result<Vec<u8>> {
+async fn read(Pause { source, id }: &Pause) -> chrome::Result<Vec<u8>> {
     #[derive(Deserialize)]
     struct Opened {
         stream: String,
@@ -262,12 +228,12 @@ async fn read(tab: BrowserTab, request: &str) -> chrome::Result<Vec<u8>> {
     }
 
     let Opened { stream } =
-        debugger::send(tab, "Fetch.takeResponseBodyAsStream", json!({ "requestId": request }))
+        debugger::send(source, "Fetch.takeResponseBodyAsStream", json!({ "requestId": id }))
             .await?;
     let mut body = Vec::new();
     while body.len() <= Document::MAX_BYTES {
         let chunk: Chunk =
-            debugger::send(tab, "IO.read", json!({ "handle": stream, "size": 1 << 20 })).await?;
+            debugger::send(source, "IO.read", json!({ "handle": stream, "size": 1 << 20 })).await?;
         match chunk.base64_encoded {
             true => BASE64_STANDARD
                 .decode_vec(chunk.data, &mut body)
@@ -278,13 +244,13 @@ async fn read(tab: BrowserTab, request: &str) -> chrome::Result<Vec<u8>> {
             break;
         }
     }
-    let _ = debugger::tell(tab, "IO.close", json!({ "handle": stream })).await;
+    let _ = debugger::tell(source, "IO.close", json!({ "handle": stream })).await;
     Ok(body)
 }
 
 async fn made_by(
     lease: &Lease,
-    target: &Target,
+    (document, page): (&str, &str),
     url: Option<String>,
     name: &str,
 ) -> Result<Option<Document>, Failure> {
@@ -292,13 +258,12 @@ async fn made_by(
         return Ok(None);
     }
     let message = TakeFile { url, max_bytes: Document::MAX_BYTES };
-    let made = probe::ask_once(lease.tab.id, &target.document, &message).await;
+    let made = probe::ask_once(lease.tab.id, document, &message).await;
     let Made { media_type, base64 } = made.ok().flatten().ok_or_else(broken)?;
     let body =
         BASE64_STANDARD.decode(base64.ok_or_else(Document::too_large)?).map_err(|_| broken())?;
-    let url = if target.facts.url.starts_with("http") { &target.facts.url } else { &target.origin };
     Ok(Some(Document {
-        url: url.clone(),
+        url: page.to_owned(),
         content_type: media_type,
         disposition: disposition_of(name),
         body: hashed(&body),

@@ -122,7 +122,7 @@ impl Attempt<'_> {
         self.screen(source)?;
         self.screen(goal)?;
         let risk = of_drag(source, goal, self.gesture, &origin)?;
-        Leave::take(&self.scene.lease.reach, &origin, risk, self.approved)
+        Leave::take(&self.scene.lease.reach, risk, self.approved)
     }
 }
 

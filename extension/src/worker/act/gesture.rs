@@ -1,9 +1,12 @@
 //! Clicking, hovering, pressing and uploading.
 
-use waybill_shared::act::{Acted, Attachment, Chord, Clicking, Gesture, Target};
+use waybill_shared::act::{
+    Acted, Attachment, Chord, Clicking, Gesture, Object, Target, of_gesture,
+};
 use waybill_shared::digest::Sha256;
 use waybill_shared::element::{Entry, Handle};
 use waybill_shared::wire::Failure;
+use waybill_shared::write::Entered;
 
 use super::aim::{Scene, gone};
 use super::attempt::Attempt;
@@ -11,6 +14,7 @@ use super::{fill, input, not_actionable};
 use crate::time::sleep;
 use crate::worker::lease::Lease;
 use crate::worker::probe::{self, messages};
+use crate::worker::writes;
 
 /// How long a page usually makes the mouse rest before it shows a menu or a tooltip, in milliseconds.
 const INTENT: f64 = 400.0;
@@ -33,7 +37,14 @@ pub async fn perform(
         Some(handle) => lease.attend(scene.find(handle)).await?,
         None => lease.attend(scene.focused()).await?,
     };
+    let (role, name) = (target.control.role, target.control.name.clone());
+    writes::aim(lease, Object { role, name, page: scene.top.url.clone() });
     attempt.screen(&target)?;
+    let deed = of_gesture(&target, gesture, &scene.origin_of(&target)?)?.deed;
+    let enter = |entered: &mut Entered| entered.note_gesture(&target, gesture);
+    lease
+        .attend(async { Ok(writes::begin(lease, (&scene.top, &scene.frames), deed, enter).await?) })
+        .await?;
     let mut acted = match (gesture, handle) {
         (Gesture::Press(chord), _) => attempt.press(handle, target, chord).await?,
         (Gesture::Click(how), Some(handle)) if catches_files => {

@@ -8,8 +8,10 @@ use waybill_shared::wire::Failure;
 
 use super::no_input;
 use crate::chrome::{self, debugger, runtime};
+use crate::time::now;
 use crate::worker::devtools;
 use crate::worker::lease::Lease;
+use crate::worker::tab::Tab;
 
 pub const MOUSE: &str = "Input.dispatchMouseEvent";
 const KEYBOARD: &str = "Input.dispatchKeyEvent";
@@ -108,7 +110,17 @@ pub async fn send(
     lease: &Lease,
     events: impl IntoIterator<Item = (&'static str, Value)>,
 ) -> Result<(), Failure> {
+    /// Notes the time however the sending ends.
+    struct Sending<'a>(&'a Tab);
+    impl Drop for Sending<'_> {
+        fn drop(&mut self) {
+            self.0.input_at.set(now());
+        }
+    }
+
     let (tab, mut unsent) = (&lease.tab, Vec::from_iter(events));
+    tab.input_at.set(f64::INFINITY);
+    let _sending = Sending(tab);
     let mut attempts = 1..ATTEMPTS;
     let error = loop {
         let attached = lease.cancel.unless(devtools::attach(tab)).await?;

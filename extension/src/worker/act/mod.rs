@@ -10,21 +10,24 @@ mod drag;
 mod fill;
 mod gesture;
 mod input;
+mod release;
 mod scroll;
 mod site;
 
-use waybill_shared::act::{Acted, Deed, Risk};
+use waybill_shared::act::{Acted, Deed, Risk, Weight};
 use waybill_shared::digest::Sha256;
-use waybill_shared::net::Origin;
+use waybill_shared::net::{Access, Origin};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Failure, Reach};
+use waybill_shared::write::Fate;
 
 pub use self::consent::refuse as refuse_consent;
 pub use self::scroll::scroll;
 pub use self::site::tools as site_tools;
 use super::lease::Lease;
 use super::probe::Walk;
-use super::{dialog, load, snapshot};
+use super::watch::Posting;
+use super::{dialog, load, snapshot, writes};
 use crate::chrome;
 use crate::time::within;
 
@@ -38,7 +41,9 @@ pub async fn perform(
     approved: Option<Sha256>,
 ) -> Result<Acted, Failure> {
     // Boxed, since the gestures together would outgrow the stack.
-    let mut acted = Box::pin(carry_out(lease, deed, approved)).await?;
+    let mut acted = Box::pin(carry_out(lease, deed, approved)).await;
+    writes::end_deed(&lease.tab, acted.as_mut().ok()).await;
+    let mut acted = acted?;
     if acted.dialog.is_none() && !acted.closed && acted.new_tabs.is_empty() {
         let listed = async {
             let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
@@ -52,6 +57,13 @@ pub async fn perform(
 async fn carry_out(lease: &Lease, deed: &Deed, approved: Option<Sha256>) -> Result<Acted, Failure> {
     let open = lease.tab.state.borrow().dialog.clone();
     match (deed, open) {
+        (Deed::Release { writes: held, .. }, Some(open)) => {
+            writes::send(&lease.tab, held, Fate::Approved).await;
+            Ok(Acted { dialog: Some(dialog::readable(&open, &lease.reach)), ..Acted::default() })
+        }
+        (Deed::Release { writes, keeps_download }, None) => {
+            release::release(lease, writes, *keeps_download).await
+        }
         (Deed::Answer { accept, text }, Some(open)) => {
             answer::answer(lease, &open, *accept, text.as_deref(), approved).await
         }
@@ -69,16 +81,22 @@ async fn carry_out(lease: &Lease, deed: &Deed, approved: Option<Sha256>) -> Resu
 /// On what terms a deed goes ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leave {
-    /// It is no submission, and must not turn into one.
+    /// It is no submission, and what it sends all the same is held.
     ToAct,
+    /// Only its words say that it is one. Whatever it asks of its site is held.
+    OnSuspicion,
     Approved,
+    /// The person lets this kind of submission be made.
+    Allowed,
+    /// The person has approved the writes that it set off.
+    Released,
     /// The person lets this origin be sent anything.
     ToSubmit,
 }
 
 impl Leave {
     fn ensure_acts(reach: &Reach, origin: &Origin) -> Result<(), Failure> {
-        if reach.powers.acts.admits(origin) {
+        if reach.powers.levels.acts(origin) {
             Ok(())
         } else {
             Err(Failure::ReadOnly(origin.clone()))
@@ -87,16 +105,39 @@ impl Leave {
 
     fn take(
         reach: &Reach,
-        origin: &Origin,
-        Risk { submission, is_checkout }: Risk,
+        Risk { deed, weight, is_checkout }: Risk,
         approved: Option<Sha256>,
     ) -> Result<Self, Failure> {
-        Self::ensure_acts(reach, origin)?;
-        match submission {
-            _ if reach.powers.submits.names(origin) && !is_checkout => Ok(Self::ToSubmit),
-            None => Ok(Self::ToAct),
-            Some(submission) if approved == Some(submission.seal) => Ok(Self::Approved),
-            Some(submission) => Err(Failure::Submission(Box::new(submission))),
+        Self::ensure_acts(reach, &deed.origin)?;
+        match weight {
+            _ if reach.powers.levels.of(&deed.origin) == Access::Submit && !is_checkout => {
+                Ok(Self::ToSubmit)
+            }
+            Weight::None => Ok(Self::ToAct),
+            _ if approved == Some(deed.seal) => Ok(Self::Approved),
+            _ if deed.kinds.iter().any(|kind| reach.powers.allowed.contains(kind)) => {
+                Ok(Self::Allowed)
+            }
+            Weight::Hint if !writes::is_blind(reach.tab) => Ok(Self::OnSuspicion),
+            Weight::Hint | Weight::Submission => Err(Failure::Submission(Box::new(deed))),
+        }
+    }
+
+    fn posting(self) -> Posting {
+        match self {
+            Self::ToAct => Posting::Nowhere,
+            Self::OnSuspicion | Self::Released => Posting::InOwnTab,
+            Self::Approved | Self::Allowed | Self::ToSubmit => Posting::Anywhere,
+        }
+    }
+
+    /// Tells the holding of the tab's writes.
+    fn take_effect(self, reach: &Reach) {
+        match self {
+            Self::OnSuspicion => writes::suspect(reach.tab),
+            Self::Approved => writes::cover(reach.tab, Fate::Approved),
+            Self::Allowed => writes::cover(reach.tab, Fate::Allowed),
+            Self::ToAct | Self::Released | Self::ToSubmit => {}
         }
     }
 }

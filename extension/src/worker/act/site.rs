@@ -10,10 +10,10 @@ use waybill_shared::wire::{Failure, Outcome};
 use super::Leave;
 use super::aftermath::{arm, witness};
 use super::aim::{Scene, gone};
-use crate::time::within;
+use crate::time::{unless, within};
 use crate::worker::lease::Lease;
-use crate::worker::load;
 use crate::worker::probe::{self, messages};
+use crate::worker::{load, writes};
 
 // In milliseconds.
 const CALL_LIMIT: f64 = 60_000.0;
@@ -49,39 +49,55 @@ pub async fn call(
             "waybill_site_tools lists them.",
         )
     })?;
-    let (origin, parsed) = (url.parse().map_err(|_| gone())?, serde_json::from_str::<Value>(input));
-    let risk = of_site_call(tool, &parsed.unwrap_or_default(), &origin, url, document)?;
-    let leave = Leave::take(&lease.reach, &origin, risk, approved)?;
+    let (origin, parsed) = (
+        url.parse().map_err(|_| gone())?,
+        serde_json::from_str::<Value>(input).unwrap_or_default(),
+    );
+    let risk = of_site_call(tool, &parsed, &origin, url, document)?;
+    let deed = risk.deed.clone();
+    let leave = Leave::take(&lease.reach, risk, approved)?;
+    writes::begin(lease, (&scene.top, &scene.frames), deed, |entered| entered.note_json(&parsed))
+        .await?;
 
-    let mut output = None;
+    let mut value = None;
     let called = async {
         arm(&scene, document, None, leave, None).await?;
         let message = CallTool { name: name.to_owned(), input: input.to_owned() };
-        let asked = probe::ask_once(lease.tab.id, document, &message);
-        let hint = "It may have done part of its work. Look at the page.";
-        let answer = lease.cancel.unless(within(CALL_LIMIT, asked)).await.inspect_err(|_| {
-            scene.unfinished.set(Some(LONGEST_WATCH));
-            let (tab, document) = (lease.tab.id, document.clone());
-            spawn_local(async move { drop(probe::ask_once(tab, &document, &AbortTool {}).await) });
-        });
-        match answer? {
-            Some(Ok(Ok(returned))) => output = Some(returned),
-            Some(Ok(Err(thrown))) => {
-                let refusal = Refusal::new(Code::ValueRejected, "the page's tool failed", hint);
-                return Err(refusal.with_untrusted("detail", &thrown).into());
-            }
-            // It took the tab to another page.
-            Some(Err(_)) => {}
-            None => {
-                return Err(
-                    Refusal::new(Code::Timeout, "the page's tool did not answer", hint).into()
-                );
-            }
-        }
+        let (tab, own) = (lease.tab.id, document.clone());
+        let asked = async move { probe::ask_once(tab, &own, &message).await };
+        lease.tab.state.borrow_mut().tool_call = Some(Box::pin(asked));
+        value = output(&scene, document).await?;
         Ok(())
     };
     let acted = witness(&scene, document, leave, called).await?.0;
-    Ok(Acted { value: output, ..acted })
+    Ok(Acted { value, ..acted })
+}
+
+/// What the tool that has been called returns. None if it leaves the page, or waits for a write that is held.
+pub async fn output(scene: &Scene<'_>, document: &str) -> Result<Option<String>, Failure> {
+    let Lease { tab, cancel, .. } = scene.lease;
+    let Some(mut asked) = tab.state.borrow_mut().tool_call.take() else { return Ok(None) };
+    let is_held = tab.until(|_| writes::has_held(tab.id).then_some(()));
+    let answer =
+        cancel.unless(within(CALL_LIMIT, unless(is_held, &mut asked))).await.inspect_err(|_| {
+            scene.unfinished.set(Some(LONGEST_WATCH));
+            let (tab, document) = (tab.id, document.to_owned());
+            spawn_local(async move { drop(probe::ask_once(tab, &document, &AbortTool {}).await) });
+        });
+    let hint = "It may have done part of its work. Look at the page.";
+    match answer? {
+        Some(Ok(Ok(Ok(returned)))) => Ok(Some(returned)),
+        Some(Ok(Ok(Err(thrown)))) => {
+            let refusal = Refusal::new(Code::ValueRejected, "the page's tool failed", hint);
+            Err(refusal.with_untrusted("detail", &thrown).into())
+        }
+        Some(Ok(Err(_))) => Ok(None),
+        Some(Err(())) => {
+            tab.state.borrow_mut().tool_call = Some(asked);
+            Ok(None)
+        }
+        None => Err(Refusal::new(Code::Timeout, "the page's tool did not answer", hint).into()),
+    }
 }
 
 async fn list(lease: &Lease, document: &str) -> Result<Vec<SiteTool>, Failure> {

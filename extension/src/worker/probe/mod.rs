@@ -38,11 +38,13 @@ const SCRIPTS: &[&str] = &[
     "controls.js",
     "glance.js",
     "aim.js",
+    "values.js",
     "inspect.js",
     "editing.js",
     "scroll.js",
     "order.js",
     "witness.js",
+    "takeover.js",
     "site.js",
 ];
 /// How many documents are remembered to have a probe.

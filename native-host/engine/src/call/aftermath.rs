@@ -32,6 +32,7 @@ pub fn report(
     mut acted: Acted,
     has_file: bool,
 ) -> Result<Changes, Refusal> {
+    let account = call.engine.writes.account(&tab);
     let closed_tab = acted.closed.then(|| tab.clone());
     let opener =
         closed_tab.as_ref().map(|closed| opener(call, closed, acted.opener)).transpose()?.flatten();
@@ -49,6 +50,7 @@ pub fn report(
         }),
     };
     let mut warnings = warnings(deed, &acted, controls.as_ref(), has_file);
+    warnings.extend(account.warnings());
     let room = if matches!(deed, Deed::Call { .. }) { BESIDE_OUTPUT } else { APPEARED_ROOM };
     let appeared = controls.as_ref().and_then(|controls| appeared(call, controls, room));
     let led_to = acted.new_tabs.last().and_then(|new| new.page.as_ref()).or(acted.page.as_ref());
@@ -74,14 +76,17 @@ pub fn report(
             || (is_hover && appeared.is_some()),
         navigated: acted.navigated,
         http_status: led_to.and_then(|page| page.http_status),
-        untrusted: (page.is_some() || message.is_some()).then(|| Aftermath {
-            page: page.map(|page| heading(&page.url, &page.title, (1000, 200))),
-            message,
-            appeared,
-            invalid,
-            rewritten,
-            flagged,
-            ..Aftermath::default()
+        untrusted: (page.is_some() || message.is_some() || !account.lines.is_empty()).then(|| {
+            Aftermath {
+                page: page.map(|page| heading(&page.url, &page.title, (1000, 200))),
+                message,
+                appeared,
+                invalid,
+                rewritten,
+                flagged,
+                writes: account.lines,
+                ..Aftermath::default()
+            }
         }),
         new_tab,
         closed_tab,
@@ -89,6 +94,7 @@ pub fn report(
         download: has_file.then_some("kept").or(acted.download_denied.then_some("denied")),
         capture: None,
         run: None,
+        writes: account.counts,
         warnings,
         truncated: None,
     })
@@ -152,6 +158,8 @@ fn warnings(
         (acted.is_misplaced, "misplaced", "It was dropped, but stands on the other side of `to`. Look at the list."),
         (acted.is_unmoved, "unmoved", "It was dropped, but stands where it did, and the page reads as before. It may have a handle of its own."),
         (acted.rewritten.is_some(), "value_changed", "The field that was filled before has since been given another value by the page. `rewritten` has it."),
+        (acted.has_socket, "writes_unseen", "The page has a WebSocket. What it sends by that is neither held nor counted."),
+        (acted.has_shared_worker, "writes_unseen", "The site has a shared worker. What that sends is neither held nor counted."),
         (is_choosing, "list_open", "The field's list is open. Text that is only typed may not count: click an option."),
         (wanted_file && !has_file, "no_file", "The click led to no file that could be kept."),
     ]

@@ -1,17 +1,22 @@
 //! Doing something to a page, and the approval that a submission waits for.
 
+use serde_json::json;
 use waybill_capture::echo::{self, Prints};
-use waybill_shared::act::{Acted, Deed, Document, Submission};
+use waybill_shared::act::{Acted, Deed, Document, Object, Submission};
 use waybill_shared::catalogue::acting::Changes;
 use waybill_shared::id::TabId;
+use waybill_shared::net::redact;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Ask;
+use waybill_shared::text::{printable, shorten};
 use waybill_shared::wire::{Command, Failure, Outcome};
+use waybill_system::sync::GLANCE;
 
 use super::ask::{how_to_wait, not_allowed};
 use super::tabs::{self, Held, MAX_TABS, unexpected};
 use super::{Call, aftermath, own_words};
 use crate::consent::requests;
+use crate::writes::{Sequel, Standing};
 
 /// In bytes.
 pub const MAX_VALUE: usize = 100_000;
@@ -33,8 +38,9 @@ pub struct Performed {
 pub fn perform(call: &Call, tab: Held, deed: &Deed, words: &[&str]) -> Result<Performed, Refusal> {
     let id = tab.id.clone().ok_or_else(unexpected)?;
     let noted = own_words::note(call, &Prints::of(words), &tab.url)?;
-    let outcome = attempt(call, &tab, deed);
-    let was_kept_back = outcome.as_ref().is_err_and(|refusal| BEFORE_INPUT.contains(&refusal.code));
+    let (outcome, is_in_page) = see_through(call, &tab, &id, deed)?;
+    let was_kept_back =
+        !is_in_page && outcome.as_ref().is_err_and(|refusal| BEFORE_INPUT.contains(&refusal.code));
     if !words.is_empty() && !was_kept_back {
         let mut sites = tab.typed_on.clone();
         sites.extend(
@@ -72,8 +78,66 @@ pub fn check_value(value: &str) -> Result<(), Refusal> {
     Err(Refusal::new(Code::TooLarge, message, "Send less."))
 }
 
+/// Does the deed, or collects what came of it when it was done before. Also says whether a write
+/// stands in its way, so that the page has had it even if it is refused.
+fn see_through(
+    call: &Call,
+    tab: &Held,
+    id: &TabId,
+    deed: &Deed,
+) -> Result<(Result<Acted, Refusal>, bool), Refusal> {
+    let writes = &call.engine.writes;
+    let sequel = loop {
+        match writes.before(call.caller, (id, &tab.link, &tab.reach), deed)? {
+            Standing::Busy => call.proceed().map(|()| std::thread::sleep(GLANCE))?,
+            Standing::Held(request) => break Sequel::Held(request),
+            Standing::Refused(refusal) => break Sequel::Refused(refusal),
+            Standing::Done(outcome) => {
+                call.session
+                    .remark("not done again: its writes had been approved and sent".to_owned());
+                break Sequel::Clear(Box::new(outcome.and_then(|acted| still_allowed(tab, acted))));
+            }
+            Standing::New => break writes.after(id, deed, attempt(call, tab, deed))?,
+        }
+    };
+    if let Some(Object { role, name, page }) = writes.object(id) {
+        call.session
+            .record("control", json!({ "role": role, "name": shorten(&printable(&name), 100) }));
+        call.session.record(
+            "page",
+            json!(page.split(['?', '#']).next().map(|page| shorten(&redact(page), 300))),
+        );
+    }
+    Ok(match sequel {
+        Sequel::Clear(outcome) => {
+            (outcome.map_err(|failure| tabs::explain(call, tab, failure, None)), false)
+        }
+        Sequel::Refused(refusal) => (Err(refusal), true),
+        Sequel::Held(request) => {
+            let lines = writes.lines_of(id, &request);
+            let mut listed: Vec<_> =
+                lines.iter().map(|line| format!("{} {}", line.method, line.url)).collect();
+            listed.dedup();
+            let message = "it was done in the page, but what the page wants to send needs the person's approval";
+            let hint =
+                format!("{} That returns the result, and does not act again.", how_to_wait(call));
+            let refusal = Refusal::new(Code::ApprovalRequired, message, hint)
+                .with_untrusted("writes", &listed.join("\n"));
+            (Err(Refusal { request: Some(request), ..refusal }), true)
+        }
+    })
+}
+
+/// The person may have taken a site away since its page was looked at.
+fn still_allowed(tab: &Held, acted: Acted) -> Result<Acted, Failure> {
+    let origin = acted.page.as_ref().and_then(|page| page.url.parse().ok());
+    origin
+        .filter(|origin| !tab.reach.allow.admits(origin))
+        .map_or(Ok(acted), |origin| Err(Failure::NotAllowed(origin)))
+}
+
 /// The extension says whether it is a submission. If so, its grant is spent before it is done.
-fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Refusal> {
+fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Failure> {
     let mut approved = None;
     loop {
         let command =
@@ -83,14 +147,17 @@ fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Refusal> {
                 approved = Some(submission.seal);
                 spend_or_ask(call, submission)?;
             }
-            Err(failure) => return Err(tabs::explain(call, tab, failure, None)),
+            Err(failure) => return Err(failure),
             Ok(Outcome::Acted(acted)) => {
-                approved.inspect(|_| {
-                    call.session.remark("submitted, as the person approved".to_owned())
-                });
+                if !acted.invalid.is_empty() && !acted.navigated {
+                    call.session
+                        .remark("not submitted: the browser found the form invalid".to_owned());
+                } else if approved.is_some() {
+                    call.session.remark("done, as the person approved".to_owned());
+                }
                 return Ok(*acted);
             }
-            Ok(_) => return Err(unexpected()),
+            Ok(_) => return Err(unexpected().into()),
         }
     }
 }

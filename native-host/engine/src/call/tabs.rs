@@ -131,7 +131,7 @@ pub fn hold<'a>(
         (_, true) => Tenure::Shared,
     };
     let veil = Vault::open(&call.engine.home).veil(|origin| allow.admits(origin))?;
-    let reach = Reach { tab: tab.number, allow, tenure, powers: call.session.powers(), veil };
+    let reach = Reach { tab: tab.number, allow, tenure, powers: call.session.powers.clone(), veil };
     let _turn = call.engine.turns.take(tab.id.as_str());
     handover::keep_out(call, &tab.id)?;
     // The call that had it meanwhile may have typed into it, or moved it on.
@@ -255,7 +255,7 @@ pub fn explain(call: &Call, tab: &Held, failure: Failure, opened: Option<&Origin
         Failure::ReadOnly(origin) => {
             let hint = match call.session.profile {
                 Some(_) => {
-                    "Ask the person to give the site `act` in the popup, and `waybill mcp` --access act."
+                    "Ask the person to give the site Act in the popup. This session's card there says if its own flags allow less."
                 }
                 None => {
                     "Ask the person to start Waybill with --access act, and --allow for this origin."
@@ -294,8 +294,8 @@ pub fn not_a_page(media_type: &str) -> Refusal {
         "application/pdf" => "the URL is a PDF, not a page",
         _ => "the URL is a download, not a page, and downloads are denied",
     };
-    let hint = "Given its url, waybill_capture reads a PDF, CSV, DOCX or XLSX file. For any other, \
-        look for an HTML version, or get its text another way and add it with waybill_register.";
+    let hint = "Given its url, waybill_capture reads a PDF, CSV, DOCX or XLSX file. Look for an HTML version \
+        of a file that cannot be read. Or get its text another way, and add it with waybill_register.";
     Refusal::new(Code::UnsupportedContent, message, hint).with_untrusted("media_type", media_type)
 }
 

@@ -125,6 +125,18 @@ pub fn approve(
         Ask::Proof { proof, .. } => {
             tx.grant(id, &ask, shown, proof.ttl_seconds.min(GRANT_LASTS) as i64)
         }
+        Ask::Submission(submission)
+            if matches!(choice, Choice::Always | Choice::ForSession)
+                && !submission.kinds.is_empty() =>
+        {
+            let only_for = (*choice == Choice::ForSession).then_some(&session.id);
+            submission.kinds.iter().try_for_each(|kind| tx.add_allowance(kind, only_for))?;
+            // One that is yet to be made passes as of its kind, and would leave a grant unspent.
+            match submission.writes.is_empty() {
+                true => tx.decide(id, State::Granted, WITH_THE_SESSION),
+                false => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
+            }
+        }
         Ask::Bundle { .. } | Ask::Submission(_) => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
     }?)
 }
@@ -140,6 +152,20 @@ pub fn spend(tx: &Tx, session: &SessionRow, ask: &Ask) -> Result<bool, Refusal> 
 pub fn deny(tx: &Tx, id: &RequestId) -> Result<(), Refusal> {
     find(tx, id, is_open)?;
     Ok(tx.decide(id, State::Denied, clock::seconds() + DENIAL_STANDS)?)
+}
+
+/// The writes that an earlier host was holding have failed with it.
+pub fn withdraw_writes(tx: &Tx, session: &SessionRow) -> Result<(), Refusal> {
+    let is_held = |request: &&Request| matches!(&request.ask, Ask::Submission(held) if !held.writes.is_empty());
+    open(tx, session)?.iter().filter(is_held).try_for_each(|request| withdraw(tx, &request.id))
+}
+
+/// For a request whose writes are no longer there to be sent.
+pub fn withdraw(tx: &Tx, id: &RequestId) -> Result<(), Refusal> {
+    if tx.request(id)?.is_some_and(|row| is_open(&row.request)) {
+        tx.decide(id, State::Expired, clock::seconds())?;
+    }
+    Ok(())
 }
 
 /// Adds a site to the standing list, or changes it, and grants the requests that this answers.

@@ -32,14 +32,14 @@ pub(super) fn set(tx: &Tx, site: &Site) -> Result<(), Refusal> {
             "Name a site, like https://example.com.",
         ),
         Pattern::Domain { .. } if site.access == Access::Submit => invalid(
-            "`submit` is only for origins named one by one",
-            "Name the origin, or choose `act`.",
+            "Submit is only for origins named one by one",
+            "Name the origin, or choose Act.",
         ),
         _ => Ok(tx.set_site(site)?),
     }
 }
 
-/// Removes a site, also from the sessions that were given it.
+/// Removes a site, also from the sessions that were given it, and what was allowed there.
 pub fn disallow(tx: &Tx, config: &Config, pattern: &Pattern) -> Result<(), Refusal> {
     if config.allow.iter().any(|entry| entry.0 == *pattern) {
         let message = format!("{pattern} is listed in config.toml");
@@ -48,6 +48,9 @@ pub fn disallow(tx: &Tx, config: &Config, pattern: &Pattern) -> Result<(), Refus
     if !tx.remove_site(pattern)? {
         let message = format!("{pattern} is not on the list");
         return Err(Refusal::new(Code::NotFound, message, "`waybill allow` shows the entries."));
+    }
+    for allowance in tx.allowances()?.iter().filter(|one| pattern.names(&one.kind.site)) {
+        tx.remove_allowance(allowance.id)?;
     }
     for session in tx.sessions()?.iter().filter(|session| session.profile.is_some()) {
         for origin in tx.session_origins(&session.id)?.iter().filter(|origin| pattern.names(origin))

@@ -3,13 +3,13 @@
 mod library;
 
 use serde_json::{Value, json};
-use waybill_ledger::{Ledger, Tx};
-use waybill_shared::act::Attachment;
+use waybill_ledger::{Ledger, RequestRow, Tx};
+use waybill_shared::act::{Attachment, Kind};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::{RequestId, SessionId};
-use waybill_shared::net::Pattern;
-use waybill_shared::person::{Review, Site};
-use waybill_shared::refusal::Refusal;
+use waybill_shared::net::{Origin, Pattern};
+use waybill_shared::person::{LogLine, Review, Site};
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Choice;
 use waybill_shared::session::Surface;
 use waybill_system::home::Home;
@@ -59,12 +59,43 @@ impl Person {
     ) -> Result<(), Refusal> {
         let due = requests::digest(&self.ledger, &self.home, request, choice);
         let arguments = json!({ "request": request, "digest": shown, "choice": choice });
-        self.act("approve", &arguments, |tx| requests::approve(tx, request, (shown, due?), choice))
+        self.answer("approve", request, &arguments, |tx| {
+            requests::approve(tx, request, (shown, due?), choice)
+        })
     }
 
     /// Turns a request down, or revokes its grant.
     pub fn deny(&self, request: &RequestId) -> Result<(), Refusal> {
-        self.act("deny", &json!({ "request": request }), |tx| requests::deny(tx, request))
+        self.answer("deny", request, &json!({ "request": request }), |tx| {
+            requests::deny(tx, request)
+        })
+    }
+
+    /// Takes back an origin that one session was let read.
+    pub fn ungrant(&self, session: &SessionId, origin: &Origin) -> Result<(), Refusal> {
+        self.act("ungrant", &json!({ "session": session, "origin": origin }), |tx| {
+            Ok(tx.remove_session_origin(session, origin)?)
+        })
+    }
+
+    /// Takes back an allowance, and says what it was for.
+    pub fn ask_again(&self, allowance: i64) -> Result<Kind, Refusal> {
+        let found = self
+            .ledger
+            .read(|tx| Ok(tx.allowances()?))?
+            .into_iter()
+            .find(|one| one.id == allowance);
+        let kind = found.map(|found| found.kind).ok_or_else(|| {
+            Refusal::new(
+                Code::NotFound,
+                format!("there is no allowance {allowance}"),
+                "`waybill allowances` lists them.",
+            )
+        })?;
+        self.act("ask_again", &json!({ "origin": kind.site, "kind": kind.to_string() }), |tx| {
+            Ok(tx.remove_allowance(allowance)?)
+        })?;
+        Ok(kind)
     }
 
     pub fn attach(&self, session: &SessionId, file: &Attachment) -> Result<(), Refusal> {
@@ -101,7 +132,30 @@ impl Person {
         arguments: &Value,
         work: impl FnOnce(&Tx) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let line = audit::line(self.surface, name, arguments);
+        self.commit(audit::line(self.surface, name, arguments), work)
+    }
+
+    /// The log says whose request it was, and about which site.
+    fn answer(
+        &self,
+        name: &str,
+        request: &RequestId,
+        arguments: &Value,
+        work: impl FnOnce(&Tx) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut line = audit::line(self.surface, name, arguments);
+        if let Some(RequestRow { request, .. }) = self.ledger.read(|tx| Ok(tx.request(request)?))? {
+            line.arguments["asked_by"] = json!(request.session);
+            line.origin = request.ask.site().map(Origin::to_string);
+        }
+        self.commit(line, work)
+    }
+
+    fn commit<T>(
+        &self,
+        line: LogLine,
+        work: impl FnOnce(&Tx) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         self.ledger.write(|tx| {
             let outcome = tx.attempt(|| work(tx))?;
             tx.log(&audit::ended(line, &outcome), None)?;

@@ -3,10 +3,11 @@
 use waybill_browser::Browser;
 use waybill_ledger::{SessionRow, Tx};
 use waybill_shared::id::SessionId;
-use waybill_shared::net::Pattern;
+use waybill_shared::net::{Levels, Pattern};
 use waybill_shared::person::Site;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::{Access, Budget, Surface, Terms};
+use waybill_shared::wire::Powers;
 use waybill_system::home::Home;
 use waybill_system::presence::Presence;
 
@@ -35,7 +36,7 @@ pub fn admit(
     cost: Cost,
 ) -> Result<Session, Refusal> {
     let config = Config::load(home)?;
-    let sites = sites(tx, browser, &config, caller)?;
+    let (sites, levels) = sites(tx, browser, &config, caller)?;
     if let Some(origin) = caller.page().filter(|_| sites.is_empty()) {
         let hint = "Ask the person to allow it in the popup.";
         return Err(Refusal::new(
@@ -48,8 +49,9 @@ pub fn admit(
         .session(&caller.session)?
         .map_or_else(|| start(tx, home, browser, &config, caller), Ok)?;
     check_budget(&row, cost)?;
-    let (touched, remark) = Default::default();
-    Ok(Session { row, config, sites, spot: caller.spot.clone(), touched, remark })
+    let allowed = if levels.acts_anywhere() { tx.allowed_kinds(&row.id)? } else { Vec::new() };
+    let powers = Powers { levels, allowed, has_navigations: row.left.navigations > 0 };
+    Ok(Session { row, config, sites, powers, spot: caller.spot.clone(), notes: Default::default() })
 }
 
 /// The budget is read again, since other calls may have spent it.
@@ -106,17 +108,20 @@ fn sites(
     browser: &Browser,
     config: &Config,
     caller: &Caller,
-) -> Result<Vec<Site>, Refusal> {
+) -> Result<(Vec<Site>, Levels), Refusal> {
     let Terms { access, allow, .. } = &caller.terms;
     let is_isolated = browser.isolated().is_some();
-    let mut sites = Vec::new();
+    let (mut sites, mut entries) = (Vec::new(), Vec::new());
     if is_isolated {
         sites.extend(allow.0.iter().map(|pattern| {
             let access = if pattern.is_one_site() { *access } else { Access::Act.min(*access) };
             Site { access, ..sites::readable(pattern.clone()) }
         }));
+        entries.extend(sites.iter().map(|site| (site.pattern.clone(), site.access)));
     } else {
         for site in sites::standing(tx, config)? {
+            // Narrowing could make the wider of two entries the narrower.
+            entries.push((site.pattern.clone(), site.access.min(*access)));
             let narrowed = allow.0.iter().filter_map(|limit| site.pattern.within(limit));
             sites.extend(narrowed.map(|pattern| Site {
                 pattern,
@@ -135,7 +140,7 @@ fn sites(
             sites.push(sites::readable(pattern));
         }
     }
-    Ok(sites)
+    Ok((sites, Levels { entries, limit: allow.clone() }))
 }
 
 fn check_budget(session: &SessionRow, cost: Cost) -> Result<(), Refusal> {

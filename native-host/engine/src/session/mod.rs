@@ -7,14 +7,14 @@ pub mod scope;
 use std::cell::RefCell;
 use std::ops::Deref;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use waybill_ledger::{SessionRow, Tx};
 use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::person::{LogLine, Site};
 use waybill_shared::record::Provenance;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::{Access, Surface, Terms};
+use waybill_shared::session::{Surface, Terms};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Powers, Tenure};
 use waybill_system::random;
@@ -73,9 +73,18 @@ pub struct Session {
     pub config: Config,
     /// Its terms and the person's choices, taken together.
     pub sites: Vec<Site>,
+    pub powers: Powers,
     pub spot: Option<Spot>,
-    touched: RefCell<Option<Origin>>,
-    remark: RefCell<Option<String>>,
+    notes: RefCell<Notes>,
+}
+
+/// What the log is to say of a call, beyond its input and its outcome.
+#[derive(Default)]
+struct Notes {
+    touched: Option<Origin>,
+    remark: Option<String>,
+    outcome: Option<&'static str>,
+    facts: Map<String, Value>,
 }
 
 impl Deref for Session {
@@ -100,35 +109,41 @@ impl Session {
         AllowList(self.sites.iter().map(|site| site.pattern.clone()).collect())
     }
 
-    pub fn powers(&self) -> Powers {
-        let with = |access| {
-            let sites = self.sites.iter().filter(|site| site.access >= access);
-            AllowList(sites.map(|site| site.pattern.clone()).collect())
-        };
-        Powers {
-            acts: with(Access::Act),
-            submits: with(Access::Submit),
-            has_navigations: self.left.navigations > 0,
-        }
-    }
-
     /// Notes for the log that the call is about this URL's origin.
     pub fn touch(&self, url: &str) {
         if let Ok(origin) = url.parse() {
-            self.touched.replace(Some(origin));
+            self.notes.borrow_mut().touched = Some(origin);
         }
     }
 
     /// Notes for the log why a call that was not refused came to nothing.
     pub fn remark(&self, remark: String) {
-        self.remark.replace(Some(remark));
+        self.notes.borrow_mut().remark = Some(remark);
+    }
+
+    /// The same, for a result that is to be found among the refusals, under this name.
+    pub fn turn_away(&self, outcome: &'static str, remark: String) {
+        self.notes.borrow_mut().outcome = Some(outcome);
+        self.remark(remark);
+    }
+
+    /// Adds to the call's arguments in the log what they came to mean.
+    pub fn record(&self, name: &str, fact: Value) {
+        self.notes.borrow_mut().facts.insert(name.to_owned(), fact);
     }
 
     pub fn annotate(&self, line: &mut LogLine) {
+        let Notes { touched, remark, outcome, facts } = self.notes.take();
         // A page's call is about the page, whatever it names.
-        let touched = self.touched.take().filter(|_| !self.is_page());
+        let touched = touched.filter(|_| !self.is_page());
         line.origin = touched.map(String::from).or(line.origin.take());
-        line.message = line.message.take().or(self.remark.take());
+        line.message = line.message.take().or(remark);
+        if let Some(outcome) = outcome.filter(|_| !line.is_refusal()) {
+            outcome.clone_into(&mut line.outcome);
+        }
+        if let Some(arguments) = line.arguments.as_object_mut() {
+            arguments.extend(facts);
+        }
     }
 
     /// Stop also takes effect on a call that is under way.

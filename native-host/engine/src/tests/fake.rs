@@ -83,7 +83,7 @@ impl Web {
             Command::Screen { request, situation } => {
                 Outcome::Screened(firewall::screen(&request, &situation))
             }
-            Command::Act { reach, .. } if !reach.powers.acts.admits(&self.url.parse().unwrap()) => {
+            Command::Act { reach, .. } if !reach.powers.levels.acts(&self.url.parse().unwrap()) => {
                 return Some(Err(Failure::ReadOnly(self.url.parse().unwrap())));
             }
             Command::Act { deed, approved, .. } => return self.act(*deed, approved),

@@ -1,5 +1,6 @@
 //! `waybill_claim` and `waybill_withdraw`.
 
+use serde_json::json;
 use waybill_ledger::{Run, Tx};
 use waybill_models::ranker;
 use waybill_shared::catalogue::evidence::{
@@ -44,6 +45,7 @@ impl Work for Claim {
             )?;
             Ok((run.id, claim))
         })?;
+        session.record("run", json!(run));
         call.commit(|tx| {
             claim::add(tx, &scope::run(tx, session, Some(&run))?, &claim)?;
             flood::check_room(tx, session)

@@ -58,7 +58,12 @@ impl Work for RequestExport {
         let reasons: Vec<_> =
             decision.reasons().iter().map(|reason| reason.code.to_string()).collect();
         if !reasons.is_empty() {
-            session.remark(format!("not put to the person: {}", reasons.join(", ")));
+            let outcome = if matches!(decision, Decision::Blocked { .. }) {
+                "blocked"
+            } else {
+                "counterproposal"
+            };
+            session.turn_away(outcome, format!("not put to the person: {}", reasons.join(", ")));
         }
         let credential = match decision {
             Decision::Pass { credential } => credential,

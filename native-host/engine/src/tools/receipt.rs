@@ -23,7 +23,11 @@ impl Work for Receipt {
             (Instant::now() + Duration::from_secs_f64(wait), call.engine.ledger.news());
         call.step("Waiting for the person")?;
         loop {
-            let row = call.read(|tx| own_request(tx, &call.session, &self.request))?;
+            let mut row = call.read(|tx| own_request(tx, &call.session, &self.request))?;
+            // Its writes have gone, but the agent's part is still to call again.
+            if row.request.state == State::Used && call.engine.writes.awaits_repeat(&self.request) {
+                row.request.state = State::Granted;
+            }
             if row.request.state != State::Pending || Instant::now() >= deadline {
                 return Ok(receipt(&row));
             }

@@ -36,7 +36,7 @@ impl Work for Status {
             untrusted: heading(&tab.url, &tab.title, (150, 60)),
         };
         let mut secrets = Vault::open(&call.engine.home).all()?;
-        secrets.retain(|(_, secret)| session.powers().acts.admits(&secret.origin));
+        secrets.retain(|(_, secret)| session.powers.levels.acts(&secret.origin));
         let secrets =
             secrets.iter().map(|(name, secret)| (name.to_string(), secret.origin.to_string()));
         Ok(Standing {

@@ -1,6 +1,7 @@
 //! `waybill_wait`.
 
 use waybill_shared::catalogue::acting::{Aftermath, Wait, Waited};
+use waybill_shared::id::TabId;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Command;
 
@@ -35,7 +36,9 @@ impl Work for Wait {
             words: words.clone(),
             gone,
             seconds,
-        })?;
+        });
+        let controls =
+            controls.map_err(|refusal| with_awaited(call, self.tab.as_ref(), refusal))?;
         let (appeared, mut warnings) = (appeared(call, &controls, APPEARED_ROOM), Vec::new());
         let untrusted = Aftermath {
             page: Some(heading(&controls.page.url, &controls.page.title, (1000, 200))),
@@ -45,4 +48,15 @@ impl Work for Wait {
         };
         Ok(Waited { tab: controls.tab, untrusted, warnings })
     }
+}
+
+/// The page may be waiting too.
+fn with_awaited(call: &Call, tab: Option<&TabId>, refusal: Refusal) -> Refusal {
+    let last = || Some(call.read(|tx| Ok(tx.tabs(&call.session.id)?)).ok()?.first()?.id.clone());
+    let request = tab.cloned().or_else(last).and_then(|tab| call.engine.writes.awaited(&tab));
+    if refusal.code != Code::Timeout || request.is_none() {
+        return refusal;
+    }
+    let hint = "A write of the page's waits for the person. Wait with waybill_receipt, and then here again.";
+    Refusal { request, hint: hint.to_owned(), ..refusal }
 }

@@ -3,7 +3,7 @@
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use super::{Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
+use super::{ARGUMENTS, Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
 
 const SERVERS: &str = "mcpServers";
 // JavaScript writes a lone surrogate when it has cut an emoji in half. That is valid JSON, but the
@@ -29,7 +29,8 @@ impl Format for Json {
         if get(&entry, "url").is_some() {
             return Err(REMOTE.to_owned());
         }
-        if entry.properties().is_empty() {
+        let is_new = entry.properties().is_empty();
+        if is_new {
             entry.append("type", "stdio".into());
         }
         let present =
@@ -38,8 +39,9 @@ impl Format for Json {
             present.set_value(command.into());
         }
 
+        let first = ARGUMENTS.into_iter().filter(|_| is_new).map(Into::into).collect();
         let list = get(&entry, "args")
-            .unwrap_or_else(|| entry.append("args", CstInputValue::Array(Vec::new())))
+            .unwrap_or_else(|| entry.append("args", CstInputValue::Array(first)))
             .array_value()
             .ok_or("the `args` of its `waybill` server is not a list")?;
         let arguments: Vec<_> = list.elements().iter().map(string).collect();

@@ -17,6 +17,8 @@ use super::machine::Machine;
 /// The name of the server's entry, and of the skill.
 const NAME: &str = "waybill";
 const SUBCOMMAND: &str = "mcp";
+/// Those of a new entry. In the person's browser the flag only narrows, so this leaves it all to the popup.
+const ARGUMENTS: [&str; 3] = [SUBCOMMAND, "--access", "submit"];
 const SKILL: &str = include_str!("SKILL.md");
 const REMOTE: &str = "its `waybill` server has a `url`, so it is not one that `install` made";
 

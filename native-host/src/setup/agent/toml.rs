@@ -5,7 +5,7 @@ use toml_edit::{
 };
 use waybill_system::text_file::line_at;
 
-use super::{Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
+use super::{ARGUMENTS, Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
 
 const SERVERS: &str = "mcp_servers";
 
@@ -31,8 +31,9 @@ impl Format for Toml {
                 "\n\n"
             };
             let table = format!(
-                "{gap}[{SERVERS}.{NAME}]\ncommand = {}\nargs = [\"{SUBCOMMAND}\"]\n",
-                Value::from(command)
+                "{gap}[{SERVERS}.{NAME}]\ncommand = {}\nargs = {}\n",
+                Value::from(command),
+                Array::from_iter(ARGUMENTS)
             );
             let appended = format!("{text}{}", with_line_ends_of(text, &table));
             if matches!(self.command(&appended), Ok(Some(_))) {
@@ -43,13 +44,15 @@ impl Format for Toml {
         if entry.contains_key("url") {
             return Err(REMOTE.to_owned());
         }
+        let first =
+            Array::from_iter(if entry.is_empty() { &ARGUMENTS[..] } else { &[] }.iter().copied());
         let present = entry.entry("command").or_insert(value(command));
         if let Some(old) = present.as_value_mut().filter(|old| old.as_str() != Some(command)) {
             let comments = old.decor().clone();
             *old = command.into();
             *old.decor_mut() = comments;
         }
-        let list = entry.entry("args").or_insert(value(Array::new())).as_array_mut();
+        let list = entry.entry("args").or_insert(value(first)).as_array_mut();
         set_arguments(list.ok_or("the `args` of its `waybill` server is not a list")?);
 
         let after = document.to_string();
