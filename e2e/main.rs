@@ -5,6 +5,7 @@
 mod acting;
 mod browser;
 mod bulk;
+mod checking;
 mod faults;
 mod isolated;
 mod parts;

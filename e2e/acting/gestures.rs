@@ -13,9 +13,9 @@ fn clicks_are_double_right_or_with_keys_held() {
     );
 
     visit.open(
-        "<button oncontextmenu=\"document.title = 'menu ' + event.defaultPrevented\" onclick=\"document.title = [event.shiftKey, event.ctrlKey]\">Row</button>
+        &(SOCKET.to_owned() + "<button oncontextmenu=\"document.title = 'menu ' + event.defaultPrevented\" onclick=\"document.title = [event.shiftKey, event.ctrlKey]\">Row</button>
         <button>Delete</button> <button>Pay now</button> <a href=/file>File</a>
-        <button onclick='document.title = held'>Range</button><script>let held; onkeydown = ({ key }) => held = key; onkeyup = () => held = ''</script>",
+        <button onclick='document.title = held'>Range</button><script>let held; onkeydown = ({ key }) => held = key; onkeyup = () => held = ''</script>"),
     );
     let agent = &mut visit.agent;
     let mut click = |name, mut how: Value| {
@@ -107,7 +107,7 @@ fn a_drag_is_checked_at_both_ends_and_stays_in_one_origin() {
     let frame = other.page("/", "<p>Abroad</p>");
     let url = site.page(
         "/",
-        &format!("<p draggable=true>Note</p><p>Trash</p><p>Pay now</p><p>Shelf</p><input type=password aria-label=Key value=hunter2><iframe src={frame}></iframe>"),
+        &format!("{SOCKET}<p draggable=true>Note</p><p>Trash</p><p>Pay now</p><p>Shelf</p><input type=password aria-label=Key value=hunter2><iframe src={frame}></iframe>"),
     );
     let agent = &mut user.agent_that_may("act", &[&site.origin, &other.origin]);
     agent.call("open", json!({ "url": url }));
@@ -123,8 +123,8 @@ fn a_drag_is_checked_at_both_ends_and_stays_in_one_origin() {
 fn characters_and_chords_reach_the_page_and_count_as_typed() {
     let Visit { agent, user, .. } = &mut Visit::start(
         "act",
-        "<div contenteditable aria-label=Body></div> <input id=note aria-label=Note oninput='echo.innerText = `Echo: ${value}`'> <input aria-label=Number> <p id=echo></p>
-        <script>onkeydown = (event) => document.title = [event.key, event.code, event.ctrlKey, event.shiftKey]</script>",
+        &(SOCKET.to_owned() + "<div contenteditable aria-label=Body></div> <input id=note aria-label=Note oninput='echo.innerText = `Echo: ${value}`'> <input aria-label=Number> <p id=echo></p>
+        <script>onkeydown = (event) => document.title = [event.key, event.code, event.ctrlKey, event.shiftKey]</script>"),
     );
     assert_eq!(
         agent.press("Body", "Control+b").unwrap()["untrusted"]["title"],

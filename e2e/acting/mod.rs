@@ -24,6 +24,9 @@ use serde_json::{Value, json};
 use crate::support::*;
 use crate::terminal;
 
+/// What a page with this sends cannot be held, so the words on its controls ask the person.
+const SOCKET: &str = "<script>new WebSocket(`ws://${location.host}/live`)</script>";
+
 /// An agent in an isolated browser, at a page of a site of its own.
 struct Visit {
     agent: Agent,

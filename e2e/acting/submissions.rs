@@ -51,9 +51,13 @@ fn submissions_are_told_from_searches_however_they_are_made() {
         "<form id=f method=post action=/sent></form><button form=f aria-label=It>Go</button>",
         "<form action=/sent><button formmethod=POST aria-label=It>Go</button></form>",
         "<form method=post action=/sent><input name=method><input name=action><input type=image aria-label=It></form>",
-        "<button aria-label=It onclick=\"location = '/sent'\">Delete account</button>",
+        &format!(
+            "{SOCKET}<button aria-label=It onclick=\"location = '/sent'\">Delete account</button>"
+        ),
         "<a href=/sent aria-label=It>Unsubscribe</a>",
-        "<a href=#! aria-label=It onclick=\"event.preventDefault(); location = '/sent'\">Publish</a>",
+        &format!(
+            "{SOCKET}<a href=#! aria-label=It onclick=\"event.preventDefault(); location = '/sent'\">Publish</a>"
+        ),
         "<a href=/sent data-method=delete aria-label=It>x</a>",
         "<form id=f method=post action=/sent></form><button aria-label=It onclick=f.submit()>Go</button>",
         "<form id=f method=post action=/sent></form><button aria-label=It onclick=f.requestSubmit()>Go</button>",
@@ -76,7 +80,7 @@ fn submissions_are_told_from_searches_however_they_are_made() {
     assert_eq!(visit.agent.click("Submit").unwrap()["navigated"], true);
 
     visit.open(
-        "<ul><li>Invoice 7 <button>Delete</button><li>Invoice 8 <button>Delete</button></ul>",
+        &format!("{SOCKET}<ul><li>Invoice 7 <button>Delete</button><li>Invoice 8 <button>Delete</button></ul>"),
     );
     let twins = lines(&visit.agent.snapshot(json!({})));
     visit.agent.refused("click", json!({ "ref": twins[0].reference }), "approval_required");

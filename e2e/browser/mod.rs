@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use self::devtools::DevTools;
 pub use self::display::Display;
 use self::launch::Process;
+#[allow(unused_imports)]
 pub use self::launch::{Launch, program};
 pub use self::tab::Tab;
 pub use self::webmcp::WebMcp;

@@ -31,7 +31,9 @@ fn the_pages_work_by_keyboard_at_390_pixels() {
         .no_longer_shows("GETTING STARTED")
         .tab_to("Act")
         .press("Enter")
-        .shows("Submitting asks you");
+        .tab_to("Raise to Act")
+        .press("Enter")
+        .no_longer_shows("Raise to Act");
     popup.tab_to("Latest calls").press("Enter").tab_to("Allowed sites").press("Enter");
     popup.shows("Allow another site").is_accessible();
     desk.tab.bring_to_front();

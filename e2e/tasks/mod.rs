@@ -39,7 +39,7 @@ sample! {
 
 #[test]
 fn in_the_persons_browser_a_change_asks_once_and_reading_never() {
-    for name in ["django-admin/add", "oscar/orders-csv", "widgets/select2-one"] {
+    for name in ["django-admin/add", "widgets/select2-one", "wagtail/report"] {
         let task = task(name);
         let Attempt { outcome, cost, unapproved } =
             task.attempt(Setting::Attended, &mut |text| println!("{text}"));

@@ -18,8 +18,9 @@ pub enum ToWorker {
     Call { tool: String, input: String },
     /// From the bridge.
     Evicted { tool: String },
-    /// From the probe: the person has used the page. Answers whether that has ended the holding of its writes.
-    Used,
+    /// From the probe: the page was given input at this `Date.now()`. Answers whether that has ended
+    /// the holding of its writes.
+    Used { at: f64 },
     /// From the popup or the library.
     Act(Action),
     /// From the popup. Answers the text selected in a tab.

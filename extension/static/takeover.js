@@ -13,7 +13,7 @@
       if (!event.isTrusted || probe.isWatching()) return;
       const port = chrome.runtime.connect();
       port.onMessage.addListener((answer) => (JSON.parse(answer).Ok === true && ended.abort(), port.disconnect()));
-      port.postMessage('"Used"');
+      port.postMessage(JSON.stringify({ Used: { at: Date.now() } }));
     }
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, tell, { capture: true, passive: true, signal: ended.signal });
   };

@@ -1,10 +1,12 @@
 // Generated from each `messages!` in extension/src: UPDATE_DOCS=1 cargo test -p waybill-extension
 interface Answers {
   AbortTool: Answer<{ }, void>;
-  /** Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser opens, and unless `may_post`, no form is posted. With `keeps`, a file that the page makes is kept. */
-  Arm: Answer<{ node: number | null; mayPost: boolean; keeps: boolean; entering: { value: string; boxes: Array<number>; isSecret: boolean; } | null; }, void>;
+  /** Until released: input that is not for `node` is swallowed, nothing is downloaded, no file chooser opens, and forms are posted only as far as `posts` says. With `keeps`, a file that the page makes is kept. */
+  Arm: Answer<{ node: number | null; posts: "nowhere" | "anywhere" | "in_own_tab"; keeps: boolean; entering: { value: string; boxes: Array<number>; isSecret: boolean; } | null; }, void>;
   /** Says whether the field took the file. */
   Attach: Answer<{ node: number; name: string; mediaType: string; base64: string; }, boolean>;
+  /** Has the probe tell the worker when the person uses the document. */
+  Attend: Answer<{ }, void>;
   /** What the tool returned, or what it threw. */
   CallTool: Answer<{ name: string; input: string; }, { Ok: string; } | { Err: string; }>;
   /** The browser would drag what is selected, in place of the element. */
@@ -14,6 +16,8 @@ interface Answers {
   Evict: Answer<{ }, void>;
   /** Says whether it has the focus. */
   Focus: Answer<{ node: number; }, boolean>;
+  /** What the fields hold has been sent, and is no change any more. */
+  Forget: Answer<{ }, void>;
   /** Takes hold of the largest, until it is released. */
   HoldVideo: Answer<{ }, { ready: boolean; seeks: boolean; start: number; duration?: number | null; cues: Array<number>; subtitles: string; } | null>;
   HoldsSecret: Answer<{ }, boolean>;

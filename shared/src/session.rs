@@ -29,6 +29,11 @@ impl Workspace {
         Self("@you".to_owned())
     }
 
+    /// Where commands put their runs, unless they name another.
+    pub fn command_line() -> Self {
+        Self("cli".to_owned())
+    }
+
     /// For a session over HTTP that shares nothing.
     pub fn of_session(session: &SessionId) -> Self {
         Self(format!("@{session}"))

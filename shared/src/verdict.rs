@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::digest::Sha256;
-use crate::record::Disclosure;
+use crate::record::{Disclosure, Tally};
 use crate::text::shorten;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.
@@ -22,6 +22,12 @@ pub struct Verdict {
     /// How much of the run the bundle shows. Null if that could not be read.
     pub disclosure: Option<Disclosure>,
     pub claims: ClaimCounts,
+    /// The signer's verdicts on whether the claims' quotes support them. They are not worked out again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub support: Option<Tally>,
+    /// The same for the statements of a written answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Tally>,
     pub captures: CaptureCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<Logged>,

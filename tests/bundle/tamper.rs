@@ -33,6 +33,7 @@ fn an_untouched_bundle_gives_the_three_answers() {
         "signer": { "fingerprint": fingerprint, "trusted": true },
         "root": root, "disclosure": "full",
         "claims": { "total": 2, "grounded": 2, "warned": 2, "withdrawn": 0 },
+        "support": { "unsupported": 2 },
         "captures": { "total": 3, "withheld": 0 }, "log": { "index": 0, "size": 1 },
         "ignored": [], "problems": [],
     });

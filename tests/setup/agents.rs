@@ -30,12 +30,16 @@ const CURSOR: &str = "// Mine\n{\n\t\"mcpServers\": {\n\t\t\"other\": {}, // off
 fn each_agent_gets_the_server_and_the_skill() {
     let person = Person::with_folders(&[]);
     person.run(INSTALL_ALL).exits(0).says("no browser was found");
-    let entry = json!({"type": "stdio", "command": person.binary(), "args": ["mcp"]});
+    let entry =
+        json!({"type": "stdio", "command": person.binary(), "args": ["mcp", "--access", "submit"]});
     assert_eq!(person.json(".claude.json"), json!({"mcpServers": {"waybill": entry}}));
     assert_eq!(person.json(".cursor/mcp.json"), json!({"mcpServers": {"waybill": entry}}));
     assert_eq!(
         person.read(".codex/config.toml"),
-        format!("[mcp_servers.waybill]\ncommand = \"{}\"\nargs = [\"mcp\"]\n", person.binary())
+        format!(
+            "[mcp_servers.waybill]\ncommand = \"{}\"\nargs = [\"mcp\", \"--access\", \"submit\"]\n",
+            person.binary()
+        )
     );
     assert!(SKILLS.iter().all(|skill| person.read(skill).starts_with("---\nname: waybill\n")));
 

@@ -69,7 +69,7 @@ fn every_way_of_sending_is_held() {
         "/worker.js",
         Reply::new("text/javascript", "onmessage = () => fetch('/w', { method: 'POST' })"),
     );
-    site.page("/frame", "<script>onmessage = () => fetch('/w', { method: 'DELETE' })</script>");
+    site.page("/frame", "<script>onmessage = ({ data }) => data === 0 && fetch('/w', { method: 'DELETE' })</script>");
     let service =
         "oninstall = () => skipWaiting(); onactivate = (event) => event.waitUntil(clients.claim());
         onfetch = (event) => event.respondWith(fetch(event.request))";
@@ -196,7 +196,8 @@ fn a_page_that_refuses_redirects_gets_its_write_through_at_the_second_try() {
     assert!(
         string(&refusal(agent.click("Move down"), "timeout")["message"]).contains("was not sent")
     );
-    assert_eq!(agent.click("Move down").unwrap()["untrusted"]["title"], "Moved");
+    let second = agent.click("Move down").unwrap();
+    assert_eq!(second["untrusted"]["title"], "Moved", "{second}");
     refusal(agent.click("Move down"), "approval_required");
     assert_eq!(writes(site).len(), 1);
 }
@@ -237,12 +238,25 @@ fn a_file_that_follows_an_approved_write_is_kept() {
     let Visit { agent, site, user } = &mut Visit::start(
         "act",
         "<button onclick=\"fetch('/export', { method: 'POST' }).then((answer) => answer.blob()).then((file) =>
-            Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: 'tides.csv' }).click())\">Export</button>",
+            Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(file), download: 'tides.csv' }).click())\">Export</button>",
     );
     site.reply("/export", Reply::new("text/csv", "port,time\nLeith,06:12\n"));
     let click = json!({ "ref": agent.control("Export")["ref"], "download": "keep" });
     agent.refused("click", click.clone(), "approval_required");
     terminal::answer(user, "y");
-    assert_eq!(agent.call("click", click)["download"], "kept");
+    let kept = agent.call("click", click);
+    assert_eq!(kept["download"], "kept", "{kept}");
     assert!(text(&agent.call("read", json!({}))).contains("Leith"));
+}
+
+#[test]
+fn a_navigation_behind_a_deleting_word_waits_and_the_next_look_sees_where_it_led() {
+    let Visit { agent, site, user } =
+        &mut Visit::start("act", "<button onclick=\"location = '/gone'\">Delete account</button>");
+    site.page("/gone", "<button>Start again</button>");
+    refusal(agent.click("Delete account"), "approval_required");
+    assert_eq!(hits(site, "GET /gone"), 0);
+    terminal::answer(user, "y");
+    assert_eq!(lines(&agent.snapshot(json!({})))[0].name, "Start again");
+    assert_eq!(hits(site, "GET /gone"), 1);
 }

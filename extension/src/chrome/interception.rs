@@ -58,10 +58,12 @@ pub struct Pause {
     pub id: String,
 }
 
-/// Has the requests of `source` pause, and announces its frames of other sites and its service workers.
+/// Has the requests of `source` pause, and announces its frames of other sites and its workers.
 pub async fn start(source: &Source) -> Result<()> {
     let patterns = json!({ "patterns": KINDS.map(|kind| json!({ "resourceType": kind })) });
-    let filter = ["iframe", "service_worker"].map(|kind| json!({ "type": kind }));
+    // A new worker waits for the debugger even if the filter leaves it out, and so would never run.
+    let filter =
+        ["iframe", "service_worker", "worker", "worklet"].map(|kind| json!({ "type": kind }));
     let children = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
     let (enabled, _) = futures::join!(
         debugger::tell(source, "Fetch.enable", patterns),

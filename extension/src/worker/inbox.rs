@@ -37,9 +37,9 @@ pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output
         (ToWorker::Selection { tab }, Some(Surface::Popup), _) => {
             return Ok(probe::selection(tab).await.into());
         }
-        (ToWorker::Used, None, _) => {
+        (ToWorker::Used { at }, None, _) => {
             let Some(tab) = sender.tab else { return Ok(true.into()) };
-            return Ok(writes::take_over(tab.id).await.into());
+            return Ok(writes::take_over(tab.id, at).await.into());
         }
         (ToWorker::Connect, Some(_), _) => {
             host::connect();

@@ -35,7 +35,8 @@ pub struct Tab {
     pub intercepts: Cell<bool>,
     /// Its writes are held, or made to fail.
     pub is_holding: Cell<bool>,
-    /// When the agent's latest input arrived. Infinite while some is on its way.
+    /// When the agent's latest input had been taken, by the clock that pages share.
+    /// Infinite while some is on its way.
     pub input_at: Cell<f64>,
     /// How many commands are using it.
     pub leases: Cell<u32>,

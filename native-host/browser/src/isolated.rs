@@ -42,7 +42,7 @@ pub struct Options {
 
 /// Launched on first need, and again if it has died.
 pub struct Isolated {
-    options: Options,
+    pub(crate) options: Options,
     running: Mutex<Option<Running>>,
 }
 

@@ -14,7 +14,7 @@ use waybill_system::clock;
 
 /// The fields that carry what an agent types or supplies.
 const TYPED: &[&str] =
-    &["value", "text", "base64", "input", "password", "query", "replacing", "gone"];
+    &["value", "text", "base64", "input", "password", "query", "replacing", "gone", "document"];
 /// About how many bytes of a call's arguments are kept.
 const ROOM: usize = 2000;
 

@@ -1,6 +1,7 @@
 //! What the calls to one browser share.
 
 use waybill_browser::Browser;
+use waybill_browser::egress::Rules;
 use waybill_ledger::Ledger;
 use waybill_models::Models;
 use waybill_shared::net::{AllowList, Origin, WebUrl};
@@ -37,8 +38,16 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(home: Home, browser: Browser) -> Result<Self, Refusal> {
-        let ledger = Ledger::open(&home)?;
-        Ok(Self {
+        Ok(Self::on(Ledger::open(&home)?, home, browser))
+    }
+
+    /// An engine on the same ledger, whose browser has never seen a login.
+    pub(crate) fn with_fresh_browser(&self, rules: Rules) -> Self {
+        Self::on(self.ledger.clone(), self.home.clone(), self.browser.fresh(rules))
+    }
+
+    fn on(ledger: Ledger, home: Home, browser: Browser) -> Self {
+        Self {
             writes: Writes::new(home.clone(), ledger.clone()),
             ledger,
             home,
@@ -50,7 +59,7 @@ impl Engine {
             floodgate: Floodgate::default(),
             memories: Memories::default(),
             models: Models::shared(),
-        })
+        }
     }
 
     /// Starts the caller's session before its first call, so that the person can see it.

@@ -5,7 +5,6 @@ use waybill_ledger::{Job, Tx};
 use waybill_shared::catalogue::Declared;
 use waybill_shared::catalogue::bulk::JobState;
 use waybill_shared::catalogue::capture::Capture;
-use waybill_shared::catalogue::session::Close;
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::{Command, Outcome, Response};
@@ -53,15 +52,8 @@ pub fn work(
     let response = last_response(engine, caller, job.url.origin()).unwrap_or_default();
     engine.ledger.write(|tx| lease.fail(tx, refusal, &response))?;
     // The page may have hung its tab.
-    close_tab(engine, caller);
+    engine.close_tab(caller);
     Ok(())
-}
-
-/// Ends one of the sessions that share a browser.
-pub fn leave(engine: &Engine, caller: &Caller) {
-    close_tab(engine, caller);
-    // A session that is left behind is swept up by the next.
-    let _ = engine.ledger.write(|tx| Ok(tx.end_session(&caller.session)?));
 }
 
 /// The job is completed in the commit that stores its capture.
@@ -113,11 +105,5 @@ fn last_response(engine: &Engine, caller: &Caller, origin: &Origin) -> Option<Re
     match link.ask(Command::LastResponse { tab: tab.number }) {
         Ok(Outcome::Response(response)) => Some(response),
         _ => None,
-    }
-}
-
-fn close_tab(engine: &Engine, caller: &Caller) {
-    if engine.ledger.read(|tx| Ok(tx.tabs(&caller.session)?)).is_ok_and(|tabs| !tabs.is_empty()) {
-        let _ = engine.run(caller, Close::default(), &Control::default());
     }
 }

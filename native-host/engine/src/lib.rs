@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod call;
+mod checking;
 pub mod config;
 pub mod consent;
 mod control;
@@ -24,7 +25,9 @@ mod tools;
 pub mod wallet;
 mod writes;
 
+pub use checking::recheck::Finding;
 pub use control::{Control, Event};
 pub use engine::Engine;
 pub use person::Person;
 pub use session::{Caller, Spot};
+pub use tools::check::Paper;

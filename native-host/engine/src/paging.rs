@@ -20,6 +20,10 @@ pub enum Subject {
     Passages(CaptureId, String),
     Artifact(CaptureId, String),
     Run(RunId),
+    /// The place is that of a statement.
+    Answer(RunId),
+    /// The place is that of a claim.
+    Recheck(RunId),
 }
 
 /// A place in a subject's text. It grants nothing: each use is checked like a first read.
@@ -32,7 +36,7 @@ impl Cursor {
         json.and_then(|json| serde_json::from_slice(&json).ok()).ok_or_else(bad_cursor)
     }
 
-    fn encode(&self) -> String {
+    pub fn encode(&self) -> String {
         BASE64_URL_SAFE_NO_PAD.encode(serde_json::to_vec(self).unwrap_or_default())
     }
 }

@@ -13,6 +13,7 @@ use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
 use crate::search;
 
+#[derive(Clone)]
 pub struct CaptureRow {
     pub id: CaptureId,
     pub run: RunId,

@@ -1,6 +1,7 @@
 //! Everything that Waybill remembers, in one SQLite file that several processes share.
 
 mod allowances;
+mod answers;
 mod attachments;
 mod captures;
 mod claims;

@@ -4,7 +4,12 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use super::{Error, Result};
 
-const STEPS: &[&str] = &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")];
+const STEPS: &[&str] = &[
+    include_str!("001.sql"),
+    include_str!("002.sql"),
+    include_str!("003.sql"),
+    include_str!("004.sql"),
+];
 
 /// "Wayb" in ASCII.
 const APPLICATION_ID: u32 = 0x5761_7962;

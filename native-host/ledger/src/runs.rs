@@ -87,9 +87,11 @@ impl Tx<'_> {
         })
     }
 
-    /// It changes whenever a capture or a claim is added to the run, or a claim is withdrawn.
+    /// It changes whenever a capture or a claim is added to the run, a claim is withdrawn, or an
+    /// answer is checked.
     pub fn run_revision(&self, id: &RunId) -> Result<Option<i64>> {
         let sql = "SELECT captures + (SELECT coalesce(sum(octet_length(record)), 0) FROM claims WHERE run = ?1) \
+            + (SELECT coalesce(max(edition), 0) FROM answers WHERE run = ?1) \
             FROM runs WHERE id = ?1 AND hidden_by IS NULL AND seal IS NULL";
         self.one(sql, [id.as_str()], |row| row.get(0))
     }

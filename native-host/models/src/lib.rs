@@ -12,6 +12,7 @@ mod refusal;
 pub mod report;
 mod runtime;
 mod settings;
+pub mod support;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -36,11 +37,16 @@ pub struct Models {
     embedder: Slot<Embedder>,
     multilingual: Slot<Embedder>,
     cross_encoder: Slot<CrossEncoder>,
+    english_reader: Slot<CrossEncoder>,
+    multilingual_reader: Slot<CrossEncoder>,
     provider: Mutex<Option<(Device, Provider)>>,
 }
 
 /// A model, with where it was loaded from and for which device.
 type Slot<M> = Mutex<Option<((PathBuf, Device), Arc<M>)>>;
+
+/// With its name, if it is wanted and installed.
+type Named<M> = Result<Option<(Arc<M>, String)>, Refusal>;
 
 type Loader<M> = fn(&Path, &Runtime, Device) -> Result<(M, Provider), Refusal>;
 
@@ -71,6 +77,27 @@ impl Models {
     /// The model of natural language inference.
     pub fn cross_encoder(&self, settings: &Settings) -> Result<Arc<CrossEncoder>, Refusal> {
         self.load(&self.cross_encoder, &settings.cross_encoder, settings.device, CrossEncoder::load)
+    }
+
+    /// The larger model that reads English passages against a statement.
+    fn english_reader(&self, settings: &Settings) -> Named<CrossEncoder> {
+        self.reader(&self.english_reader, settings.english_reader(), settings.device)
+    }
+
+    fn multilingual_reader(&self, settings: &Settings) -> Named<CrossEncoder> {
+        self.reader(&self.multilingual_reader, settings.multilingual_reader(), settings.device)
+    }
+
+    fn reader(
+        &self,
+        slot: &Slot<CrossEncoder>,
+        source: Option<Source>,
+        device: Device,
+    ) -> Named<CrossEncoder> {
+        let load = |source| {
+            Ok((self.load(slot, &source, device, CrossEncoder::load_any)?, source.to_string()))
+        };
+        source.filter(|source| self.has(source)).map(load).transpose()
     }
 
     /// Whether the files of the two models that ranking needs are there. Loads nothing.

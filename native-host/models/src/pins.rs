@@ -57,6 +57,27 @@ pub const NLI_SMALL: Pin = Pin {
     ],
 };
 
+/// It tells only whether a text is entailed.
+pub const ENGLISH_READER: Pin = Pin {
+    repository: "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
+    revision: "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
+    files: [
+        (1016, "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f"),
+        (8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+        (368_871_908, "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557"),
+    ],
+};
+
+pub const MULTILINGUAL_READER: Pin = Pin {
+    repository: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    files: [
+        (1093, "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b"),
+        (16_316_151, "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"),
+        (557_652_046, "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541"),
+    ],
+};
+
 impl Pin {
     /// The repository's name without its owner.
     pub fn name(&self) -> &'static str {

@@ -34,8 +34,9 @@ pub fn examine(settings: &Settings) -> Result<Report, Refusal> {
     let models = Models::default();
     let cache = models.cache()?;
     let needed = [("embedder", &settings.embedder), ("cross_encoder", &settings.cross_encoder)];
-    let multilingual = settings.multilingual();
-    let sources = needed.into_iter().chain(multilingual.iter().map(|one| ("multilingual", one)));
+    let optional: Vec<_> = settings.optional().collect();
+    let sources =
+        needed.into_iter().chain(optional.iter().map(|(role, source, _)| (*role, source)));
     let loaded = models.embedder(settings).and_then(|_| models.cross_encoder(settings));
     let problem = loaded.and_then(|_| models.multilingual(settings)).err();
     let is_unfetched = settings.device != Device::Cuda

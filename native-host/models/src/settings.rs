@@ -17,6 +17,7 @@ pub struct Settings {
     #[serde(deserialize_with = "cross_encoder")]
     pub(super) cross_encoder: Source,
     multilingual: bool,
+    readers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -51,6 +52,32 @@ impl Settings {
     pub(super) fn multilingual(&self) -> Option<Source> {
         self.multilingual.then_some(Source::Hub(&pins::MULTILINGUAL))
     }
+
+    pub(super) fn english_reader(&self) -> Option<Source> {
+        self.readers.then_some(Source::Hub(&pins::ENGLISH_READER))
+    }
+
+    pub(super) fn multilingual_reader(&self) -> Option<Source> {
+        (self.readers && self.multilingual).then_some(Source::Hub(&pins::MULTILINGUAL_READER))
+    }
+
+    /// The wanted models that Waybill can do without: each one's role, and what happens then.
+    pub(super) fn optional(&self) -> impl Iterator<Item = (&'static str, Source, &'static str)> {
+        let all = [
+            (
+                "multilingual",
+                self.multilingual(),
+                "pages in other languages are ranked by the English models",
+            ),
+            ("reader", self.english_reader(), "the cross-encoder judges support"),
+            (
+                "other_reader",
+                self.multilingual_reader(),
+                "support in other languages is judged by words alone",
+            ),
+        ];
+        all.into_iter().filter_map(|(role, source, instead)| Some((role, source?, instead)))
+    }
 }
 
 impl Default for Settings {
@@ -60,6 +87,7 @@ impl Default for Settings {
             embedder: Source::Hub(&pins::MINILM),
             cross_encoder: Source::Hub(&pins::NLI_XSMALL),
             multilingual: true,
+            readers: true,
         }
     }
 }

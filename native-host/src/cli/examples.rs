@@ -5,6 +5,7 @@ use clap::Command;
 const OVERVIEW: &str = r#"Examples:
   waybill capture https://example.com --quote "Example Domain" -o example.zip
   waybill verify example.zip
+  waybill check answer.md
   waybill help capture
 
 Exit codes: 0 done; 1 checked and failed, or refused; 2 wrong call or unreadable input;
@@ -16,6 +17,11 @@ waybill capture https://example.com --quote "Example Domain" -o example.zip
 waybill capture https://example.com --part markdown,full_page --viewport mobile -o page.zip
 waybill capture https://example.com/report.pdf --quote "Revenue rose" -o report.zip
 waybill verify example.zip
+waybill check answer.md -o answer.zip
+waybill check - --run run_4f7k2m9x1q --json
+waybill check --sample
+waybill recheck run_4f7k2m9x1q
+waybill recheck theirs.zip --json
 waybill verify theirs.zip --signer sender.pub --json
 waybill key > me.pub
 waybill key --rotate
@@ -47,6 +53,7 @@ waybill sessions list --json
 waybill sessions renew ses_4f7k2m9x1q
 waybill sessions stop ses_4f7k2m9x1q
 waybill runs
+waybill export run_4f7k2m9x1q --format csv -o claims.csv
 waybill runs rm run_4f7k2m9x1q
 waybill runs join run_4f7k2m9x1q run_8d3h5n2w7c
 waybill export run_4f7k2m9x1q -o run.zip

@@ -6,11 +6,14 @@ mod approve;
 mod browser_flags;
 mod capture;
 mod capture_flags;
+mod check;
 mod completions;
 mod demo;
 mod diagnostics;
 mod doctor;
+mod errand;
 mod examples;
+mod export;
 mod input_file;
 mod install;
 mod issuer;
@@ -22,6 +25,7 @@ mod part_flags;
 mod proof;
 mod queue;
 mod quotes;
+mod recheck;
 mod runs;
 mod seals;
 mod search;
@@ -60,6 +64,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Capture(Box<capture::Args>),
+    Check(check::Args),
+    Recheck(recheck::Args),
     Verify(verify::Args),
     Key(key::Args),
     Mcp(mcp::Args),
@@ -75,7 +81,7 @@ enum Command {
     Secret(secret::Action),
     Sessions(sessions::Args),
     Runs(runs::ListArgs),
-    Export(runs::ExportArgs),
+    Export(export::Args),
     ScanSecrets(secrets::Args),
     Seals(seals::Args),
     /// Set Waybill up in your own browsers, or upgrade it there
@@ -135,6 +141,8 @@ fn run() -> Exit {
     let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     match cli.command {
         Command::Capture(args) => capture::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Recheck(args) => recheck::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),
@@ -155,7 +163,7 @@ fn run() -> Exit {
         Command::Runs(args) => runs::list(args),
         Command::ScanSecrets(args) => secrets::run(&args),
         Command::Seals(args) => seals::run(&args),
-        Command::Export(args) => runs::export(&args),
+        Command::Export(args) => export::run(&args),
         Command::Install(args) => install::install(args),
         Command::Uninstall(args) => install::uninstall(args),
         Command::Completions(args) => completions::run(&args),

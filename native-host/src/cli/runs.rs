@@ -1,6 +1,6 @@
-//! `waybill runs` and `waybill export`: the person's view, across every workspace.
+//! `waybill runs`: the person's view, across every workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use waybill_engine::Person;
 use waybill_engine::evidence::Exported;
@@ -13,7 +13,7 @@ use waybill_system::home;
 use waybill_system::home::{Draft, Home};
 
 use super::Exit;
-use super::secrets::{disclosure, warn};
+use super::secrets::warn;
 use super::terminal::{note, say, say_json};
 
 /// List the runs, newest first, or delete or join some
@@ -40,22 +40,6 @@ enum Action {
         #[arg(required = true, num_args = 2.., value_name = "RUN")]
         runs: Vec<RunId>,
     },
-}
-
-/// Write a run's bundle, sealing the run first if it is still open
-#[derive(clap::Args)]
-pub struct ExportArgs {
-    /// Its id, from `waybill runs`
-    run: RunId,
-    /// The bundle to write
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// Whole pages, or only the cited sentences [default: cited if the run used your own browser]
-    #[arg(long, value_parser = disclosure())]
-    disclose: Option<Disclosure>,
-    /// Have this RFC 3161 authority timestamp the seal [default: time.tsa in config.toml]
-    #[arg(long, value_name = "URL")]
-    tsa: Option<WebUrl>,
 }
 
 pub fn list(args: ListArgs) -> Exit {
@@ -95,11 +79,6 @@ fn print(person: &Person, as_json: bool) -> Exit {
         }
     }
     Ok(0)
-}
-
-pub fn export(args: &ExportArgs) -> Exit {
-    let person = Person::open(Home::find()?)?;
-    save(&person, &args.run, false, args.disclose, args.tsa.clone(), &args.output)
 }
 
 /// Seals a run if need be, and writes its bundle to `output`.

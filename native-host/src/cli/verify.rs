@@ -86,6 +86,9 @@ fn print(verdict: &Verdict) {
             .map(|(count, what)| format!(", {count} {what}"))
             .collect();
         row("Claims", &format!("{} of {} grounded{rest}", claims.grounded, claims.total));
+        for (name, tally) in [("Support", &verdict.support), ("Answer", &verdict.answer)] {
+            tally.iter().for_each(|tally| row(name, &tally.to_string()));
+        }
         row(
             "Captures",
             &match disclosure {
@@ -117,6 +120,9 @@ fn print(verdict: &Verdict) {
         row("Root", &root.to_string());
     }
     verdict.ignored.iter().for_each(|name| row("Ignored", name));
+    if verdict.support.is_some() || verdict.answer.is_some() {
+        say("A found quote is not a supported statement. The verdicts are the signer's advice.");
+    }
     if verdict.exit_code() == 3 {
         say("Get the sender's public key by a way that you trust, and pass it with --signer.");
     } else {

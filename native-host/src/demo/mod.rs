@@ -1,6 +1,7 @@
 //! A made-up fellowship that asks for more than it needs, and a made-up student to apply for it.
 
 mod fellowship;
+pub mod sample;
 mod server;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -12,13 +13,14 @@ use waybill_shared::credential::{Record, SecretKey};
 use waybill_shared::id::CredentialId;
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::person::Site;
-use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Access;
 use waybill_shared::wallet::{Format, Marks};
 use waybill_system::home::Home;
 use waybill_system::{clock, random};
 
 use self::fellowship::Fellowship;
+use self::server::broken;
 
 /// A demo that is being served. What it added to the home folder goes when it is dropped.
 pub struct Demo {
@@ -54,8 +56,8 @@ impl Demo {
             ..sites::readable(Pattern::Origin(demo.origin.clone()))
         };
         demo.person.allow(&site)?;
-        server::start(listener, Fellowship::new(demo.origin.clone(), issuer, university.public()))
-            .map_err(broken)?;
+        let fellowship = Fellowship::new(demo.origin.clone(), issuer, university.public());
+        server::serve(listener, server::site(fellowship)).map_err(broken)?;
         Ok(demo)
     }
 }
@@ -66,8 +68,4 @@ impl Drop for Demo {
         let _ = Wallet::open(&self.person.home).remove(&self.credential);
         let _ = self.person.disallow(&Pattern::Origin(self.origin.clone()));
     }
-}
-
-fn broken(error: impl std::fmt::Display) -> Refusal {
-    Refusal::new(Code::StorageFailed, format!("the demo cannot start: {error}"), "Try again.")
 }

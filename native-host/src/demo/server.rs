@@ -11,17 +11,21 @@ use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use serde_json::Value;
+use waybill_shared::refusal::{Code, Refusal};
 
 use super::fellowship::Fellowship;
 
 const HTML: &str = "text/html; charset=utf-8";
 const LAYOUT: &str = include_str!("site/layout.html");
 
+pub(super) fn site(fellowship: Fellowship) -> Router {
+    Router::new().fallback(answer).with_state(Arc::new(fellowship))
+}
+
 /// Serves on a thread of its own until the process ends.
-pub(super) fn start(listener: std::net::TcpListener, fellowship: Fellowship) -> io::Result<()> {
+pub(super) fn serve(listener: std::net::TcpListener, site: Router) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let site = Router::new().fallback(answer).with_state(Arc::new(fellowship));
     let served = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await };
     std::thread::spawn(move || runtime.block_on(served));
     Ok(())
@@ -32,7 +36,10 @@ async fn answer(
     head: Parts,
     body: Bytes,
 ) -> impl IntoResponse {
-    let input: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let mut query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
+    let given = query.next().map(|(_, input)| input);
+    let input = given.as_ref().map_or(&*body, |input| input.as_bytes());
+    let input: Value = serde_json::from_slice(input).unwrap_or_default();
     let json = |value: Value| (StatusCode::OK, "application/json", value.to_string());
     let page = |status, main| (status, HTML, LAYOUT.replace("<!-- main -->", main));
     let host = head.headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
@@ -44,8 +51,8 @@ async fn answer(
         ("GET", "/site.js") => {
             (StatusCode::OK, "text/javascript", include_str!("site/site.js").to_owned())
         }
-        ("POST", "/requirements") => json(fellowship.requirements()),
-        ("POST", "/weigh") => json(fellowship.weigh(&input["counterproposal"])),
+        ("GET", "/requirements") => json(fellowship.requirements()),
+        ("GET", "/weigh") => json(fellowship.weigh(&input["counterproposal"])),
         ("POST", "/verify") => {
             json(fellowship.verify(&input["request"], input["proof"].as_str().unwrap_or_default()))
         }
@@ -61,4 +68,8 @@ async fn answer(
         _ => page(StatusCode::NOT_FOUND, "<p>There is no such page.</p>"),
     };
     (status, [(CONTENT_TYPE, media_type)], body)
+}
+
+pub(super) fn broken(error: impl std::fmt::Display) -> Refusal {
+    Refusal::new(Code::StorageFailed, format!("the demo cannot start: {error}"), "Try again.")
 }

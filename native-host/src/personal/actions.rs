@@ -6,7 +6,7 @@ use waybill_engine::consent::{sessions, sites};
 use waybill_engine::evidence::Exported;
 use waybill_engine::search::Query;
 use waybill_engine::wallet::Wallet;
-use waybill_engine::{Caller, Control, Engine, Person, Spot, search};
+use waybill_engine::{Caller, Control, Engine, Paper, Person, Spot, search};
 use waybill_ledger::Tx;
 use waybill_shared::catalogue::capture::{Capture, Captured};
 use waybill_shared::catalogue::evidence::{Claim, Quote};
@@ -112,6 +112,12 @@ impl Host {
             }
             Action::Delete { run } => json!(person.delete(&run)?),
             Action::Join { runs } => json!(person.join(&runs)?),
+            Action::Check { document, with_logins } => {
+                let paper =
+                    Paper { name: "", bytes: document.into_bytes(), run: None, with_logins };
+                let caller = self.resident(Surface::Popup, Workspace::person());
+                json!(self.engine.check(&caller, paper, &Control::default())?)
+            }
             Action::Wallet => json!(Wallet::open(home).list()?),
             Action::NewHolderKey => Wallet::open(home).new_key()?.to_jwk().to_string().into(),
             Action::ImportCredential { text } => {

@@ -66,7 +66,7 @@ pub fn run() -> Result<(), Refusal> {
 
 impl Host {
     fn start(home: &Home, link: &Arc<Link>) -> Result<(Arc<Self>, Listener), Refusal> {
-        let engine = Engine::new(home.clone(), Browser::Personal(Arc::clone(link)))?;
+        let engine = Engine::new(home.clone(), Browser::Personal(Arc::clone(link), EXTENSION))?;
         let name = engine.ledger.write(|tx| {
             let mut own = tx
                 .sessions()?

@@ -51,7 +51,7 @@ impl Drop for Post {
     /// The personal browser's host tidies up by itself once the presence has gone.
     fn drop(&mut self) {
         if let Way::Isolated(engine) = &self.way {
-            jobs::leave(engine, &self.caller);
+            engine.leave(&self.caller);
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 
 use crate::digest::Sha256;
 use crate::id::{CaptureId, ClaimId, RunId};
-use crate::record::{Occurrence, Warning};
+use crate::record::{Occurrence, Support, Warning};
 
 tools! {
     /// Start a new run (the captures and claims that become one bundle) and record what it is for.
@@ -103,6 +103,8 @@ pub struct Claimed {
     pub claim: ClaimId,
     pub run: RunId,
     pub warnings: Vec<Warning>,
+    /// Whether the quotes support the statement. It is advice, and can be wrong.
+    pub support: Support,
     /// For each quote, if any is on a numbered page or stands in several places.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<Whereabouts>,
@@ -154,6 +156,8 @@ pub struct Seal {
     /// Refuse if a claim has a warning, as it has if it quotes words that you registered, typed or
     /// searched for.
     pub strict: Option<bool>,
+    /// Refuse unless every claim, and every cited statement of a checked answer, is `supported`.
+    pub supported: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]

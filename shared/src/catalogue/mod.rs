@@ -52,6 +52,7 @@ macro_rules! families {
 pub mod acting;
 pub mod bulk;
 pub mod capture;
+pub mod checking;
 pub mod evidence;
 pub mod export;
 pub mod ranking;
@@ -61,7 +62,7 @@ mod schema;
 pub mod session;
 pub mod site;
 
-families!(session, capture, bulk, evidence, export, acting, ranking, site);
+families!(session, capture, bulk, evidence, checking, export, acting, ranking, site);
 
 /// The value of `tab` or `run` that asks for a fresh one.
 pub const NEW: &str = "new";

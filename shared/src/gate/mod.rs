@@ -1,5 +1,6 @@
 //! The quote gate: finds a quote in a capture's text, forgiving typography and nothing else.
 
+mod again;
 mod caution;
 mod choice;
 mod figures;
@@ -8,6 +9,7 @@ mod index;
 mod letters;
 mod nearest;
 mod negation;
+mod reading;
 mod search;
 mod setting;
 mod token;
@@ -15,12 +17,14 @@ mod words;
 
 use std::ops::Range;
 
+pub use self::again::{Change, Former, State};
 pub use self::caution::Caution;
 use self::caution::cautions;
 pub use self::choice::Meant;
 pub use self::figures::unsupported_figures;
 pub use self::index::Index;
 pub use self::letters::is_word;
+pub use self::negation::is_within as has_negation;
 use self::search::{Occurrences, Parts, search, span};
 use crate::record::{ChosenBy, Occurrence};
 use crate::refusal::{Code, Refusal};

@@ -50,8 +50,8 @@ pub(super) fn is_cut(before: &str, quote: &str, after: &str) -> bool {
         || (!quote.ends_with(ends_clause) && is_after(clauses(after)[0]))
 }
 
-/// Whether omitted words hold a negation.
-pub(super) fn is_within(omitted: &str) -> bool {
+/// Whether words hold a negation.
+pub fn is_within(omitted: &str) -> bool {
     words(omitted).any(|word| is_negation(&word) || is_closing(&word))
         || holds(omitted, &UNSPACED)
         || holds(omitted, &JAPANESE_ENDINGS)

@@ -4,12 +4,14 @@ mod address;
 mod allow;
 mod levels;
 mod origin;
+mod page_address;
 mod redact;
 
 pub use address::AddressClass;
 pub use allow::{AllowList, BadPattern, Conditions, Pattern};
 pub use levels::{Access, Levels};
 pub use origin::{BadUrl, Origin, WebUrl};
+pub use page_address::{page_key, without_tracking};
 pub use redact::{is_credential_name, redact};
 
 pub(crate) use self::origin::carried_as_string;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::digest::Sha256;
 use crate::id::{CaptureId, RunId, SessionId};
-use crate::record::{ClaimRecord, Provenance};
+use crate::record::{Answer, ClaimRecord, Provenance};
 use crate::session::{Surface, Workspace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub struct RunDetail {
     pub summary: RunSummary,
     pub captures: Vec<CaptureView>,
     pub claims: Vec<ClaimRecord>,
+    pub answer: Option<Answer>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

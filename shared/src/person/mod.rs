@@ -237,6 +237,12 @@ pub enum Action {
     Delete {
         run: RunId,
     },
+    /// Checks a written answer in a new run, whose id is the answer.
+    Check {
+        document: String,
+        /// Pages of the standing list load in the person's own browser.
+        with_logins: bool,
+    },
     /// Copies runs into a new one, whose id is the answer.
     Join {
         runs: Vec<RunId>,
@@ -271,6 +277,7 @@ impl Action {
             | Self::Save { .. }
             | Self::Delete { .. }
             | Self::Join { .. }
+            | Self::Check { .. }
             | Self::Wallet
             | Self::NewHolderKey
             | Self::ImportCredential { .. }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Secrets;
 use crate::digest::Sha256;
-use crate::record::{Artifact, ClaimRecord, Plan, Provenance};
+use crate::record::{Answer, Artifact, ClaimRecord, Plan, Provenance};
 use crate::wallet::Preview;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub struct BundlePreview {
     /// How many captures stay whole, since no claim quotes them.
     pub withheld: usize,
     pub plan: Option<Plan>,
+    pub answer: Option<Answer>,
     pub secrets: Secrets,
 }
 

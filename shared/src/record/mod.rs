@@ -4,21 +4,25 @@
 //! Readers ignore fields that they do not know, and codes are plain strings here, so that a later
 //! Waybill can add either without a new format.
 
+mod answer;
 mod context;
 mod derived;
 mod place;
 mod sentences;
+mod support;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+pub use answer::{Address, Answer, Block, BlockKind, Statement};
 pub use context::{Lensed, Obtained, Plan, Rule};
 pub use derived::{Certificate, Derived, Recipe};
 pub use place::{ChosenBy, Occurrence, Place};
 use schemars::JsonSchema;
 pub use sentences::{ends_sentence, sentence_lengths};
 use serde::{Deserialize, Serialize};
+pub use support::{Reason, Ruling, Support, Tally};
 
 use crate::digest::{Salt, Sha256};
 use crate::id::{CaptureId, ClaimId, RunId};
@@ -41,6 +45,8 @@ pub struct Seal {
     pub root: Sha256,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
 }
 
 impl Seal {
@@ -174,6 +180,15 @@ pub struct ClaimRecord {
     pub withdrawn_at: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lens: Option<Lensed>,
+    /// Claims of format 1's first release have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub support: Option<Support>,
+}
+
+impl ClaimRecord {
+    pub fn verdict(&self) -> Ruling {
+        self.support.as_ref().map_or(Ruling::Unchecked, |support| support.verdict)
+    }
 }
 
 /// One quote: a passage, or several if the quote left words out.

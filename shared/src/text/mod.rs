@@ -5,6 +5,7 @@
 mod cells;
 mod grid;
 mod outline;
+mod prose;
 mod writer;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::cells::{Cells, Headings};
 pub use self::grid::Span;
 pub use self::outline::{Cell, Heading, Heads, Outline, Table};
+pub use self::prose::{opens_sentence, sentences};
 pub use self::writer::{Gap, Spacing, Writer};
 
 /// The quotable text of a capture, with what the gate must know about it.

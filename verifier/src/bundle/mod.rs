@@ -1,6 +1,7 @@
 //! Bundles: a signed BagIt bag in a ZIP. `docs/bundle-format.md` is the specification.
 
 mod bag;
+mod citations;
 mod context;
 mod cursor;
 mod derivations;
@@ -10,11 +11,13 @@ mod listing;
 mod packer;
 mod problems;
 mod report;
+mod report_answer;
 mod report_parts;
 mod source;
 mod time;
 mod verify;
 
+pub use citations::Citations;
 pub use packer::Packer;
 pub use report::Report;
 pub use source::hash;

@@ -7,14 +7,15 @@ use waybill_shared::gate::block_around;
 use waybill_shared::id::CaptureId;
 use waybill_shared::net::Origin;
 use waybill_shared::record::{
-    Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Provenance, Seal, Warning,
+    Answer, Artifact, CaptureRecord, ClaimRecord, Disclosure, Evidence, Provenance, Seal,
+    Statement, Warning,
 };
 use waybill_shared::text::printable;
 use waybill_shared::wording::count;
 
 use super::layout::{MANIFEST, SIGNATURE, TAG_MANIFEST};
 use super::time::Times;
-use super::{context, report_parts as parts};
+use super::{context, report_answer as verdicts, report_parts as parts};
 use crate::sentences::Excerpts;
 use crate::signature::{Namespace, Signer};
 use crate::time::readable;
@@ -83,11 +84,33 @@ impl<'a> Report<'a> {
         let warned = standing().filter(|claim| !claim.warnings.is_empty()).count();
         let withdrawn = self.claims.len() - standing().count();
         let withheld = (self.seal.captures.size as usize).saturating_sub(self.sources.len());
-        let headline = format!(
-            "{} from {}",
-            count(standing().count(), "claim"),
-            count(self.pages.len(), "source")
-        );
+        let answer = self.seal.answer.as_ref();
+        let counted = || {
+            format!(
+                "{} from {}",
+                count(standing().count(), "claim"),
+                count(self.pages.len(), "source")
+            )
+        };
+        let headline = answer.map_or_else(counted, |answer| answer.tally().headline());
+        let tally =
+            answer.map_or_else(|| standing().map(|claim| claim.verdict()).collect(), Answer::tally);
+        let statements = || answer.into_iter().flat_map(Answer::statements);
+        let places: HashMap<_, _> =
+            self.claims.iter().enumerate().map(|(i, it)| (&it.id, i)).collect();
+        let answered: HashSet<_> = statements().flat_map(|statement| &statement.claim).collect();
+        let others =
+            self.claims.iter().enumerate().filter(|(_, claim)| !answered.contains(&claim.id));
+        let others: Vec<_> = others.collect();
+        let passages = |statement: &Statement| {
+            html! {
+                @if let Some(&i) = statement.claim.as_ref().and_then(|id| places.get(id)) {
+                    @if self.claims[i].withdrawn_at.is_some() { p.warning { "Its claim was withdrawn." } }
+                    (warnings(&verdicts::other_warnings(statement, &self.claims[i].warnings)))
+                    (self.quotes_of(i))
+                }
+            }
+        };
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -102,9 +125,11 @@ impl<'a> Report<'a> {
                 body { main {
                     p.label { "Waybill evidence, sealed " (readable(&self.seal.sealed_at)) }
                     h1 { (headline) }
+                    (verdicts::tally(&tally))
                     p { "Each highlighted quote was found in a capture of its source. That shows what the source said, \
-                        not that it is true. This page cannot vouch for itself: " a href="#check" { "check the bundle" } "." }
-                    @if warned > 0 { p.warning { "Warnings on " (count(warned, "claim")) "." } }
+                        not that it is true. " (verdicts::methods(standing().flat_map(|claim| &claim.support)))
+                        " This page cannot vouch for itself: " a href="#check" { "check the bundle" } "." }
+                    @if warned > 0 && answer.is_none() { p.warning { "Warnings on " (count(warned, "claim")) "." } }
                     @if withdrawn > 0 { p.warning { "Also shown: " (count(withdrawn, "withdrawn claim")) "." } }
                     @if self.disclosure == Disclosure::Cited {
                         p.warning { "Only the cited sentences are shown"
@@ -114,9 +139,14 @@ impl<'a> Report<'a> {
                             ". Withheld: the rest of each page, its HTML and its screenshot"
                             @if withheld > 0 { ", and " (count(withheld, "uncited capture")) } "." }
                     }
+                    @if let Some(answer) = answer {
+                        (verdicts::document(answer))
+                        h2 { "Statements and their passages" }
+                        (verdicts::statements(answer, passages))
+                    }
                     @if let Some(plan) = &self.seal.plan { (context::plan(plan)) }
-                    @if !self.claims.is_empty() { h2 { "Claims" } }
-                    @for (i, claim) in self.claims.iter().enumerate() { (self.claim(i, claim)) }
+                    @if !others.is_empty() { h2 { @if answer.is_some() { "Other claims" } @else { "Claims" } } }
+                    @for (i, claim) in others { (self.claim(i, claim)) }
                     @if !self.sources.is_empty() { h2 { "Sources" } }
                     @for source in &self.sources { (source) }
                     (times.render(self.seal))
@@ -130,14 +160,19 @@ impl<'a> Report<'a> {
     fn claim(&self, i: usize, claim: &ClaimRecord) -> Markup {
         html! {
             article.withdrawn[claim.withdrawn_at.is_some()] id=(claim.id) {
-                p.label { "Claim " (i + 1) @if let Some(kind) = &claim.kind { " · " bdi { (printable(kind)) } } }
+                p.label { @if let Some(support) = &claim.support { (verdicts::tag(support.verdict)) " " } "Claim " (i + 1) @if let Some(kind) = &claim.kind { " · " bdi { (printable(kind)) } } }
                 h3 dir="auto" { (printable(&claim.statement)) }
                 @if let Some(time) = &claim.withdrawn_at { p.warning { "Withdrawn on " (readable(time)) "." } }
                 @if let Some(lensed) = &claim.lens { (context::rule(lensed)) }
+                @if let Some(support) = &claim.support { (verdicts::reasons(support)) }
                 (warnings(&claim.warnings))
-                @for quote in (0..claim.evidence.len()).filter_map(|j| self.quotes.get(&(i, j))) { (quote) }
+                (self.quotes_of(i))
             }
         }
+    }
+
+    fn quotes_of(&self, i: usize) -> Markup {
+        html! { @for quote in (0..self.claims[i].evidence.len()).filter_map(|j| self.quotes.get(&(i, j))) { (quote) } }
     }
 }
 

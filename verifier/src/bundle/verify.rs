@@ -7,7 +7,8 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::id::CaptureId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
-    BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence, Seal,
+    Answer, BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence,
+    Seal,
 };
 use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Problem, Verdict};
 
@@ -167,6 +168,16 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
     }
     super::derivations::check(bag, &index);
     verdict.claims = count_claims(bag, &claims, &found);
+    let standing = || claims.iter().filter(|claim| claim.withdrawn_at.is_none());
+    let is_judged = standing().any(|claim| claim.support.is_some());
+    verdict.support = is_judged.then(|| standing().map(ClaimRecord::verdict).collect());
+    verdict.answer = seal.answer.as_ref().map(Answer::tally);
+    if let Some(file) = seal.answer.as_ref().map(|answer| &answer.document)
+        && bag.has(&file.name)
+        && bag.digest(&file.name).is_some_and(|found| found != (file.sha256, file.bytes))
+    {
+        bag.report(Cause::FileChanged, format!("{} is not what was sealed", shown(&file.name)));
+    }
     if bag.problems.is_empty() {
         for problem in lenses.problems(seal.plan.as_ref()) {
             bag.report(Cause::LensUnmet, problem);

@@ -12,6 +12,7 @@ use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 
 pub const SEARCH_FIELD: &str = "query";
+pub const ANSWER_FIELD: &str = "answer";
 pub const WORDS_FIELD: &str = "words";
 pub const DELETE_BUTTON: &str = "delete";
 pub const KEEP_BUTTON: &str = "keep";
@@ -21,6 +22,7 @@ pub enum Intent {
     Change(Change),
     ToggleChosen(RunId),
     ToggleWholePages,
+    ToggleLogins,
     /// Shows or hides the question before a deletion.
     Confirm(bool),
     Wallet(wallet::Step),
@@ -38,6 +40,7 @@ pub enum Change {
     Save(RunId, Disclosure),
     Delete(RunId),
     Join(Vec<RunId>),
+    Check,
 }
 
 impl Intent {
@@ -66,6 +69,7 @@ impl Intent {
                 });
                 load::refresh(screen);
             }
+            Self::ToggleLogins => screen.update(|library| library.visit.with_logins ^= true),
             Self::Confirm(is_confirming) => {
                 screen.update(|library| library.visit.is_confirming = is_confirming);
                 dom::focus(if is_confirming { KEEP_BUTTON } else { DELETE_BUTTON });
@@ -114,6 +118,12 @@ impl Change {
                 act::<()>(Action::Delete { run }).await?;
                 go("runs");
                 Ok(Some(html! { p { "The run is deleted." } }))
+            }
+            Self::Check => {
+                let with_logins = screen.page().visit.with_logins;
+                let check = Action::Check { document: dom::typed(ANSWER_FIELD), with_logins };
+                go(act::<RunId>(check).await?.as_str());
+                Ok(None)
             }
             Self::Join(runs) => {
                 go(act::<RunId>(Action::Join { runs }).await?.as_str());

@@ -3,6 +3,7 @@
 use base64::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
+use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::person::{Action, BundlePreview, Hit, LogLine, RunDetail, RunSummary, Stats};
 use waybill_shared::record::Disclosure;
@@ -28,6 +29,7 @@ pub struct Query {
 pub enum Content {
     Runs(Vec<RunSummary>),
     Run(RunDetail),
+    Check,
     Search(Vec<Hit>),
     Activity(Stats),
     Log(Vec<LogLine>),
@@ -52,6 +54,7 @@ pub struct Edition {
     pub disclosure: Disclosure,
     captures: usize,
     are_withdrawn: Vec<bool>,
+    answer: Option<Sha256>,
 }
 
 /// Loads the current place again. However often this is called, one load runs at a time.
@@ -87,6 +90,7 @@ async fn preview(screen: &Screen<Library>) {
             disclosure: library.visit.disclosure(),
             captures: run.captures.len(),
             are_withdrawn: run.claims.iter().map(|claim| claim.withdrawn_at.is_some()).collect(),
+            answer: run.answer.as_ref().map(|answer| answer.document.sha256),
         })
     };
     let is_new =
@@ -122,7 +126,7 @@ impl Query {
         let page = match self.place {
             Place::Runs => 25,
             Place::Run(_) | Place::Search => 10,
-            Place::Log | Place::Wallet | Place::Activity => 100,
+            Place::Log | Place::Wallet | Place::Activity | Place::Check => 100,
         };
         page * (self.more + 1)
     }
@@ -130,6 +134,7 @@ impl Query {
     async fn fetch(&self) -> Result<Content, Refusal> {
         Ok(match &self.place {
             Place::Run(run) => Content::Run(act(Action::Run { run: run.clone() }).await?),
+            Place::Check => Content::Check,
             Place::Wallet => Content::Wallet(act(Action::Wallet).await?),
             Place::Activity => Content::Activity(act(Action::Stats).await?),
             Place::Search if self.words.trim().is_empty() => Content::Search(Vec::new()),

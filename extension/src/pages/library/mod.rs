@@ -1,6 +1,7 @@
 //! The library: the person's view of every run, the wallet and the log. It registers no tools.
 
 mod activity;
+mod check;
 mod intent;
 mod load;
 mod log;
@@ -32,6 +33,7 @@ enum Place {
     #[default]
     Runs,
     Run(RunId),
+    Check,
     Search,
     Activity,
     Log,
@@ -47,7 +49,7 @@ struct Library {
     /// Something changed while loading.
     is_stale: bool,
     notice: Option<Notice>,
-    /// A save, a join or a deletion is under way.
+    /// A check, a save, a join or a deletion is under way.
     is_busy: bool,
     visit: Visit,
 }
@@ -58,6 +60,7 @@ struct Visit {
     chosen: BTreeSet<RunId>,
     is_confirming: bool,
     whole_pages: bool,
+    with_logins: bool,
     preview: Option<Preview>,
     saved: Option<Saved>,
     pictures: BTreeMap<CaptureId, Result<Picture, Refusal>>,
@@ -110,6 +113,7 @@ impl Page for Library {
             (connection::state(&self.board))
             nav aria-label="Library" {
                 a href="#runs" aria-current=(matches!(place, Place::Runs | Place::Run(_))) { "Runs" }
+                a href="#check" aria-current=(*place == Place::Check) { "Check" }
                 a href="#search" aria-current=(*place == Place::Search) { "Search" }
                 a href="#wallet" aria-current=(*place == Place::Wallet) { "Wallet" }
                 a href="#activity" aria-current=(*place == Place::Activity) { "Activity" }
@@ -123,6 +127,7 @@ impl Page for Library {
                 @match self.board.overview().and(self.content.as_ref()) {
                     Some(Ok(Content::Runs(list))) => (runs::section(self, list, controls)),
                     Some(Ok(Content::Run(detail))) => (run::section(self, detail, controls)),
+                    Some(Ok(Content::Check)) => (check::section(self, controls)),
                     Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
                     Some(Ok(Content::Activity(stats))) => (activity::section(stats)),
                     Some(Ok(Content::Log(lines))) => (log::section(self, lines, controls)),
@@ -159,6 +164,7 @@ impl Library {
 impl Place {
     fn now() -> Self {
         match dom::window().location().hash().unwrap_or_default().trim_start_matches('#') {
+            "check" => Self::Check,
             "search" => Self::Search,
             "activity" => Self::Activity,
             "log" => Self::Log,

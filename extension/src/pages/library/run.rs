@@ -1,5 +1,7 @@
 //! One run: its claims and captures, and saving or deleting it.
 
+use std::collections::HashSet;
+
 use maud::{Markup, html};
 use waybill_shared::net::WebUrl;
 use waybill_shared::person::{CaptureView, RunDetail, RunSummary};
@@ -9,10 +11,13 @@ use waybill_shared::text::printable;
 use super::intent::{Change, DELETE_BUTTON, KEEP_BUTTON};
 use super::{Controls, Intent, Library, runs};
 use crate::pages::view::text::{foreign, moment, quotation, sentence, warnings};
-use crate::pages::view::{bundle, notice, secrets};
+use crate::pages::view::{answer, bundle, notice, secrets};
 
 pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Markup {
     let (captures, more) = library.page_of(&run.captures, "Show more captures", controls);
+    let statements = run.answer.iter().flat_map(|answer| answer.statements());
+    let answered: HashSet<_> = statements.flat_map(|statement| &statement.claim).collect();
+    let claims: Vec<_> = run.claims.iter().filter(|claim| !answered.contains(&claim.id)).collect();
     html! {
         section #run {
             p { a href="#runs" { "← All runs" } }
@@ -21,16 +26,23 @@ pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Marku
                 (runs::state(&run.summary))
             }
             (runs::facts(&run.summary))
+            @if let Some(checked) = &run.answer {
+                div #verdicts .card {
+                    h3 { (checked.tally().headline()) }
+                    p.soft { "A verdict is advice, and can be wrong. Open a statement to read its passages." }
+                    (answer::marked(checked, &run.claims))
+                }
+            }
             @if library.visit.is_confirming {
                 (confirmation(&run.summary, controls))
             } @else {
                 (saving(library, &run.summary, controls))
             }
         }
-        section #claims {
+        section #claims hidden[claims.is_empty() && run.answer.is_some()] {
             h2.label { "Claims" }
             @if run.claims.is_empty() { p.empty { "Nothing has been claimed in this run." } }
-            @for one in &run.claims { (claim(one, &run.captures)) }
+            @for one in &claims { (claim(one, &run.captures)) }
         }
         section #captures {
             h2.label { "Captures" }
@@ -98,6 +110,7 @@ fn claim(claim: &ClaimRecord, captures: &[CaptureView]) -> Markup {
             h3.clipped dir="auto" { (printable(&claim.statement)) }
             @if let Some(kind) = &claim.kind { p { (foreign(kind)) } }
             @if let Some(time) = &claim.withdrawn_at { p { span.tag { "Withdrawn" } " " span.soft { (moment(time)) } } }
+            @if let Some(support) = &claim.support { p { (answer::tag(support.verdict)) } (answer::reasons(support)) }
             (warnings(&claim.warnings))
             @for evidence in &claim.evidence {
                 (quotation(&evidence.quotation()))

@@ -34,7 +34,9 @@ pub fn focus(id: &str) {
 
 /// What the person has typed into a field, without the space around it.
 pub fn typed(id: &str) -> String {
-    by_id::<HtmlInputElement>(id).map(|field| field.value().trim().to_owned()).unwrap_or_default()
+    let value =
+        by_id::<Element>(id).and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default().trim().to_owned()
 }
 
 pub fn clear(id: &str) {

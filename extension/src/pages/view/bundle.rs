@@ -5,8 +5,8 @@ use waybill_shared::person::{BundlePreview, CapturePreview};
 use waybill_shared::record::ClaimRecord;
 use waybill_shared::wording::count;
 
-use super::secrets;
 use super::text::{moment, quotation, warnings, whole};
+use super::{answer, secrets};
 
 pub fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
     html! {
@@ -18,6 +18,7 @@ pub fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
             @for line in preview.plan.iter().flat_map(|plan| plan.intent.iter().chain(&plan.criteria).chain(&plan.lens)) {
                 p { span.soft { "Plan " } (whole(line)) }
             }
+            @if let Some(answer) = &preview.answer { (answer::leaving(answer, is_cited)) }
             @for capture in &preview.captures { (page(capture)) }
             @for one in &preview.claims { (claim(one)) }
             p.soft { "Signed with your key " code { (preview.signer) } }
@@ -59,7 +60,9 @@ fn claim(claim: &ClaimRecord) -> Markup {
                 span.soft { @if claim.withdrawn_at.is_some() { "Withdrawn claim " } @else { "Claim " } }
                 (whole(&claim.statement))
                 @if let Some(kind) = &claim.kind { " " (whole(kind)) }
+                @if let Some(support) = &claim.support { " " (answer::tag(support.verdict)) }
             }
+            @if let Some(support) = &claim.support { (answer::reasons(support)) }
             (warnings(&claim.warnings))
         }
     }

@@ -1,5 +1,6 @@
 //! What more than one page shows.
 
+pub mod answer;
 pub mod bundle;
 pub mod connection;
 pub mod credential;

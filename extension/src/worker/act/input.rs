@@ -114,7 +114,7 @@ pub async fn send(
     struct Sending<'a>(&'a Tab);
     impl Drop for Sending<'_> {
         fn drop(&mut self) {
-            self.0.input_at.set(now());
+            self.0.input_at.set(js_sys::Date::now());
         }
     }
 

@@ -15,8 +15,6 @@ use crate::worker::{devtools, guard, lease};
 // In milliseconds.
 /// How long a document that has gone may still send something.
 const FAREWELL: f64 = 3000.0;
-/// Input this soon after the agent's may be the agent's.
-const ECHO: f64 = 300.0;
 /// The person's first write can pause before the news of their click has come.
 const OVERTAKING: f64 = 300.0;
 const STORED: &str = "holding";
@@ -71,10 +69,11 @@ pub async fn recover() -> Vec<BrowserTab> {
     tabs
 }
 
-/// Says whether holding has ended.
-pub async fn take_over(id: BrowserTab) -> bool {
+/// For input that the page had `at` that time. Says whether it was the person's, so that holding has ended.
+pub async fn take_over(id: BrowserTab, at: f64) -> bool {
     let Some(tab) = Tab::watched(id) else { return true };
-    if now() - tab.input_at.get() < ECHO {
+    // Each process's reading of the clock is coarsened.
+    if at <= tab.input_at.get() + 2.0 {
         return false;
     }
     let theirs = hold::with(id, |hold| {

@@ -13,7 +13,9 @@ use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use waybill_browser::egress::Rules;
 use waybill_ledger::Tx;
+use waybill_shared::catalogue::session::Close;
 use waybill_shared::catalogue::{self, Declared, Runs, Tool};
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::{Answer, Refusal};
@@ -75,6 +77,20 @@ impl Engine {
         control: &Control,
     ) -> Result<T::Output, Refusal> {
         Arrival::new(self, caller, T::TOOL.name, &json!(input), control).run(input)
+    }
+
+    /// Ends one of the sessions that share a browser.
+    pub fn leave(&self, caller: &Caller) {
+        self.close_tab(caller);
+        // A session that is left behind is swept up by the next.
+        let _ = self.ledger.write(|tx| Ok(tx.end_session(&caller.session)?));
+    }
+
+    /// For a session that has at most one.
+    pub(crate) fn close_tab(&self, caller: &Caller) {
+        if self.ledger.read(|tx| Ok(tx.tabs(&caller.session)?)).is_ok_and(|tabs| !tabs.is_empty()) {
+            let _ = self.run(caller, Close::default(), &Control::default());
+        }
     }
 
     /// Refuses a call whose input could not be read, as any other is refused.
@@ -166,6 +182,12 @@ impl<'a> Arrival<'a> {
 impl Call<'_> {
     pub fn read<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
         self.engine.ledger.read(work)
+    }
+
+    /// The rules of the session's browser. In the personal one, every origin must be named.
+    pub fn rules(&self) -> Rules {
+        let strict = self.engine.browser.isolated().is_none_or(|isolated| isolated.is_strict());
+        Rules { allow: self.session.allowed(), strict }
     }
 
     /// Notes something on the way. It is on disk by the time the call answers.

@@ -14,7 +14,7 @@ use waybill_shared::tab::PageInfo;
 use waybill_shared::wire::{
     Command, Destination, Failure, Outcome, Powers, Purpose, Reach, Tenure,
 };
-use waybill_system::sync::Turn;
+use waybill_system::sync::{GLANCE, Turn};
 
 use super::ask::not_allowed;
 use super::{Call, handover, own_words};
@@ -134,6 +134,9 @@ pub fn hold<'a>(
     let reach = Reach { tab: tab.number, allow, tenure, powers: call.session.powers.clone(), veil };
     let _turn = call.engine.turns.take(tab.id.as_str());
     handover::keep_out(call, &tab.id)?;
+    while call.engine.writes.is_releasing(&tab.id)? {
+        call.proceed().map(|()| std::thread::sleep(GLANCE))?;
+    }
     // The call that had it meanwhile may have typed into it, or moved it on.
     let now =
         call.read(|tx| Ok(tx.tabs(&call.session.id)?))?.into_iter().find(|now| now.id == tab.id);

@@ -77,5 +77,14 @@ pub fn preview(
     }
     let signer = SigningKey::load(home)?.signer().fingerprint();
     let secrets = secrets::scan(ledger, run, disclosure, pace)?;
-    Ok(BundlePreview { signer, withheld: total - captures.len(), claims, captures, plan, secrets })
+    let answer = read_run(ledger, run, |tx| Ok(tx.answer(run)?))?;
+    Ok(BundlePreview {
+        signer,
+        withheld: total - captures.len(),
+        claims,
+        captures,
+        plan,
+        answer,
+        secrets,
+    })
 }

@@ -134,6 +134,12 @@ fn pack(
         Ok(Times { entry: tx.log_entry(Sha256::of(&sealed.json))?, timestamp: tx.timestamp(run)? })
     })?;
     times.files().into_iter().try_for_each(|(name, content)| packer.add(name, content))?;
+    // A file may hold more than its text, such as comments.
+    if let Some(answer) = sealed.seal.answer.as_ref().filter(|_| disclosure == Disclosure::Full) {
+        let file =
+            read_run(ledger, run, |tx| tx.answer_document(run)?.ok_or_else(|| damaged(run)))?;
+        packer.add(&answer.document.name, file)?;
+    }
     packer.add(REPORT, report.render(&key.signer(), &times))?;
     let signature = key.sign(Namespace::Bundle, packer.close()?.as_bytes())?;
     Ok(packer.finish(&signature)?)

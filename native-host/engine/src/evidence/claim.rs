@@ -112,6 +112,7 @@ pub fn gate(
         warnings,
         withdrawn_at: None,
         lens: None,
+        support: None,
     };
     record.lens = super::rules::check(tx, texts, &run.id, &record)?;
     Ok(record)

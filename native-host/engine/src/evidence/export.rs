@@ -36,7 +36,7 @@ pub fn export(
 ) -> Result<Exported, Refusal> {
     let key = SigningKey::load(home)?;
     let pace: Pace = &|_| Ok(());
-    let sealed = seal::seal(ledger, &key, run, strict, pace)?;
+    let sealed = seal::seal(ledger, &key, run, seal::Demands { strict, supported: false }, pace)?;
     let personal = ledger.read(|tx| find_run(tx, run))?.personal;
     let disclosure =
         disclose.unwrap_or(if personal { Disclosure::Cited } else { Disclosure::Full });

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use waybill_ledger::{Ledger, Run, Tx};
+use waybill_ledger::{CaptureRow, Ledger, Run, Tx};
 use waybill_shared::capture::NewCapture;
 use waybill_shared::id::{CaptureId, ClaimId, RunId};
 use waybill_shared::refusal::{Code, Refusal};
@@ -35,27 +35,32 @@ pub fn join(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<RunId, Refus
     ledger.write(|tx| Ok(tx.hide_run(&joined, None)?.id))
 }
 
+/// The copy is as private as the run that it comes from.
+pub fn copy_capture(
+    ledger: &Ledger,
+    CaptureRow { id, run, provenance, .. }: CaptureRow,
+    into: &dyn Fn(&Tx) -> Result<Run, Refusal>,
+) -> Result<CaptureId, Refusal> {
+    let (is_private, files, page) = ledger.read(|tx| {
+        Ok((find_run(tx, &run)?.personal, tx.files(&id)?, tx.annotated(&id, String::new())?))
+    })?;
+    let copy = NewCapture { provenance, page, files };
+    ledger.jot(|tx| add_capture(tx, &into(tx)?, &copy, is_private))
+}
+
 /// A capture or a few claims to a commit.
 fn copy(
     ledger: &Ledger,
     id: &RunId,
     joined: &dyn Fn(&Tx) -> Result<Run, Refusal>,
 ) -> Result<(), Refusal> {
-    let (run, captures, claims) =
-        ledger.read(|tx| Ok((find_run(tx, id)?, tx.captures(id)?, tx.claims(id)?)))?;
+    let (captures, claims) = read_run(ledger, id, |tx| Ok((tx.captures(id)?, tx.claims(id)?)))?;
     let mut copies = HashMap::<_, CaptureId>::new();
     for mut capture in captures {
-        let (files, page) = read_run(ledger, id, |tx| {
-            Ok((tx.files(&capture.id)?, tx.annotated(&capture.id, String::new())?))
-        })?;
         if let Some(derived) = &mut capture.provenance.derived {
             derived.capture = copies.get(&derived.capture).ok_or_else(|| damaged(id))?.clone();
         }
-        let copy = NewCapture { provenance: capture.provenance, page, files };
-        copies.insert(
-            capture.id,
-            ledger.jot(|tx| add_capture(tx, &joined(tx)?, &copy, run.personal))?,
-        );
+        copies.insert(capture.id.clone(), copy_capture(ledger, capture, joined)?);
     }
     let mut claims: Vec<_> = claims.into_iter().map(|row| row.claim).collect();
     for claim in &mut claims {

@@ -14,6 +14,7 @@ mod rules;
 pub mod seal;
 pub mod seal_log;
 pub mod secrets;
+pub mod support;
 pub mod texts;
 pub mod timestamp;
 
@@ -28,6 +29,7 @@ use waybill_system::home::Home;
 
 pub use self::delete::{delete, finish_abandoned};
 pub use self::export::{Exported, export};
+pub(crate) use self::join::copy_capture;
 pub use self::join::join;
 
 // With these, only an unusual run's bundle passes the limits of `verify`.

@@ -8,7 +8,8 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, RunId};
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
-    CaptureRecord, ClaimRecord, Contents, FORMAT, Passage, Seal, pretty, sentence_lengths,
+    Answer, CaptureRecord, ClaimRecord, Contents, FORMAT, Passage, Ruling, Seal, pretty,
+    sentence_lengths,
 };
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::keys::SigningKey;
@@ -19,6 +20,15 @@ use waybill_verifier::signature::Namespace;
 use super::texts::stored_text;
 use super::{Pace, damaged, find_run, read_run};
 
+/// What a run must meet to be sealed.
+#[derive(Clone, Copy, Default)]
+pub struct Demands {
+    /// No claim has a warning.
+    pub strict: bool,
+    /// Every claim and every cited statement is supported.
+    pub supported: bool,
+}
+
 /// Seals a run. One that is sealed already keeps its seal.
 ///
 /// It is checked without the write lock. If it has grown meanwhile, what is new is checked too.
@@ -26,7 +36,7 @@ pub fn seal(
     ledger: &Ledger,
     key: &SigningKey,
     id: &RunId,
-    strict: bool,
+    demands: Demands,
     pace: Pace,
 ) -> Result<Sealed, Refusal> {
     let (mut checked_captures, mut checked_claims) = (0, 0);
@@ -34,7 +44,11 @@ pub fn seal(
         let (run, revision, captures, claims) = ledger.read(|tx| {
             Ok((find_run(tx, id)?, tx.run_revision(id)?, tx.captures(id)?, tx.claims(id)?))
         })?;
-        if strict {
+        if demands.supported {
+            let answer = ledger.read(|tx| Ok(tx.answer(id)?))?;
+            refuse_unsupported(&run, claims.iter().map(|row| &row.claim), answer.as_ref())?;
+        }
+        if demands.strict {
             refuse_warnings(&run, claims.iter().map(|row| &row.claim))?;
         }
         if let Some(sealed) = run.sealed {
@@ -74,6 +88,7 @@ pub fn seal(
                 claims,
                 root,
                 plan,
+                answer: tx.answer(id)?,
             };
             let json = pretty(&seal);
             let sealed =
@@ -150,6 +165,35 @@ fn refuse_warnings<'a>(
     let hint = match run.sealed {
         None => "Withdraw those claims and quote other words, or seal without strict.",
         Some(_) => "The run was sealed with them. Make a new run, or seal without strict.",
+    };
+    Err(Refusal::new(Code::StrictRefused, message, hint))
+}
+
+fn refuse_unsupported<'a>(
+    run: &Run,
+    claims: impl Iterator<Item = &'a ClaimRecord>,
+    answer: Option<&Answer>,
+) -> Result<(), Refusal> {
+    const NAMED: usize = 40;
+    let claims = claims.filter(|it| it.withdrawn_at.is_none() && it.verdict() != Ruling::Supported);
+    let claims = claims.map(|claim| format!("{} ({})", claim.id, claim.verdict()));
+    let statements = (1..).zip(answer.into_iter().flat_map(Answer::statements));
+    let statements = statements
+        .filter(|(_, statement)| {
+            statement.claim.is_none() && statement.support.verdict.is_failure()
+        })
+        .map(|(number, statement)| format!("statement {number} ({})", statement.support.verdict));
+    let failed: Vec<_> = claims.chain(statements).collect();
+    if failed.is_empty() {
+        return Ok(());
+    }
+    let named = failed[..failed.len().min(NAMED)].join(", ");
+    let message = format!("not everything is supported ({}): {named}", failed.len());
+    let hint = match run.sealed {
+        None => {
+            "Withdraw those claims, or mend the answer and check it again. Or seal without supported."
+        }
+        Some(_) => "The run was sealed with them. Make a new run, or seal without supported.",
     };
     Err(Refusal::new(Code::StrictRefused, message, hint))
 }

@@ -37,7 +37,8 @@ impl Person {
                 });
             }
             let claims = tx.claims(id)?.into_iter().map(|row| row.claim).collect();
-            Ok(RunDetail { summary: summary(tx, evidence::find_run(tx, id)?)?, captures, claims })
+            let summary = summary(tx, evidence::find_run(tx, id)?)?;
+            Ok(RunDetail { summary, captures, claims, answer: tx.answer(id)? })
         })
     }
 
@@ -93,6 +94,7 @@ impl Person {
 fn summary(tx: &Tx, run: Run) -> Result<RunSummary, Refusal> {
     let first = tx.first_capture(&run.id)?.map(|capture| capture.provenance);
     let (url, title) = first.map(|first| (first.url, first.title)).unwrap_or_default();
+    let title = tx.answer(&run.id)?.map_or(title, |answer| answer.title().to_owned());
     let Run { id, workspace, created_at, captures, claims, personal, sealed, .. } = run;
     let root = sealed.map(|sealed| sealed.seal.root);
     Ok(RunSummary { run: id, created_at, workspace, captures, claims, root, personal, url, title })

@@ -68,6 +68,7 @@ impl Web {
                 Outcome::Page(self.page())
             }
             Command::Close { .. } => Outcome::Closed,
+            Command::Writes { .. } => return None,
             Command::Capture { .. } => Outcome::Captured(Box::new(self.captured())),
             Command::Snapshot { .. } => {
                 let element = |(node, name)| {

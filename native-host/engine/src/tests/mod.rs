@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
 use waybill_browser::Browser;
+use waybill_browser::extension::Extension;
 use waybill_shared::id::{RequestId, RunId};
 use waybill_shared::net::{AllowList, Pattern};
 use waybill_shared::person::{LogLine, Site};
@@ -46,14 +47,18 @@ impl Scene {
                 Site { pattern: site.parse().unwrap(), access, wallet: false, in_config: false };
             person.allow(&site).unwrap();
         }
-        let engine = Engine::new(person.home.clone(), Browser::Personal(fake::link(&web))).unwrap();
+        let engine =
+            Engine::new(person.home.clone(), Browser::Personal(fake::link(&web), Extension(&[])))
+                .unwrap();
         Self { engine, caller: caller("default"), person, web, _folder }
     }
 
     fn restart_host(&mut self) {
-        self.engine =
-            Engine::new(self.person.home.clone(), Browser::Personal(fake::link(&self.web)))
-                .unwrap();
+        self.engine = Engine::new(
+            self.person.home.clone(),
+            Browser::Personal(fake::link(&self.web), Extension(&[])),
+        )
+        .unwrap();
     }
 
     fn configure(&self, toml: &str) {

@@ -34,7 +34,8 @@ fn what_joins_a_run_while_it_is_checked_is_in_its_seal() {
         }
         Ok(())
     };
-    let sealed = seal::seal(&scene.engine.ledger, &key, &run, false, &meddle).unwrap();
+    let sealed =
+        seal::seal(&scene.engine.ledger, &key, &run, seal::Demands::default(), &meddle).unwrap();
     assert_eq!((sealed.seal.captures.size, sealed.seal.claims.size), (2, 2));
     // A bundle is verified against its seal before it is given its name.
     let draft = Draft::new(&scene.person.home.path().join("run.zip")).unwrap();

@@ -84,7 +84,11 @@ fn a_broken_link_says_why_without_repeating_what_came_over_it() {
     frames::write(&mut answers, &json!({ "private words": 1 })).unwrap();
     answers.flush().unwrap();
     let link = Link::open(from_browser, std::io::sink()).unwrap().0;
-    scene.engine = Engine::new(scene.person.home.clone(), Browser::Personal(link)).unwrap();
+    scene.engine = Engine::new(
+        scene.person.home.clone(),
+        Browser::Personal(link, waybill_browser::extension::Extension(&[])),
+    )
+    .unwrap();
     let message = scene.refused("open", &json!({ "url": SHOP }), Code::BrowserUnavailable).message;
     assert!(
         message.contains("a message that is wrong at byte") && !message.contains("private"),

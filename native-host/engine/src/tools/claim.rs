@@ -3,23 +3,25 @@
 use serde_json::json;
 use waybill_ledger::{Run, Tx};
 use waybill_models::ranker;
+use waybill_models::support::Judge;
 use waybill_shared::catalogue::evidence::{
     CellHeadings, Claim, Claimed, Passages, Whereabouts, Withdraw, Withdrawn,
 };
 use waybill_shared::gate::Caution;
 use waybill_shared::id::RunId;
-use waybill_shared::record::{ChosenBy, ClaimRecord, Passage, Place};
+use waybill_shared::record::{ChosenBy, ClaimRecord, Passage, Place, Support};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Surface;
 
 use crate::Engine;
 use crate::call::{Call, Work};
 use crate::evidence::claim;
+use crate::evidence::support::Quoted;
 use crate::paging::{abridge, fitting, size};
 use crate::session::{Session, flood, scope};
 
 /// Bytes of a result for the passages, which are stored whole even when shown cut.
-const PASSAGE_ROOM: usize = 13_000;
+const PASSAGE_ROOM: usize = 11_500;
 /// Of those, for the headings of cited cells.
 const HEADING_ROOM: usize = 4000;
 
@@ -33,7 +35,7 @@ impl Work for Claim {
         let is_contradicted =
             models.has_cross_encoder(settings) && ranker::is_contradicted(models, settings, &self);
         // A capture never changes, so what the gate finds still holds when the claim is stored.
-        let (run, claim) = call.read(|tx| {
+        let (run, mut claim, quoted) = call.read(|tx| {
             let run = run_of(tx, session, &self)?;
             let claim = claim::gate(
                 tx,
@@ -43,14 +45,17 @@ impl Work for Claim {
                 session.terms.surface == Surface::Popup,
                 is_contradicted.then_some(Caution::Contradicted),
             )?;
-            Ok((run.id, claim))
+            let quoted = Quoted::of(tx, texts, &claim)?;
+            Ok((run.id, claim, quoted))
         })?;
+        let support = quoted.support(&Judge::new(models, settings), &claim);
+        claim.support = Some(support.clone());
         session.record("run", json!(run));
         call.commit(|tx| {
             claim::add(tx, &scope::run(tx, session, Some(&run))?, &claim)?;
             flood::check_room(tx, session)
         })?;
-        Ok(report(run, claim))
+        Ok(report(run, claim, support.without_page_text()))
     }
 }
 
@@ -71,7 +76,7 @@ impl Work for Withdraw {
     }
 }
 
-fn report(run: RunId, claim: ClaimRecord) -> Claimed {
+fn report(run: RunId, claim: ClaimRecord, support: Support) -> Claimed {
     let count = claim.evidence.len();
     let those = |has: fn(&Place) -> bool| {
         let places = || claim.evidence.iter().map(|evidence| &evidence.place);
@@ -95,7 +100,7 @@ fn report(run: RunId, claim: ClaimRecord) -> Claimed {
          If it matters, withdraw the claim and give as near some words that only the right place has.",
     );
     let untrusted = Passages { passages, headings };
-    Claimed { claim: claim.id, run, warnings: claim.warnings, places, hint, untrusted }
+    Claimed { claim: claim.id, run, warnings: claim.warnings, support, places, hint, untrusted }
 }
 
 fn run_of(tx: &Tx, session: &Session, input: &Claim) -> Result<Run, Refusal> {

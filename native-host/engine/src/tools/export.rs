@@ -21,7 +21,7 @@ use crate::call::tabs::unexpected;
 use crate::call::{Call, Work, tabs};
 use crate::consent::{requests, review};
 use crate::evidence::damaged;
-use crate::evidence::seal::seal;
+use crate::evidence::seal::{Demands, seal};
 use crate::session::scope;
 use crate::wallet::Wallet;
 
@@ -39,7 +39,7 @@ impl Work for RequestExport {
                 ));
             }
             Browser::Isolated(_) => firewall::screen(&self, &situation),
-            Browser::Personal(link) => {
+            Browser::Personal(link, _) => {
                 match tabs::send(
                     call,
                     link,
@@ -86,7 +86,8 @@ impl Work for RequestExport {
                 })?;
                 let (key, pace) =
                     (SigningKey::load(&call.engine.home)?, |next: &str| call.step(next));
-                let sealed = seal(&call.engine.ledger, &key, &bundle.run, false, &pace)?;
+                let sealed =
+                    seal(&call.engine.ledger, &key, &bundle.run, Demands::default(), &pace)?;
                 Ask::Bundle { purpose, root: sealed.seal.root, bundle }
             }
             _ => return Err(unexpected()),

@@ -3,6 +3,7 @@
 mod act;
 mod browse;
 mod capture;
+pub mod check;
 mod claim;
 mod export;
 mod fill;

@@ -30,7 +30,7 @@ pub fn obtain(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     // A wrong run is refused before the page is loaded.
     call.read(|tx| scope::run_to_extend(tx, &call.session, input.run.as_ref()))?;
     let Some((url, via)) = way else { return browse(call, input) };
-    let Rules { allow, strict } = rules(call);
+    let Rules { allow, strict } = call.rules();
     if !allow.admits(url.origin()) || (strict && !allow.names(url.origin())) {
         return Err(not_allowed(call, url.origin(), None));
     }
@@ -65,12 +65,6 @@ pub fn obtain(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     }
 }
 
-/// The rules of the session's browser. In the personal one, every origin must be named.
-fn rules(call: &Call) -> Rules {
-    let strict = call.engine.browser.isolated().is_none_or(|isolated| isolated.is_strict());
-    Rules { allow: call.session.allowed(), strict }
-}
-
 fn over_http(
     call: &Call,
     url: &WebUrl,
@@ -78,7 +72,8 @@ fn over_http(
 ) -> Result<NewCapture, Refusal> {
     call.step("Fetching the page")?;
     own_words::note_url(call, url, url.as_str())?;
-    let (client, hang_up) = crate::http::client(rules(call), call.session.config.fetch.patience())?;
+    let (client, hang_up) =
+        crate::http::client(call.rules(), call.session.config.fetch.patience())?;
     let fetched = interruptible(call.halted(), hang_up, || get(&client));
     call.proceed()?;
     fetched.map_err(|failure| match failure {

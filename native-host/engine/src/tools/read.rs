@@ -53,6 +53,10 @@ impl Work for Read {
             Subject::Artifact(..) if session.is_page() => {
                 Err(invalid("a page can read only a capture's text", "Leave the cursor out."))
             }
+            Subject::Answer(_) | Subject::Recheck(_) => Err(invalid(
+                "the cursor is not one of a text",
+                "Pass it to the tool that gave it, waybill_check or waybill_recheck.",
+            )),
             Subject::Artifact(id, name) => artifact(call, id, name, cursor),
             Subject::Run(id) => call.read(|tx| {
                 let run = scope::run(tx, session, Some(id))?;
@@ -196,6 +200,8 @@ fn listing(tx: &Tx, run: &Run) -> Result<String, Refusal> {
             .iter()
             .map(|_| "withdrawn")
             .chain(claim.warnings.iter().map(|warning| warning.code.as_str()));
+        let doubt = claim.support.iter().map(|it| it.verdict).find(|it| it.is_failure());
+        let flags = flags.map(str::to_owned).chain(doubt.map(|verdict| verdict.to_string()));
         let flags: String = flags.map(|flag| format!(" [{flag}]")).collect();
         let _ = writeln!(text, "claim {} {:?}{flags}", claim.id, claim.statement);
         for evidence in &claim.evidence {

@@ -11,6 +11,7 @@ use waybill_system::keys::SigningKey;
 
 use crate::call::{Call, Work};
 use crate::evidence::bundle::Written;
+use crate::evidence::seal::Demands;
 use crate::evidence::{bundle, timestamp};
 use crate::links::Linked;
 use crate::session::scope;
@@ -21,10 +22,9 @@ impl Work for Seal {
         let Engine { home, ledger, .. } = call.engine;
         let key = SigningKey::load(home)?;
         let run = call.read(|tx| scope::run(tx, &call.session, self.run.as_ref()))?.id;
-        let sealed =
-            evidence::seal::seal(ledger, &key, &run, self.strict == Some(true), &|next| {
-                call.step(next)
-            })?;
+        let demands =
+            Demands { strict: self.strict == Some(true), supported: self.supported == Some(true) };
+        let sealed = evidence::seal::seal(ledger, &key, &run, demands, &|next| call.step(next))?;
         // Until it was sealed, a private page could still join it.
         let is_private = call.read(|tx| evidence::find_run(tx, &run))?.personal;
         let disclosure = (!is_private && !call.session.is_page()).then_some(Disclosure::Full);

@@ -114,8 +114,8 @@ impl Interrupted {
             file: then.file.or(first.file),
             is_unverified: first.is_unverified,
             flattened: first.flattened,
- is_misplaced: first.is_misplaced,
- rewritten: first.rewritten,
+            is_misplaced: first.is_misplaced,
+            rewritten: first.rewritten,
             ..then
         })))
     }

@@ -54,6 +54,11 @@ impl Writes {
         }
     }
 
+    /// Passes on the person's answers, and says whether approved writes of the tab are still on their way.
+    pub fn is_releasing(&self, tab: &TabId) -> Result<bool, Refusal> {
+        Ok(self.kept.tend()?.iter().any(|watch| watch.tab == *tab && watch.is_releasing()))
+    }
+
     /// Before a deed. If it repeats one whose writes were held: how that stands.
     pub fn before(
         &self,

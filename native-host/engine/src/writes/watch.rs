@@ -76,7 +76,7 @@ impl Watch {
 
     pub fn before(&mut self, reach: &Reach, deed: &Deed) -> Standing {
         self.reach = reach.clone();
-        if self.interrupted.iter().any(Interrupted::is_under_way) {
+        if self.is_releasing() {
             return Standing::Busy;
         }
         match self.interrupted.iter().position(|earlier| earlier.is(deed)) {
@@ -126,6 +126,10 @@ impl Watch {
 
     pub fn awaited(&self) -> Option<RequestId> {
         Some(self.waiting.first()?.request.clone())
+    }
+
+    pub fn is_releasing(&self) -> bool {
+        self.interrupted.iter().any(Interrupted::is_under_way)
     }
 
     pub fn has_interrupted(&self, request: &RequestId) -> bool {

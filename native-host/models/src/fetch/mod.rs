@@ -27,11 +27,10 @@ pub fn fetch(settings: &Settings, cuda: bool, watcher: Watcher) -> Result<(), Re
     library::ensure(&cache, if cuda { Provider::Cuda } else { Provider::Cpu }, watcher)?;
     model(&cache, &settings.embedder, watcher)?;
     model(&cache, &settings.cross_encoder, watcher)?;
-    if let Some(Err(refusal)) =
-        settings.multilingual().map(|source| model(&cache, &source, watcher))
-    {
-        let note = "Without it, pages in other languages are ranked by the English models.";
-        watcher(Progress::Note(format!("{}. {note}", refusal.message)));
+    for (_, source, instead) in settings.optional() {
+        if let Err(refusal) = model(&cache, &source, watcher) {
+            watcher(Progress::Note(format!("{}. Without it, {instead}.", refusal.message)));
+        }
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ pub type Name = String;
 pub enum Kind {
     Float = 1,
     Integer = 7,
+    Half = 10,
 }
 
 pub enum Attribute {
@@ -37,8 +38,17 @@ impl<'a> Graph<'a> {
         name.to_owned()
     }
 
-    /// The stored tensor of this name.
+    /// The stored tensor of this name, in 32 bits.
     pub fn weight(&mut self, name: &str) -> Result<Name, String> {
+        self.part_of_weight(name, |_, whole| whole)
+    }
+
+    /// The same, of which `part` takes what is needed first. A vocabulary is then never widened whole.
+    pub fn part_of_weight(
+        &mut self,
+        name: &str,
+        part: impl FnOnce(&mut Self, Name) -> Name,
+    ) -> Result<Name, String> {
         let stored = self.weights.find(name)?;
         let entry = |key, value: &str| Message::default().bytes(1, key).bytes(2, value);
         let place = Message::default()
@@ -46,7 +56,10 @@ impl<'a> Graph<'a> {
             .bytes(13, entry("offset", &stored.offset.to_string()))
             .bytes(13, entry("length", &stored.length.to_string()))
             .integer(14, 1);
-        Ok(self.tensor(Kind::Float, stored.shape.into_iter().map(i64::from), place))
+        let kind = if stored.is_half { Kind::Half } else { Kind::Float };
+        let whole = self.tensor(kind, stored.shape.into_iter().map(i64::from), place);
+        let (part, to) = (part(self, whole), ("to", Attribute::Integer(Kind::Float as i64)));
+        Ok(if stored.is_half { self.op_with("Cast", &[&part], Some(to)) } else { part })
     }
 
     pub fn float(&mut self, number: f32) -> Name {

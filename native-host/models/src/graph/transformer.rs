@@ -135,8 +135,8 @@ impl Builder<'_> {
     }
 
     fn look_up(&mut self, table: &str, rows: &str) -> Built {
-        let table = self.graph.weight(&format!("embeddings.{table}_embeddings.weight"))?;
-        Ok(self.graph.op("Gather", &[&table, rows]))
+        let name = format!("embeddings.{table}_embeddings.weight");
+        self.graph.part_of_weight(&name, |graph, table| graph.op("Gather", &[&table, rows]))
     }
 
     fn linear(&mut self, input: &str, name: &str) -> Built {

@@ -18,9 +18,11 @@ pub struct Weights {
     data: std::ops::Range<u64>,
 }
 
-/// A tensor of 32-bit floats in the file.
+/// A tensor of floats in the file.
 pub(super) struct Stored {
     pub shape: Vec<u32>,
+    /// They have 16 bits, and not 32.
+    pub is_half: bool,
     pub offset: u64,
     pub length: u64,
 }
@@ -54,15 +56,18 @@ impl Weights {
         let entry = entry.and_then(|entry| Entry::deserialize(entry).ok());
         let Entry { dtype, shape, data_offsets: (start, end) } =
             entry.ok_or_else(|| format!("it has no tensor {name}"))?;
-        if dtype != "F32" {
-            return Err(format!("its weights are {dtype}, not F32"));
-        }
-        let length = shape.iter().fold(4, |bytes: u64, side| bytes.saturating_mul((*side).into()));
+        let width = match dtype.as_str() {
+            "F16" => 2,
+            "F32" => 4,
+            _ => return Err(format!("its weights are {dtype}, not F32 or F16")),
+        };
+        let length =
+            shape.iter().fold(width, |bytes: u64, side| bytes.saturating_mul((*side).into()));
         if end.checked_sub(start) != Some(length)
             || self.data.start.saturating_add(end) > self.data.end
         {
             return Err(format!("its tensor {name} is cut short"));
         }
-        Ok(Stored { shape, offset: self.data.start + start, length })
+        Ok(Stored { shape, is_half: width == 2, offset: self.data.start + start, length })
     }
 }

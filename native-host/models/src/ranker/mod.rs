@@ -17,7 +17,7 @@ mod term;
 mod translation;
 mod twins;
 mod verb;
-mod words;
+pub(crate) mod words;
 
 use std::time::{Duration, Instant};
 

@@ -13,6 +13,9 @@ function tell(text) {
 /** @param {string} path @param {unknown} input @returns {Promise<any>} */
 const post = async (path, input) => (await fetch(path, { method: "POST", body: JSON.stringify(input ?? {}) })).json();
 
+/** @param {string} path @param {unknown} input @returns {Promise<any>} */
+const get = async (path, input) => (await fetch(`${path}?input=${encodeURIComponent(JSON.stringify(input ?? {}))}`, { cache: "no-store" })).json();
+
 /** @param {Record<string, string>} types @returns {object} */
 const schema = (types) => ({
   type: "object",
@@ -27,7 +30,7 @@ const TOOLS = [
     inputSchema: schema({}),
     annotations: { readOnlyHint: true },
     /** @param {unknown} input */
-    execute: (input) => post("/requirements", input),
+    execute: (input) => get("/requirements", input),
   },
   {
     name: "fellowship_weigh",
@@ -35,7 +38,7 @@ const TOOLS = [
     inputSchema: schema({ counterproposal: "object" }),
     annotations: { readOnlyHint: true },
     /** @param {unknown} input */
-    execute: (input) => post("/weigh", input),
+    execute: (input) => get("/weigh", input),
   },
   {
     name: "fellowship_verify",

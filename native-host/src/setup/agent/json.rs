@@ -126,7 +126,8 @@ mod tests {
     #[test]
     fn the_entry_is_added_to_any_shape_of_file() {
         let command = r#"C:\Users\udo Zoë "Z"\waybill.exe"#;
-        let wanted = json!({"type": "stdio", "command": command, "args": ["mcp"]});
+        let wanted =
+            json!({"type": "stdio", "command": command, "args": ["mcp", "--access", "submit"]});
         let twice = r#"{"mcpServers": {}, "mcpServers": {}}"#;
         for text in ["", " \n", "{}", r#"{"a":1}"#, r#"{"mcpServers":null}"#, twice] {
             let added = STRICT.add(text, command).unwrap();

@@ -137,7 +137,18 @@ mod tests {
             let added = Toml.add(text, command).unwrap();
             assert_eq!(Toml.command(&added).unwrap().unwrap(), command, "{added}");
             let arguments = parse(&added).unwrap()[SERVERS][NAME]["args"].clone();
-            assert!(arguments.as_array().unwrap().iter().map(Value::as_str).eq([Some("mcp")]));
+            // An entry that was there keeps its level.
+            let wanted =
+                &["mcp", "--access", "submit"][..if text.contains("args") { 1 } else { 3 }];
+            assert!(
+                arguments
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .flat_map(Value::as_str)
+                    .eq(wanted.iter().copied()),
+                "{text}"
+            );
             assert_eq!(Toml.add(&added, command).unwrap(), added);
 
             let removed = Toml.remove(&added).unwrap();

@@ -3,12 +3,14 @@
 mod charset;
 mod content;
 mod delimited;
+pub(crate) mod draft;
 mod html;
 mod kind;
 mod office;
 mod pdf;
 mod reader;
 mod rows;
+pub(crate) mod written;
 
 use std::time::Duration;
 
@@ -34,7 +36,7 @@ pub(super) fn read(
     patience: Duration,
 ) -> Result<(Document, File), Refusal> {
     let (kind, media_type) = kind::of(content_type, name, &body);
-    let mut document = match kind {
+    let mut document: Document = match kind {
         Kind::Parsed(format) => reader::read(format, content_type, &body, patience)?,
         Kind::Text => Document {
             page: Some(PageText::preformatted(&charset::decode(content_type, &body, false))),

@@ -6,10 +6,11 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
+use serde_json::to_vec;
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::content::Document;
-use super::{delimited, html, office, pdf};
+use super::{delimited, draft, html, office, pdf};
 
 /// The first argument of that process.
 pub const ROLE: &str = "--read-document";
@@ -18,9 +19,12 @@ pub(super) const DOCX: &str = "DOCX";
 pub(super) const HTML: &str = "HTML";
 pub(super) const PDF: &str = "PDF";
 pub(super) const XLSX: &str = "XLSX";
+pub(super) const DOCX_ANSWER: &str = "answer in DOCX";
+pub(super) const HTML_ANSWER: &str = "answer in HTML";
+pub(super) const MARKDOWN_ANSWER: &str = "answer";
 const MAX_ANSWER: u64 = 256 << 20;
 
-pub(super) fn read(
+pub(super) fn read<Document: DeserializeOwned>(
     kind: &str,
     content_type: &str,
     bytes: &[u8],
@@ -81,13 +85,17 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     let (mut content_type, mut bytes) = (String::new(), Vec::new());
     io::stdin().read_line(&mut content_type)?;
     io::stdin().read_to_end(&mut bytes)?;
-    let read = match kind {
-        CSV => delimited::read(content_type.trim(), &bytes).map_err(String::from),
-        DOCX => office::docx::read(&bytes).map_err(String::from),
-        XLSX => office::xlsx::read(&bytes).map_err(String::from),
-        PDF => pdf::read(&bytes),
-        _ => Ok(html::read(content_type.trim(), &bytes)),
+    let text = || String::from_utf8_lossy(&bytes);
+    let reply = match kind {
+        CSV => to_vec(&delimited::read(content_type.trim(), &bytes)),
+        DOCX => to_vec(&office::docx::read(&bytes)),
+        XLSX => to_vec(&office::xlsx::read(&bytes)),
+        PDF => to_vec(&pdf::read(&bytes)),
+        DOCX_ANSWER => to_vec(&office::docx::draft::read(&bytes)),
+        HTML_ANSWER => to_vec(&Ok::<_, ()>(draft::html::read(&text()))),
+        MARKDOWN_ANSWER => to_vec(&Ok::<_, ()>(draft::markdown::read(&text()))),
+        _ => to_vec(&Ok::<_, ()>(html::read(content_type.trim(), &bytes))),
     };
-    io::stdout().write_all(&serde_json::to_vec(&read)?)?;
+    io::stdout().write_all(&reply?)?;
     io::stdout().flush()
 }

@@ -31,6 +31,14 @@ pub fn scan(
     let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
     let mut secrets = Secrets::default();
     note(&mut secrets, "the plan", &strings(&json!(plan)), true);
+    let (answer, file) =
+        read_run(ledger, run, |tx| Ok((tx.answer(run)?, tx.answer_document(run)?)))?;
+    let mut written = strings(&json!(answer));
+    if let Some(file) = file.filter(|_| disclosure == Disclosure::Full) {
+        secrets.unscanned += usize::from(file.contains(&0));
+        written += &String::from_utf8_lossy(&file);
+    }
+    note(&mut secrets, "the answer", &written, true);
     for (number, row) in (1..).zip(&claims) {
         note(&mut secrets, &format!("claim {number}"), &strings(&json!(row.claim)), true);
     }

@@ -27,6 +27,8 @@ struct Link {
     /// The last word of its type.
     kind: String,
     path: String,
+    /// As it is written, which for a hyperlink is its address.
+    target: String,
 }
 
 impl<'a> Package<'a> {
@@ -70,6 +72,7 @@ impl<'a> Package<'a> {
                 id: link.get("Id")?.to_owned(),
                 kind: link.get("Type")?.rsplit('/').next()?.to_owned(),
                 path: resolve(folder, link.get("Target")?),
+                target: link.get("Target")?.to_owned(),
             })
         });
         Ok(Links(links.collect()))
@@ -89,6 +92,10 @@ impl<'a> Package<'a> {
 impl Links {
     pub fn path(&self, id: &str) -> Option<&str> {
         self.0.iter().find(|link| link.id == id).map(|link| link.path.as_str())
+    }
+
+    pub fn target(&self, id: &str) -> Option<&str> {
+        self.0.iter().find(|link| link.id == id).map(|link| link.target.as_str())
     }
 
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &str> {

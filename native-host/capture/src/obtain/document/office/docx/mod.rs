@@ -1,6 +1,7 @@
 //! A Word document as it reads with its tracked changes accepted: the body, and then its notes,
 //! headers, footers and comments.
 
+pub mod draft;
 mod field;
 mod formula;
 mod notes;

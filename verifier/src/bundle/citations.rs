@@ -1,0 +1,98 @@
+//! The claims of a run or a bundle with their passages in context: all that a recheck needs.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use waybill_shared::gate::Former;
+use waybill_shared::id::CaptureId;
+use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord, Disclosure, Provenance};
+use waybill_shared::verdict::{Cause, Problem};
+
+use super::bag::Bag;
+use super::layout::{CAPTURES, CLAIMS, INDEX, RECORD, SENTENCES, TEXT};
+use super::problems::Names;
+use super::source::Source;
+use super::verify::verify_with;
+use crate::sentences::{Excerpts, Sentence};
+use crate::trust::Trust;
+
+pub struct Citations {
+    /// Those that stand.
+    pub claims: Vec<ClaimRecord>,
+    /// The captures that they quote.
+    pub pages: Vec<(CaptureId, Provenance)>,
+    /// For each capture, the places of its quotes: in `claims`, and in that claim's evidence.
+    quotes: HashMap<CaptureId, Vec<(usize, usize)>>,
+    passages: HashMap<CaptureId, Vec<(usize, Former)>>,
+}
+
+impl Citations {
+    pub fn of(claims: impl Iterator<Item = ClaimRecord>) -> Self {
+        let claims: Vec<_> = claims.filter(|claim| claim.withdrawn_at.is_none()).collect();
+        let mut quotes = HashMap::<_, Vec<_>>::new();
+        for (i, claim) in claims.iter().enumerate() {
+            for (j, evidence) in claim.evidence.iter().enumerate() {
+                quotes.entry(evidence.capture.clone()).or_default().push((i, j));
+            }
+        }
+        Self { claims, pages: Vec::new(), quotes, passages: HashMap::new() }
+    }
+
+    /// Of a bundle that is intact and grounded, whoever signed it.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let mut problems = verify_with(path, &Trust(Vec::new()), None).problems.into_iter();
+        if let Some(problem) = problems.find(|problem| problem.code != Cause::UntrustedSigner) {
+            return Err(problem);
+        }
+        let read = Self::in_bag(&mut Bag::new(Source::open(path, Names::Shown)?));
+        read.ok_or_else(|| Cause::Unreadable.because("the bundle changed while it was being read"))
+    }
+
+    pub fn cites(&self, capture: &CaptureId) -> bool {
+        self.quotes.contains_key(capture)
+    }
+
+    /// With `is_excerpt`, the text is only the cited sentences.
+    pub fn add(
+        &mut self,
+        id: CaptureId,
+        provenance: Provenance,
+        text: &Excerpts,
+        is_excerpt: bool,
+    ) {
+        let former = |&(i, j): &(usize, usize)| {
+            let evidence = &self.claims[i].evidence[j];
+            let (text, range) = text.locate(evidence.passages.first()?)?;
+            Some((i, Former::new(evidence, text, range, is_excerpt)))
+        };
+        let passages = self.quotes.get(&id).into_iter().flatten().filter_map(former).collect();
+        self.passages.insert(id.clone(), passages);
+        self.pages.push((id, provenance));
+    }
+
+    /// Each with the place of its claim.
+    pub fn passages_of(&self, capture: &CaptureId) -> &[(usize, Former)] {
+        self.passages.get(capture).map_or(&[], Vec::as_slice)
+    }
+
+    fn in_bag(bag: &mut Bag) -> Option<Self> {
+        let (index, _): (BundleIndex, _) = bag.record(INDEX)?;
+        let lines = bag.bytes(CLAIMS)?;
+        let claims = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok);
+        let mut citations = Self::of(claims);
+        for entry in &index.captures {
+            let file = |name| format!("{CAPTURES}{}/{name}", entry.folder);
+            let (record, _): (CaptureRecord, _) = bag.record(&file(RECORD))?;
+            if !citations.cites(&record.id) {
+                continue;
+            }
+            let is_excerpt = index.disclosure == Disclosure::Cited;
+            let text = match is_excerpt {
+                true => Excerpts::of(&bag.record::<Vec<Sentence>>(&file(SENTENCES))?.0),
+                false => Excerpts::whole(String::from_utf8(bag.bytes(&file(TEXT))?).ok()?),
+            };
+            citations.add(record.id, record.provenance, &text, is_excerpt);
+        }
+        Some(citations)
+    }
+}
