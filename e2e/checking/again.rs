@@ -39,7 +39,12 @@ fn each_passage_is_unchanged_changed_among_new_words_gone_or_unreachable() {
         );
         assert_ne!(result["run"], run);
     }
-    desk.run(&["recheck", run]).exits(1).says("[-40-]{+55+}").says("503");
+    desk.run(&["recheck", run])
+        .exits(1)
+        .says("[-40-]{+55+}")
+        .says("503")
+        .says(CROSSING)
+        .says(&desk.written("U/4"));
 }
 
 #[test]
@@ -65,4 +70,18 @@ fn a_bundles_links_are_no_permission_and_a_damaged_one_loads_nothing() {
     std::fs::write(desk.user.path("cut.zip"), &bundle[..bundle.len() / 2]).unwrap();
     desk.run(&["recheck", "cut.zip"]).exits(2).says("waybill verify");
     assert_eq!(desk.loads("/ferry"), 1);
+}
+
+#[test]
+fn a_passage_that_stands_twice_on_an_untouched_page_is_unchanged() {
+    let desk = Desk::new(User::new());
+    desk.site.page(
+        "/twice",
+        &format!("<p>Boats leave at dawn. {CROSSING}</p><h2>Winter</h2><p>{CROSSING}</p>"),
+    );
+    let checked = desk
+        .check("In winter the crossing takes 40 minutes (U/twice).", &["--json"])
+        .exits(0)
+        .json();
+    desk.run(&["recheck", string(&checked["run"])]).exits(0);
 }

@@ -144,3 +144,26 @@ fn claims_are_exported_as_markdown_and_as_a_table_that_runs_no_formula() {
         "{table}"
     );
 }
+
+#[test]
+fn a_figure_counts_only_under_the_entry_or_in_the_row_that_is_named() {
+    let desk = Desk::new(User::new());
+    desk.site.page(
+        "/manual",
+        "<h1>Settings</h1><dl><dt>pier.depth<dd><p>How deep the water is at low tide.<p>It defaults to 50.\
+        <dt>pier.depth_limit(unit)<dd><p>How deep it may get.<p>It defaults to 250.</dl>\
+        <table><tr><th>Boat<th>Seats<tr><td>tern-fast<td>80<tr><td>tern<td>120</table>",
+    );
+    let claims = [
+        "pier.depth defaults to 50",
+        "pier.depth defaults to 250",
+        "depth_limit defaults to 250",
+        "The tern has 120 seats",
+        "The tern has 80 seats",
+    ];
+    let result = desk
+        .check(&claims.map(|claim| format!("{claim} (U/manual).\n\n")).concat(), &["--json"])
+        .json();
+    let are_supported: Vec<_> = verdicts(&result).iter().map(|it| *it == "supported").collect();
+    assert_eq!(are_supported, [true, false, true, true, false], "{result}");
+}

@@ -72,6 +72,7 @@
     const link = worked.find((outer) => matches.call(outer, "a[href]"))?.getAttribute("href") ?? null;
     const fields = inner ? [] : fieldsOf(form, target);
     const row = line.slice(1, 8).find((outer) => matches.call(outer, "tr, li, [role=row], [role=listitem]"));
+    const dialog = line.find((outer) => matches.call(outer, "dialog, [role=dialog], [role=alertdialog]"));
     const overlay = cover && (lineage(cover).find((outer) => getComputedStyle(outer).position === "fixed") ?? cover);
     // What holds the target is not in its way, however large.
     const obstacle = overlay && line.includes(overlay) ? (cover && !line.includes(cover) ? cover : null) : overlay;
@@ -89,6 +90,7 @@
       awaitsMouse: host !== null,
       others: others.map(numberOf),
       around: isPage ? "" : wordsAround(line),
+      dialog: dialog instanceof HTMLElement ? dialog.innerText.replace(/\s+/g, " ").trim().slice(0, MAX_AROUND).toWellFormed() : "",
       boxes: probe.widgets.boxesFrom(target).map(numberOf),
       isPassword: isField(target) && isPassword(target),
       isSealed: isField(target) && isSealed(target),

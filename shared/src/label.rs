@@ -50,6 +50,9 @@ const DESTROY: &str = "^delete|and delete|yes delete|permanently delete|^remove|
     smazat|sil|hapus|xóa|удалить|выйти|отписаться|видалити|διαγραφή|حذف|احذف|מחק|हटाएं|मिटाएं|ลบ|\
     删除|刪除|注销|退出登录|削除|退会|解約|ログアウト|삭제|탈퇴|로그아웃";
 
+const RUN: &str = "^run|^execute|^restart|shut down|^kill|^terminate|ausführen|^exécuter|^ejecutar|^executar|^esegui|\
+    uitvoeren|выполнить|запустить|运行|执行|実行|실행";
+
 const SEND: &str = "^send|and send|^resend|^publish|and publish|^post|^tweet|^repost|^retweet|^invite|^transfer|\
     ^approve|^merge|^deploy|^archive|^follow|^unfollow|^block|^ban|^vote|^upvote|^grant|^authorize|^authorise|\
     book now|^reserve|save changes|save settings|save profile|update profile|update account|update email|\
@@ -213,6 +216,10 @@ impl Label {
         self.orders(DESTROY)
             && !self.has(VIEW)
             && (!is_link || Self::length(&self.0) <= MAX_LINK_WORDS)
+    }
+
+    pub fn runs(&self) -> bool {
+        self.orders(RUN)
     }
 
     pub fn sends(&self) -> bool {

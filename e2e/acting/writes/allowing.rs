@@ -97,3 +97,19 @@ fn a_deletion_behind_a_dialog_asks_once_even_if_it_is_made_by_get() {
         assert_eq!(gone(&visit.site), before + 1, "{sending}");
     }
 }
+
+#[test]
+fn a_page_that_saves_by_the_clock_has_one_request_open() {
+    let Visit { agent, site, user } = &mut Visit::start(
+        "act",
+        "<button onclick=\"for (let n = 1; n < 8; n++) setTimeout(() => fetch('/layout?' + n, { method: 'PUT', body: n }), 1000 + 600 * n)\">Bold</button>",
+    );
+    drop(agent.click("Bold"));
+    let fates =
+        |fate| user.log(&[]).iter().filter(|line| line["arguments"]["fate"] == fate).count();
+    eventually("all are held", || (fates("held") == 7).then_some(()));
+    assert_eq!(pending(agent).len(), 1);
+    terminal::answer(user, "s");
+    eventually("all arrive", || (writes(site).len() == 7).then_some(()));
+    assert!(fates("allowed") > 0 && fates("lost") == 0);
+}

@@ -82,7 +82,7 @@ fn where_a_write_could_go_unseen_the_result_says_so_and_words_count() {
         ("new WebSocket(`ws://${location.host}/live`).onclose", "WebSocket"),
         ("(window.worker = new SharedWorker('/shared.js')).port.onmessage", "shared worker"),
     ] {
-        visit.open(&format!("<button>Bold</button><button>Delete</button><script>{script} = () => document.body.append('Ready')</script>"));
+        visit.open(&format!("<button>Bold</button><button>Delete</button><button>Run this cell</button><script>{script} = () => document.body.append('Ready')</script>"));
         visit.agent.call("wait", json!({ "text": "Ready", "seconds": 60 }));
         let warning = visit.agent.click("Bold").unwrap()["warnings"][0].take();
         assert!(
@@ -90,5 +90,8 @@ fn where_a_write_could_go_unseen_the_result_says_so_and_words_count() {
             "{warning}"
         );
         refusal(visit.agent.click("Delete"), "approval_required");
+        refusal(visit.agent.click("Run this cell"), "approval_required");
     }
+    visit.open("<button onclick=\"fetch('/', { method: 'PROPFIND' })\">Run this cell</button>");
+    assert_eq!(visit.agent.click("Run this cell").unwrap()["writes"]["held"], 0);
 }

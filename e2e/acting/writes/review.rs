@@ -63,3 +63,20 @@ fn the_log_has_the_control_the_page_each_write_and_who_acted() {
     assert_eq!(of("approve")[0]["origin"], site.origin);
     assert_eq!(of("waybill_claim")[0]["arguments"]["run"], capture["run"]);
 }
+
+#[test]
+fn a_review_has_the_box_as_the_click_left_it_the_dialog_and_each_distinct_write() {
+    let Visit { agent, user, .. } = &mut Visit::start(
+        "act",
+        "<label><input type=checkbox checked onchange=\"fetch('/task', { method: 'PATCH' })\">Done</label>
+        <div role=dialog><p>Import three tides?</p><button onclick=\"for (const body of ['neap', 'spring', 'king']) fetch('/tides', { method: 'POST', body })\">Yes</button></div>",
+    );
+    refusal(agent.click("Done"), "approval_required");
+    terminal::answer(user, "n").says("\"Done\": \"not ticked\", was \"ticked\"");
+    refusal(agent.click("Yes"), "approval_required");
+    terminal::answer(user, "n")
+        .says("Import three tides?")
+        .says("neap")
+        .says("spring")
+        .says("king");
+}

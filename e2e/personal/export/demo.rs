@@ -97,3 +97,20 @@ fn by_default_it_brings_a_browser_and_a_wallet_of_its_own() {
     eventually("it has left nothing", || scratch().is_none().then_some(()));
     assert!(!user.path("waybill").exists());
 }
+
+#[test]
+fn closing_the_terminal_takes_the_site_and_the_credential_away_too() {
+    let user = User::new();
+    let _browser = Browser::start(&user);
+    let (mut demo, url) = start(&mut user.command(&["demo", "--personal"]));
+    user.run(&["allow"]).says(url.trim_end_matches('/'));
+    let _input = demo.stdin.take();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&demo),
+        rustix::process::Signal::HUP,
+    )
+    .unwrap();
+    demo.wait().unwrap();
+    user.run(&["wallet", "list"]).says("No credentials");
+    user.run(&["allow"]).says("No site");
+}

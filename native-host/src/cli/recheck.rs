@@ -50,17 +50,18 @@ pub fn run(args: &Args) -> Exit {
         say_json(&json!({ "run": run, "claims": findings }));
     } else {
         differing.sort_by_key(|finding| std::cmp::Reverse(finding.claim.state));
-        for Finding { claim, change } in &differing {
+        for Finding { claim, change, statement, url } in &differing {
             let line = |text: &str| {
                 say(format_args!("{:15}  {}", "", shorten(text, 600).replace(['\n', '\t'], " ")))
             };
             say(format_args!(
                 "{:15}  {}",
                 claim.state.to_string().replace('_', " ").to_uppercase(),
-                claim.claim
+                statement
             ));
             line(change.difference.as_ref().unwrap_or(&change.was));
             claim.reason.iter().for_each(|reason| line(&format!("Why: {reason}.")));
+            url.iter().for_each(|url| line(url));
             say("");
         }
         let unchanged = findings.len() - differing.len();

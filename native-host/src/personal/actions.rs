@@ -63,7 +63,8 @@ impl Host {
                 person.act("unshare", &json!({ "tab": tab }), |tx| {
                     Ok(tx.take_tab(&self.link.hello.run, tab)?)
                 })?;
-                self.link.tell(Command::Writes { tab, order: Order::End }).into()
+                self.link.tell(Command::Writes { tab, order: Order::End });
+                Value::Null
             }
             Action::Ungrant { session, origin } => json!(person.ungrant(&session, &origin)?),
             Action::AskAgain { allowance } => person.ask_again(allowance).map(drop)?.into(),

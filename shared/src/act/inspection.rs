@@ -37,6 +37,8 @@ pub struct Inspection {
     others: Vec<u32>,
     /// The words of the card or row that it is in.
     pub around: String,
+    /// The first words of the page's own dialog that it is in.
+    pub(super) dialog: String,
     cover: Option<u32>,
     pub hovered: bool,
     pub has_focus: bool,

@@ -29,6 +29,8 @@ pub struct Risk {
 pub enum Weight {
     /// Nothing says that it sends anything.
     None,
+    /// It is how a command is run or an entry made. That counts only where the wire cannot be seen.
+    Faint,
     /// Only words say so. What the page then sends can tell better.
     Hint,
     Submission,
@@ -121,8 +123,25 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
     // Where the markup says where it leads, that is not left to the wire.
     let weight =
         Weight::of(is_submission || (is_hinted && (link.is_some() || is_query)), is_hinted);
+    let is_faint = (!is_plain_link && says(&Label::runs))
+        || (trigger == Trigger::Field
+            && !is_query
+            && !is_searching
+            && control.entry == Some(Entry::Line))
+        || matches!(gesture, Gesture::Press(chord) if chord.key == Key::Enter && (!chord.modifiers.is_empty() || Label::new(&control.name).has("terminal|console")));
+    let weight = weight.max(if is_faint { Weight::Faint } else { Weight::None });
     let mut deed = Submission::of(target, origin, &gesture.wording(control), destination);
     match gesture {
+        Gesture::Click(Clicking { button: Button::Left, is_double: false, .. })
+        | Gesture::Press(Chord { key: Key::Space, .. }) => {
+            match target.own_field().map(|own| (own, own.kind.as_str())) {
+                Some((own, "checkbox")) => {
+                    deed.foresee(Some(own), &(!own.is_filled()).to_string(), false)
+                }
+                Some((own, "radio")) => deed.foresee(Some(own), &control.name, false),
+                _ => {}
+            }
+        }
         Gesture::Fill(filling) => {
             let is_secret = filling.secret_of.is_some() || target.is_secret_field();
             match &filling.place {
@@ -346,7 +365,7 @@ mod tests {
         target.facts.link = (role == Role::Link).then(|| "https://a.example/next".to_owned());
         target.control = Control { role, name: name.to_owned(), ..Control::default() };
         match of_gesture(&target, &Gesture::click(), &"https://a.example".parse().unwrap()) {
-            Ok(Risk { weight: Weight::None, .. }) => "free",
+            Ok(Risk { weight: Weight::None | Weight::Faint, .. }) => "free",
             Ok(Risk { is_checkout: true, .. }) => "checkout",
             Ok(_) => "submission",
             Err(_) => "payment",

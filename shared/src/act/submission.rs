@@ -25,7 +25,7 @@ pub struct Submission {
     pub gesture: String,
     /// The name of what it would do that to.
     pub control: String,
-    /// What else tells the control apart: the words written on it, or those of its row.
+    /// What else tells the control apart: the words written on it, or those of its row or its dialog.
     pub context: Vec<String>,
     /// Where a form or link leads, if that is known.
     pub destination: Option<String>,
@@ -104,13 +104,13 @@ impl Submission {
         let Target { facts, control, near, .. } = target;
         let identity = format!("{} {:?}", target.document, facts.node);
         let mut submission = Self::new(origin, &facts.url, gesture, &control.name, &identity);
-        let context = [&control.text, near].into_iter();
+        let context = [&control.text, near, &facts.dialog].into_iter();
         submission.context = context
             .filter(|words| !words.is_empty() && **words != control.name)
             .map(|words| line(words))
             .collect();
         submission.destination = to.map(address);
-        submission.bind(&[&control.text, near, to.unwrap_or_default()]);
+        submission.bind(&[&control.text, near, &facts.dialog, to.unwrap_or_default()]);
 
         // A link sends no fields.
         let sends = facts.posted.is_some() || target.followed_link().is_none();
@@ -151,21 +151,30 @@ impl Submission {
     pub fn holding(&self, writes: Vec<Write>, kinds: Option<Vec<Kind>>, seal: Sha256) -> Self {
         let mut held =
             Self { destination: None, unlisted: 0, seal, kinds: Vec::new(), ..self.clone() };
-        held.fields.retain(|field| field.was.is_some());
-        for write in writes {
-            let is_full = held.writes.len() >= MAX_WRITES;
-            let is_replaced = |last: &mut Write| {
-                is_full || (&last.method, &last.url) == (&write.method, &write.url)
-            };
-            let earlier = held.writes.pop_if(is_replaced).map_or(0, |last| last.earlier + 1);
-            held.writes.push(Write { earlier, ..write });
-        }
+        held.fields.retain(|field| field.was.is_some() && !field.hidden);
+        held.list(writes);
         for kind in kinds.into_iter().flatten() {
             if !held.kinds.contains(&kind) {
                 held.kinds.push(kind);
             }
         }
         held
+    }
+
+    /// Takes in the writes of a later one, so that both are one question.
+    pub fn join(&mut self, later: Self) {
+        self.list(later.writes);
+        self.fields = later.fields;
+        (self.gesture, self.control, self.context) = (later.gesture, later.control, later.context);
+    }
+
+    fn list(&mut self, writes: Vec<Write>) {
+        for write in writes {
+            let is_full = self.writes.len() >= MAX_WRITES;
+            let replaced = self.writes.pop_if(|last| is_full || write.outdates(last));
+            let earlier = write.earlier + replaced.map_or(0, |last| last.earlier + 1);
+            self.writes.push(Write { earlier, ..write });
+        }
     }
 
     pub(super) fn add(&mut self, label: &str, value: &str, is_secret: bool) {
@@ -187,7 +196,7 @@ impl Submission {
             "false" if is_box => (TICKED.to_owned(), format!("not {TICKED}")),
             _ => (String::new(), value.to_owned()),
         };
-        let was = now.and_then(|now| now.was.or(now.value)).unwrap_or(unset);
+        let was = now.filter(|_| !is_box).and_then(|now| now.was.or(now.value)).unwrap_or(unset);
         let field = Field::new(&label, (!is_secret).then_some(&value));
         self.fields.insert(0, Field { was: Some(was).filter(|_| !is_secret), ..field });
         self.bind(&[&value]);
@@ -238,6 +247,21 @@ impl Write {
     pub fn new(method: &str, url: &str) -> Self {
         let (method, url) = (shorten(&line(method), 20), address(url));
         Self { method, url, fields: Vec::new(), unlisted: 0, has_unread: false, earlier: 0 }
+    }
+
+    /// Whether it repeats `last`, replaces what that put, or goes on with the words that were typed.
+    fn outdates(&self, last: &Self) -> bool {
+        let goes_on = |(old, new): (&Field, &Field)| {
+            let values = old.value.as_ref().zip(new.value.as_ref());
+            old != new
+                && values.is_some_and(|(old, new)| {
+                    new.starts_with(old) && new.contains(char::is_alphabetic)
+                })
+        };
+        (&self.method, &self.url) == (&last.method, &last.url)
+            && (self.method == "PUT"
+                || self.fields == last.fields
+                || last.fields.iter().zip(&self.fields).any(goes_on))
     }
 
     /// `value` is None for a secret.

@@ -90,11 +90,21 @@ pub struct Quote {
     /// In place of a quote: the number of a subtitle in the capture's video part.
     #[schemars(with = "Option<i64>")]
     pub cue: Option<u32>,
+    /// The offset of a passage that Waybill itself has found.
+    #[serde(skip)]
+    pub at: Option<usize>,
 }
 
 impl Quote {
     pub fn of(capture: CaptureId, words: &str) -> Self {
-        Self { capture, quote: Some(words.to_owned()), near: None, pointer: None, cue: None }
+        Self {
+            capture,
+            quote: Some(words.to_owned()),
+            near: None,
+            pointer: None,
+            cue: None,
+            at: None,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fold::fold_plain;
 use super::letters::is_word;
-use super::search::span;
+use super::search::{search, span};
 use super::{Caution, Found, Index, Meant, block_around};
 use crate::record::{Evidence, Passage};
 
@@ -92,7 +92,7 @@ impl Index {
                 None => (State::Gone, former.lost()),
             };
         };
-        let now = self.context_of(&found, former);
+        let now = self.context_of(&found.parts, former);
         let headings = self.headings(&found.parts).unwrap_or_default();
         let words = headings.column.into_iter().map(|range| &self.text()[range]);
         let column_now = words.collect::<Vec<_>>().join(" ");
@@ -111,9 +111,15 @@ impl Index {
     /// The same words elsewhere on the page are another passage, unless they are telling.
     fn in_its_place(&self, former: &Former) -> Option<Found> {
         let near = Some(former.headings[0].as_str()).filter(|row| !row.is_empty());
-        let meant = Meant { is_selected: false, near, statement: &former.context };
+        let meant = Meant { near, statement: &former.context, ..Meant::default() };
+        // Of several occurrences, it is one that stands among the same words.
+        let all = search(self, &former.quote, &|_| false).whole;
+        let same = all.iter().find(|parts| {
+            near.is_none() && is_same(&former.context, &self.context_of(parts, former))
+        });
+        let meant = Meant { at: same.map(|parts| span(parts).start), ..meant };
         let found = self.find_meant(&former.quote, meant).ok()?;
-        let now = self.context_of(&found, former);
+        let now = self.context_of(&found.parts, former);
         let likeness_now = likeness(&former.context, &now);
         let rewritten = || self.likest(former).map_or(0.0, |it| likeness(&former.context, &it));
         let is_it = is_same(&former.context, &now)
@@ -123,10 +129,10 @@ impl Index {
         is_it.then_some(found)
     }
 
-    fn context_of(&self, found: &Found, former: &Former) -> String {
-        let range = match &self.sentences_of(&found.parts)[..] {
+    fn context_of(&self, parts: &[Range<usize>], former: &Former) -> String {
+        let range = match &self.sentences_of(parts)[..] {
             whole @ [_, ..] if former.is_excerpt => span(whole),
-            _ => block_around(self.text(), span(&found.parts), REACH),
+            _ => block_around(self.text(), span(parts), REACH),
         };
         self.text()[range].trim().to_owned()
     }

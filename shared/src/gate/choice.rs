@@ -25,6 +25,8 @@ const CAPTION_REACH: usize = 300;
 pub struct Meant<'a> {
     /// The quote is what the person had selected when the page was captured.
     pub is_selected: bool,
+    /// Where it starts, if Waybill itself has chosen it for the statement.
+    pub at: Option<usize>,
     pub near: Option<&'a str>,
     pub statement: &'a str,
 }
@@ -46,6 +48,9 @@ pub(super) fn narrow(
         };
     if let Some(at) = index.outline().selected.filter(|_| meant.is_selected) {
         keep_best(found, ChosenBy::Selection, &|span| Some(-(distance(span, &(at..at)) as i64)));
+    }
+    if let Some(at) = meant.at {
+        keep_best(found, ChosenBy::Statement, &|span| Some(-(distance(span, &(at..at)) as i64)));
     }
     if let Some(near) = meant.near {
         let clues = Clue::all(index, near, |_| true);

@@ -69,7 +69,7 @@ impl Index {
                 "Quote words of the capture.",
             ));
         }
-        let is_told = meant.is_selected || meant.near.is_some();
+        let is_told = meant.is_selected || meant.at.is_some() || meant.near.is_some();
         let suffices = |found: &[Parts]| {
             !is_told && self.cleanest(found.iter()).is_some_and(|(_, is_clean)| is_clean)
         };

@@ -54,17 +54,28 @@ impl Index {
         found
     }
 
-    /// What a sentence is about: the heading above it, and a line that leads up to it.
+    /// In a description list: the name of its entry, which is the term without a signature's arguments.
+    pub fn entry(&self, sentence: &Range<usize>) -> Option<Range<usize>> {
+        let range = &self.outline().term_at(sentence.start)?.range;
+        let name = self.text()[range.clone()].split(['(', '\n', '¶']).next()?.trim_end();
+        Some(range.start..range.start + name.len()).filter(|name| !name.is_empty())
+    }
+
+    /// What a sentence is about: the heading above it, its entry, and a line that leads up to it.
     pub fn topic(&self, sentence: &Range<usize>) -> Vec<Range<usize>> {
         let text = self.text();
         let heading = self.outline().headings_above(sentence.start).next();
         let mut topic: Vec<_> = heading.map(|heading| heading.range.clone()).into_iter().collect();
+        topic.extend(self.entry(sentence));
         let cells = self.cells.headings(text, sentence);
         let start = cells.as_ref().map_or(self.block_at(sentence.start).start, |cells| cells.table);
         let lead = self.block_at(text[..start].trim_end().len());
         let words = text.get(lead.clone()).unwrap_or_default();
         let is_own_line = lead.end < start && !text[..lead.start].ends_with('\t');
-        if is_own_line && !ends_sentence(words) && !topic.contains(&lead) {
+        if is_own_line
+            && !ends_sentence(words)
+            && topic.iter().all(|known| known.start != lead.start)
+        {
             topic.push(lead);
         }
         topic.retain(|range| {

@@ -328,7 +328,7 @@ fn near_picks_the_closest_and_a_statement_may_pick_a_warned_occurrence() {
         "Adults pay 4 euros, children pay 4 euros.\nCodeine is not safe here.\nHoney is safe here.",
     );
     let find = |quote, near, statement| {
-        index.find_meant(quote, Meant { near, statement, is_selected: false }).unwrap()
+        index.find_meant(quote, Meant { near, statement, ..Meant::default() }).unwrap()
     };
     assert_eq!(find("4 euros", Some("a child"), "").occurrence.unwrap().number, 2);
     assert_eq!(find("4 euros", Some("adults"), "Children pay.").occurrence.unwrap().number, 1);

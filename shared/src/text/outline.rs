@@ -1,4 +1,4 @@
-//! Where in a text its headings, tables and pages are.
+//! Where in a text its headings, terms, tables and pages are.
 
 use std::ops::Range;
 
@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
+    /// Those of its description lists, in order.
+    pub terms: Vec<Term>,
     /// Those that hold data, and do not just lay a page out. An inner one comes before its outer.
     pub tables: Vec<Table>,
     /// Each offset from which the text is on another page, with that page's number.
@@ -23,6 +25,14 @@ pub struct Heading {
     /// 1 is the highest.
     pub level: u8,
     pub range: Range<usize>,
+}
+
+/// A `<dt>`, or several in a row.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Term {
+    pub range: Range<usize>,
+    /// Where its description ends.
+    pub end: usize,
 }
 
 /// The cells that have text, in the text's order.
@@ -87,9 +97,17 @@ impl Outline {
         })
     }
 
+    /// The innermost one whose entry holds `at`.
+    pub fn term_at(&self, at: usize) -> Option<&Term> {
+        const MAX_SEARCHED: usize = 200;
+        let above = self.terms.partition_point(|term| term.range.start <= at);
+        self.terms[..above].iter().rev().take(MAX_SEARCHED).find(|term| at < term.end)
+    }
+
     /// Forgets what does not end by the offset `end`.
     pub(super) fn truncate(&mut self, end: usize) {
         self.headings.retain(|heading| heading.range.end <= end);
+        self.terms.retain(|term| term.range.end <= end);
         self.tables.iter_mut().for_each(|table| table.0.retain(|cell| cell.range.end <= end));
         self.tables.retain(|table| !table.0.is_empty());
         self.pages.retain(|(start, _)| *start < end);

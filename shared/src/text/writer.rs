@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::grid::{Grid, Span};
+use super::outline::Term;
 use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private, shorten};
 
 /// The most tabs between two cells, however many columns lie between them.
@@ -144,6 +145,30 @@ impl Writer {
         let is_next = self.outline.headings.last().is_none_or(|last| last.range.end <= range.start);
         if is_next && !range.is_empty() {
             self.outline.headings.push(Heading { level, range });
+        }
+    }
+
+    /// Makes a term of what has been written since the text had this length.
+    pub fn term(&mut self, length: usize) {
+        let range = self.since(length);
+        match self.outline.terms.last_mut() {
+            Some(last) if last.range.end > range.start => {}
+            Some(last)
+                if last.end == last.range.end
+                    && self.text[last.end..range.start].trim().is_empty() =>
+            {
+                (last.range.end, last.end) = (range.end, range.end);
+            }
+            _ if range.is_empty() => {}
+            _ => self.outline.terms.push(Term { end: range.end, range }),
+        }
+    }
+
+    /// What has been written since the text had this length describes the term before it.
+    pub fn description(&mut self, length: usize) {
+        let before = self.outline.terms.partition_point(|term| term.range.end <= length);
+        if let Some(term) = self.outline.terms[..before].last_mut() {
+            term.end = self.text.len();
         }
     }
 

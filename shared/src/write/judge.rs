@@ -13,6 +13,9 @@ use crate::label::Label;
 use crate::net::{Origin, is_credential_name};
 use crate::veil::Veil;
 
+/// The methods that HTTP and WebDAV define as only reading.
+const SAFE: [&str; 7] = ["GET", "HEAD", "OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH"];
+
 pub struct Situation<'a> {
     /// The address of the tab's page.
     pub page: &'a str,
@@ -48,8 +51,7 @@ pub enum Verdict {
 pub fn judge(request: &Outgoing, situation: &Situation) -> Verdict {
     let Situation { page, entered, polls, moment, .. } = *situation;
     let is_script = request.carrier != Carrier::Navigation;
-    let is_get =
-        ["GET", "HEAD", "OPTIONS"].contains(&&*request.method) && !stands_for_another(request);
+    let is_get = SAFE.contains(&&*request.method) && !stands_for_another(request);
     // The person's own typing in the address bar has no referrer.
     let is_followed = moment != Moment::BetweenDeeds || !request.header("referer").is_empty();
     let spends_token = !is_script && is_followed && has_one_time_token(request.url.as_str());

@@ -28,7 +28,7 @@ pub struct Query {
 /// A list holds more than is shown whenever there is more.
 pub enum Content {
     Runs(Vec<RunSummary>),
-    Run(RunDetail),
+    Run(Box<RunDetail>),
     Check,
     Search(Vec<Hit>),
     Activity(Stats),

@@ -16,8 +16,11 @@ pub fn reasons(support: &Support) -> Markup {
 
 /// Each statement opens to its passages.
 pub fn marked(answer: &Answer, claims: &[ClaimRecord]) -> Markup {
+    // What follows the last statement is its list of sources.
+    let end = answer.blocks.iter().rposition(|block| !block.statements.is_empty());
+    let blocks = answer.blocks.iter().take(end.map_or(0, |last| last + 1));
     html! {
-        @for block in answer.blocks.iter().filter(|block| block.kind != BlockKind::Reference) {
+        @for block in blocks.filter(|block| block.kind != BlockKind::Reference) {
             @if block.kind == BlockKind::Heading { h3.part dir="auto" { (printable(&block.text)) } }
             @else if !block.text.is_empty() { p.soft dir="auto" { (printable(&block.text)) } }
             @for statement in &block.statements {

@@ -130,7 +130,8 @@ pub fn landed(
 ) -> Result<(Acted, Option<Report>), Failure> {
     if report.as_ref().is_some_and(|report| !report.landed) && !acted.navigated && !acted.closed {
         let why = "the input did not reach it, or not all of it; something moved into the way, or took the focus";
-        return Err(not_actionable(why, "Take a new snapshot, and try again.").into());
+        let hint = "Take a new snapshot, and try again. If it stays so, the browser may be asking for an HTTP password, which takes waybill_handover.";
+        return Err(not_actionable(why, hint).into());
     }
     Ok((acted, report))
 }

@@ -8,7 +8,6 @@ use waybill_shared::wire::Failure;
 
 use super::no_input;
 use crate::chrome::{self, debugger, runtime};
-use crate::time::now;
 use crate::worker::devtools;
 use crate::worker::lease::Lease;
 use crate::worker::tab::Tab;

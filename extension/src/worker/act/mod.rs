@@ -114,12 +114,13 @@ impl Leave {
                 Ok(Self::ToSubmit)
             }
             Weight::None => Ok(Self::ToAct),
+            Weight::Faint if !writes::is_blind(reach.tab) => Ok(Self::ToAct),
             _ if approved == Some(deed.seal) => Ok(Self::Approved),
             _ if deed.kinds.iter().any(|kind| reach.powers.allowed.contains(kind)) => {
                 Ok(Self::Allowed)
             }
             Weight::Hint if !writes::is_blind(reach.tab) => Ok(Self::OnSuspicion),
-            Weight::Hint | Weight::Submission => Err(Failure::Submission(Box::new(deed))),
+            _ => Err(Failure::Submission(Box::new(deed))),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::obtain::document::draft::{Paragraph, Role};
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)\[(?:(?:cite|web|source|ref)\s?:?\s?)?([1-9]\d{0,2}(?:\s?[,;–-]\s?\d{1,3})*)\]")
 });
-static FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\^([^\]\s]{1,20})\]"));
+static FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\^([^\]\s^]{1,20})\^?\]"));
 /// What is left of a citation when an answer is copied out of its chat.
 static REMNANT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -27,6 +27,10 @@ static REMNANT: LazyLock<Regex> = LazyLock::new(|| {
 static DIGITS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"[.!?。,;:][”’"»)]?([1-9]\d{0,2}(?:,\s?\d{1,3})*)(?:\s|$)"#));
 static RAISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"[⁰¹²³⁴-⁹]+(?:[,˒\x20][⁰¹²³⁴-⁹]+)*"));
+static CARETS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\^\d{1,3}(?:,\d{1,3})*\^"));
+/// Where an answer has bare digits, they also stand after a word: before a comma, or at a cell's end.
+static LOOSE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\p{Ll}{3}\x20([1-9]\d?)(?:[,;]\x20|\t)"));
 static BETWEEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\s,;|·]|\band\b)*$"));
 /// What may introduce a citation: an opening bracket, a word like "Source", or both.
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
@@ -73,7 +77,7 @@ pub(super) fn take(paragraph: &Paragraph, references: &References, position: usi
         }
         prose.text.push_str(&text[range]);
     };
-    let all = found(paragraph, |label| references.of(label, position));
+    let all = found(paragraph, references.has_bare_digits, |label| references.of(label, position));
     for group in all.chunk_by(|(one, _), (next, _)| BETWEEN.is_match(&text[one.end..next.start])) {
         let (whole, is_apart) = setting(text, read, group);
         for (index, (range, citation)) in group.iter().enumerate() {
@@ -122,7 +126,11 @@ fn setting(text: &str, read: usize, group: &[Found]) -> (Range<usize>, bool) {
 }
 
 /// In order. Where two overlap, the kind that is looked for first counts.
-fn found<'a>(paragraph: &Paragraph, look_up: impl Fn(&str) -> Option<&'a [String]>) -> Vec<Found> {
+fn found<'a>(
+    paragraph: &Paragraph,
+    has_bare_digits: bool,
+    look_up: impl Fn(&str) -> Option<&'a [String]>,
+) -> Vec<Found> {
     let (text, spans) = (&paragraph.text, &paragraph.spans);
     let marker = |labels: Vec<String>, written: &str| {
         let mut citation = Citation { is_marker: true, ..Citation::default() };
@@ -136,7 +144,7 @@ fn found<'a>(paragraph: &Paragraph, look_up: impl Fn(&str) -> Option<&'a [String
         citation
     };
     let listed = |range: Range<usize>| {
-        let labels = numbers(&text[range.clone()].nfkc().collect::<String>());
+        let labels = numbers(&text[range.clone()].trim_matches('^').nfkc().collect::<String>());
         let is_listed = !labels.is_empty() && labels.iter().all(|label| look_up(label).is_some());
         is_listed.then(|| (range.clone(), marker(labels, &text[range])))
     };
@@ -172,6 +180,13 @@ fn found<'a>(paragraph: &Paragraph, look_up: impl Fn(&str) -> Option<&'a [String
     let raised = spans.iter().filter(|(_, role)| *role == Role::Raised).map(|(it, _)| it.clone());
     let raised = raised.chain(RAISED.find_iter(text).map(|found| found.range()));
     all.extend(raised.filter(|range| !is_exponent(&text[..range.start])).filter_map(listed));
+    all.extend(CARETS.find_iter(text).map(|found| found.range()).filter_map(listed));
+    let loose = LOOSE.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()));
+    all.extend(
+        loose
+            .filter(|range| has_bare_digits && !follows_counter(&text[..range.start]))
+            .filter_map(listed),
+    );
     let digits = DIGITS.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()));
     all.extend(digits.filter(|range| !is_fraction(text, range)).filter_map(listed));
 
@@ -211,6 +226,15 @@ fn numbers(list: &str) -> Vec<String> {
     let items = list.split([',', ';', ' ', '˒']).filter(|item| !item.is_empty()).map(span);
     let spans: Vec<_> = items.collect::<Option<_>>().unwrap_or_default();
     spans.into_iter().flatten().map(|number| number.to_string()).collect()
+}
+
+/// As in "Article 5" or "on June 3".
+fn follows_counter(before: &str) -> bool {
+    const COUNTERS: &str = "january february march april may june july august september october november december \
+        article chapter section page figure table step version level phase stage part type grade class number \
+        age aged and from than about only was are were has had have";
+    let word = before.split_whitespace().next_back().unwrap_or_default();
+    COUNTERS.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// As in 10⁶ or km².

@@ -19,6 +19,8 @@ pub(super) fn pattern(source: &str) -> Regex {
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*[•◦▪●‣·]\s*"));
 static ENTRY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*(\[\^?\w{1,8}\]:?|\(?\d{1,3}[.)])\s+\S"));
+static JOINED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\x20\[\d{1,3}\]\x20[^\[]{0,300}?https?://"));
 static SOURCES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)^[\W\d]*(key\s|list\sof\s)?(sources?(\s(used|cited|consulted|and\s.{1,20}))?|references?
@@ -50,7 +52,14 @@ pub(super) fn parted(paragraph: Paragraph) -> Vec<Paragraph> {
     if !matches!(paragraph.kind, BlockKind::Paragraph | BlockKind::Item) {
         return vec![paragraph];
     }
-    let text = &paragraph.text;
+    // A converter joins the lines of a list of sources.
+    let mut text = paragraph.text.clone();
+    let first = JOINED.find(&text).map_or(0, |entry| entry.start());
+    if heads_sources(&text[..first]) || ENTRY.is_match(&text[..first]) {
+        for entry in JOINED.find_iter(&paragraph.text) {
+            text.replace_range(entry.start()..=entry.start(), "\n");
+        }
+    }
     let is_wrapped = text.lines().all(|line| line.chars().count() <= WRAPPED);
     let (mut ranges, mut start, mut last) = (Vec::<Range<usize>>::new(), 0, "");
     for line in text.split_inclusive('\n') {

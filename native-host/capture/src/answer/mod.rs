@@ -9,9 +9,10 @@ mod statements;
 mod tests;
 
 use waybill_shared::capture::File;
-use waybill_shared::record::BlockKind;
+use waybill_shared::record::{BlockKind, ends_sentence};
 use waybill_shared::refusal::{Code, Refusal};
 
+use self::citations::Citation;
 use self::references::References;
 pub use self::statements::Statement;
 use crate::obtain::document::draft::Paragraph;
@@ -79,7 +80,11 @@ fn blocks(paragraphs: Vec<Paragraph>) -> Vec<Block> {
                     continue;
                 }
                 let is_uncited = prose.citations.is_empty();
-                if kind == BlockKind::Heading || (is_uncited && lines::is_heading(paragraph)) {
+                if let Some(quoted) = blocks.last_mut().filter(|_| is_attribution(&prose.text)) {
+                    statements::cover(&mut quoted.statements, &prose.citations);
+                    block.text = prose.text;
+                } else if kind == BlockKind::Heading || (is_uncited && lines::is_heading(paragraph))
+                {
                     (block.kind, block.text) = (BlockKind::Heading, prose.text);
                 } else {
                     block.statements = statements::of(&prose, kind == BlockKind::Row);
@@ -88,14 +93,50 @@ fn blocks(paragraphs: Vec<Paragraph>) -> Vec<Block> {
         }
         blocks.push(block);
     }
+    lead_into_lists(&mut blocks);
     for block in &mut blocks {
         // A line like "In short:" only leads up to what follows.
         if let [only] = &block.statements[..]
-            && only.text.ends_with([':', '：'])
+            && only.is_lead()
             && !only.is_cited()
         {
             block.text = block.statements.remove(0).text;
         }
     }
+    // Without any marker, the list of sources is for the whole answer.
+    if !blocks.iter().flat_map(|block| &block.statements).any(Statement::is_cited) {
+        let all = [Citation { urls: references.urls, ..Citation::default() }];
+        blocks.iter_mut().for_each(|block| statements::cover(&mut block.statements, &all));
+    }
     blocks
+}
+
+/// A cited line like "Its products include:" makes a statement with each item that cites nothing.
+fn lead_into_lists(blocks: &mut [Block]) {
+    for group in blocks.chunk_by_mut(|_, next| next.kind == BlockKind::Item) {
+        let [first, items @ ..] = group else { continue };
+        let Some(lead) = first.statements.last_mut().filter(|it| it.is_lead() && it.is_cited())
+        else {
+            continue;
+        };
+        let citation = [Citation {
+            urls: lead.urls.clone(),
+            dangling: lead.dangling.clone(),
+            ..Citation::default()
+        }];
+        for item in items.iter_mut().filter(|item| !item.statements.iter().any(Statement::is_cited))
+        {
+            statements::cover(&mut item.statements, &citation);
+            for part in item.statements.iter_mut().take(1).filter(|it| !ends_sentence(&it.text)) {
+                part.text = format!("{} {}", lead.text, part.text);
+                // It says nothing by itself.
+                (lead.urls, lead.dangling) = Default::default();
+            }
+        }
+    }
+}
+
+/// As in "— Ada Lovelace", under a quotation.
+fn is_attribution(text: &str) -> bool {
+    text.starts_with(['—', '―']) && text.split_whitespace().count() <= 8 && !ends_sentence(text)
 }

@@ -11,15 +11,23 @@ use super::lines::{heads_sources, pattern};
 use crate::obtain::document::draft::{Paragraph, Role};
 
 static URL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?i)(https?://|\bwww\.)[^\s<>"“”«»。，、；）」】\p{Co}]+"#));
+    LazyLock::new(|| pattern(r#"(?i)(https?://|\bwww\.)[^\s<>"“”«»。，、；）」】↩\p{Co}]+"#));
 static BRACKETED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*\[(\^\S{1,20}?|\d{1,3})\]:?\s+\S"));
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*\(?(\d{1,3})[.):]?\s+\S"));
-static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\d{1,3}[\],]|[.,][¹²³⁴-⁹]"));
+static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{L}{3}\.\d{1,3}(\s|$)"));
+static MARKER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\[\^?\d{1,3}[\],^]|\^\d{1,3}\^|[.,][¹²³⁴-⁹]"));
 
 /// For each label, its entries: where each stands in the document, and its addresses.
 #[derive(Default)]
-pub(super) struct References(HashMap<String, Vec<(usize, Vec<String>)>>);
+pub(super) struct References {
+    entries: HashMap<String, Vec<(usize, Vec<String>)>>,
+    /// Every address of them, in order.
+    pub urls: Vec<String>,
+    /// The answer cites by digits after a full stop, and never in brackets.
+    pub has_bare_digits: bool,
+}
 
 impl References {
     /// Finds the entries, and gives their paragraphs that kind.
@@ -33,26 +41,36 @@ impl References {
                 last.clear();
                 continue;
             }
+            references.urls.extend(addresses(entry));
             let labels: Vec<_> = entry.labels.iter().cloned().chain(written_label(entry)).collect();
             // An entry may have its address on the next line.
             if !labels.is_empty() {
                 for label in &labels {
-                    references.0.entry(label.clone()).or_default().push((position, Vec::new()));
+                    references
+                        .entries
+                        .entry(label.clone())
+                        .or_default()
+                        .push((position, Vec::new()));
                 }
                 last = labels;
             }
             for label in &last {
-                let open = references.0.get_mut(label).and_then(|entries| entries.last_mut());
+                let open = references.entries.get_mut(label).and_then(|entries| entries.last_mut());
                 open.into_iter().for_each(|(_, urls)| urls.extend(addresses(entry)));
             }
         }
-        references
+        let has = |pattern: &Regex| {
+            paragraphs
+                .iter()
+                .any(|it| it.kind != BlockKind::Reference && pattern.is_match(&it.text))
+        };
+        Self { has_bare_digits: has(&BARE) && !has(&MARKER), ..references }
     }
 
     /// The addresses of a marker in the paragraph at `position`. In a conversation each answer has
     /// its own list, so the next one counts.
     pub fn of(&self, label: &str, position: usize) -> Option<&[String]> {
-        let entries = self.0.get(label)?;
+        let entries = self.entries.get(label)?;
         let (_, urls) = entries.iter().find(|(own, _)| *own > position).or(entries.last())?;
         Some(urls)
     }

@@ -24,6 +24,10 @@ impl Statement {
         !self.urls.is_empty() || !self.dangling.is_empty()
     }
 
+    pub(super) fn is_lead(&self) -> bool {
+        self.text.ends_with([':', '：'])
+    }
+
     fn cite(&mut self, citation: &Citation) {
         for (own, new) in
             [(&mut self.urls, &citation.urls), (&mut self.dangling, &citation.dangling)]

@@ -107,3 +107,32 @@ fn no_cut_of_an_answer_panics() {
         }
     }
 }
+
+#[test]
+fn rarer_markers_and_lists_that_a_converter_has_joined_are_read() {
+    for source in [
+        "It opened in 1931[^1^]. It has 12 lifts^2,3^.\n\nSources:\n(1) A. U/a\n(2) B. U/b\n(3) U/c",
+        "It opened in 1931[1]. It has 12 lifts[2][3].\n\nCitations: [1] U/a [2] U/b.↩︎ [3] C U/c",
+    ] {
+        assert_eq!(read(source), ["It opened in 1931. >a", "It has 12 lifts. >bc"], "{source}");
+    }
+    assert_eq!(
+        read(
+            "It is in Paris 1, as of June 2, and is tall.2\n\n|Tower|Height|\n|-|-|\n|Old|Very tall 1|\n\nWorks cited\n1. U/a\n2. U/b"
+        ),
+        ["It is in Paris, as of June 2, and is tall. >ab", "Tower: Old; Height: Very tall >a"]
+    );
+}
+
+#[test]
+fn a_lead_an_attribution_and_a_list_without_markers_cite_for_others() {
+    assert_eq!(
+        read("It has: [1](U/a)\n\n- Lifts\n- It is red.\n- A shop [2](U/b)"),
+        ["It has: Lifts >a", "It is red. >a", "A shop >b"]
+    );
+    assert_eq!(read("> “It is tall.”\n>\n> — The architect [1](U/a)"), ["“It is tall.” >a"]);
+    assert_eq!(
+        read("It is tall. It is red.\n\n**Sources:**\n- [A](U/a)\n- [B](U/b)"),
+        ["It is tall. >ab", "It is red. >ab"]
+    );
+}

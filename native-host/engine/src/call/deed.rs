@@ -149,6 +149,9 @@ fn attempt(call: &Call, tab: &Held, deed: &Deed) -> Result<Acted, Failure> {
             }
             Err(failure) => return Err(failure),
             Ok(Outcome::Acted(acted)) => {
+                if acted.has_socket || acted.has_shared_worker {
+                    call.session.record("writes_unseen", json!(true));
+                }
                 if !acted.invalid.is_empty() && !acted.navigated {
                     call.session
                         .remark("not submitted: the browser found the form invalid".to_owned());

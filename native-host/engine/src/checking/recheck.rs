@@ -28,6 +28,8 @@ pub struct Finding {
     pub claim: ClaimState,
     #[serde(flatten)]
     pub change: Change,
+    pub statement: String,
+    pub url: Option<String>,
 }
 
 /// A run's standing claims, and their passages as they stood.
@@ -99,6 +101,8 @@ pub fn recheck(
                 *worst = Some(Finding {
                     claim: ClaimState { claim: claim.id.clone(), state, reason },
                     change,
+                    statement: claim.statement.clone(),
+                    url: then.url.clone(),
                 });
             }
         }

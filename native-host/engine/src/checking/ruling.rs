@@ -100,8 +100,11 @@ impl Bench<'_> {
         let Judged { support, passages, .. } = self.judge.judge(statement, &sources);
         let quotes = passages.into_iter().filter_map(|(place, range)| {
             let index = sources[place].index();
-            let words = &index.text()[range];
-            index.find(words).ok().map(|_| Quote::of(pages[place].id.clone(), words))
+            let (at, words) = (Some(range.start), &index.text()[range]);
+            index
+                .find(words)
+                .ok()
+                .map(|_| Quote { at, ..Quote::of(pages[place].id.clone(), words) })
         });
         Ok((support, quotes.collect()))
     }
@@ -184,6 +187,7 @@ fn is_among(quote: &Quote, others: &[Quote]) -> bool {
 fn incomplete(pages: &[&Page]) -> Option<Reason> {
     let mut warnings = pages.iter().flat_map(|page| &page.provenance.warnings);
     let warning = warnings.find(|warning| INCOMPLETE.contains(&warning.code.as_str()))?;
-    let message = format!("Waybill may not have read all of the source ({}).", warning.code);
+    let message =
+        format!("Waybill may not have read all of the source: {}.", warning.code.replace('_', " "));
     Some(Reason::new("source_incomplete", message))
 }

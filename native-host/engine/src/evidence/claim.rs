@@ -68,7 +68,7 @@ pub fn gate(
     let (mut evidence, mut warnings, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
     for (position, quote) in claim.evidence.iter().enumerate() {
         let near = quote.near.as_deref().filter(|near| !near.trim().is_empty());
-        let meant = Meant { is_selected, near, statement: &claim.statement };
+        let meant = Meant { is_selected, at: quote.at, near, statement: &claim.statement };
         let Cited { capture, title, found, label } =
             cite::find(tx, texts, quote, meant).map_err(|refusal| Refusal {
                 message: format!("evidence[{position}]: {}", refusal.message),

@@ -92,7 +92,7 @@ impl Work for Recheck {
                     (recheck::recheck(call, &citations, true)?, 0)
                 }
             };
-        let brief = |Finding { claim, change }: &Finding| {
+        let brief = |Finding { claim, change, .. }: &Finding| {
             let cut = |text: &String| abridge(text, 3 * LONGEST);
             let Change { was, now, difference } = change;
             let (now, difference) = (now.as_ref().map(cut), difference.as_ref().map(cut));

@@ -63,7 +63,7 @@ pub fn log_line(
         }
         Fate::Lost => (
             Some(Code::Cancelled),
-            "not sent: the page had stopped waiting, or nobody could be asked",
+            "not sent: the page had stopped waiting, nobody could be asked, or too many requests were open",
         ),
         Fate::Dropped => (
             Some(Code::AccessDenied),

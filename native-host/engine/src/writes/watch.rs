@@ -34,6 +34,8 @@ pub struct Watch {
     /// Each with its request, once it has one.
     held: BTreeMap<WriteId, (Line, Option<RequestId>)>,
     waiting: Vec<Waiting>,
+    /// Late writes of a kind that the person has yet to answer about. They are asked about together, after that.
+    deferred: Vec<(Vec<WriteId>, Box<Submission>)>,
     interrupted: Vec<Interrupted>,
     untold: Account,
     dropped: Vec<String>,
@@ -66,6 +68,7 @@ impl Watch {
             reach,
             held,
             waiting,
+            deferred: Vec::new(),
             interrupted,
             untold,
             dropped,
@@ -156,6 +159,9 @@ impl Watch {
                 News::Aimed(object) => self.object = Some(object),
                 News::Befell { write, line } => self.note(ledger, write, line)?,
                 News::Held { .. } if is_over => {}
+                News::Held { writes, submission } if submission.is_late => {
+                    self.defer(writes, submission)
+                }
                 News::Held { writes, submission } => self.ask(home, ledger, writes, submission),
             }
         }
@@ -169,7 +175,37 @@ impl Watch {
         if self.own.is_none() {
             self.pass_on_answers(ledger)?;
         }
+        self.ask_deferred(home, ledger);
         Ok(!is_over)
+    }
+
+    fn defer(&mut self, writes: Vec<WriteId>, submission: Box<Submission>) {
+        let kinds = &submission.kinds;
+        match self.deferred.iter_mut().find(|(_, other)| !kinds.is_empty() && other.kinds == *kinds)
+        {
+            Some((earlier, other)) => {
+                earlier.extend(writes);
+                other.join(*submission);
+            }
+            None => self.deferred.push((writes, submission)),
+        }
+    }
+
+    /// A page that saves by the clock must not use up the session's requests.
+    fn ask_deferred(&mut self, home: &Home, ledger: &Ledger) {
+        for (mut writes, submission) in std::mem::take(&mut self.deferred) {
+            writes.retain(|write| self.held.contains_key(write));
+            let is_among = |kinds: &[Kind]| are_among(&submission.kinds, kinds);
+            if writes.is_empty() {
+                continue;
+            } else if self.waiting.iter().any(|waiting| is_among(&waiting.kinds)) {
+                self.deferred.push((writes, submission));
+            } else if is_among(&self.reach.powers.allowed) {
+                self.order(Order::Send(writes, Fate::Allowed));
+            } else {
+                self.ask(home, ledger, writes, submission);
+            }
+        }
     }
 
     fn note(&mut self, ledger: &Ledger, write: WriteId, line: Line) -> Result<(), Refusal> {
@@ -235,6 +271,10 @@ impl Watch {
                     "it was done in the page, but what the page wanted to send was not: {}",
                     refusal.message
                 ),
+                hint: format!(
+                    "{} Calling again acts again, so look at the page first.",
+                    refusal.hint
+                ),
                 ..refusal
             };
             own.asked = Some(asked.map(|request| (request, writes)).map_err(unasked));
@@ -245,8 +285,7 @@ impl Watch {
         let mut approved = Vec::new();
         for at in (0..self.waiting.len()).rev() {
             let Waiting { request, kinds, .. } = &self.waiting[at];
-            let is_allowed = !kinds.is_empty()
-                && kinds.iter().all(|kind| self.reach.powers.allowed.contains(kind));
+            let is_allowed = are_among(kinds, &self.reach.powers.allowed);
             if !is_allowed && ledger.read(|tx| state(tx, request))? == State::Pending {
                 continue;
             }
@@ -301,6 +340,11 @@ impl Watch {
     fn order(&self, order: Order) {
         self.link.tell(Command::Writes { tab: self.reach.tab, order });
     }
+}
+
+/// False if they have no kind.
+fn are_among(kinds: &[Kind], others: &[Kind]) -> bool {
+    !kinds.is_empty() && kinds.iter().all(|kind| others.contains(kind))
 }
 
 fn state(tx: &Tx, request: &RequestId) -> Result<State, Refusal> {

@@ -125,7 +125,23 @@ impl<'a> Comparison<'a> {
         let range = |&(source, sentence): &Place| {
             (source, self.sources[source].sentences[sentence].clone())
         };
-        self.places.iter().take(count).map(range).collect()
+        // Where its words do not tell which sentence carries it, all that the model read are shown.
+        let is_paraphrase = self.signals.coverage < COVERED && verdict == Ruling::Supported;
+        let mut shown = Vec::new();
+        for place in self.places.iter().take(count) {
+            let is_new = |term: &&Term| self.is_in(&[*place], term) && !self.is_in(&shown, term);
+            let written = self.sources[place.0].written(place.1);
+            let is_label = written.split(' ').count() < 4
+                && !written.contains(char::is_numeric)
+                && written.is_ascii();
+            if shown.is_empty()
+                || is_paraphrase
+                || (self.terms.iter().any(|term| is_new(&term)) && !is_label)
+            {
+                shown.push(*place);
+            }
+        }
+        shown.iter().map(range).collect()
     }
 
     fn measured(mut self) -> Self {

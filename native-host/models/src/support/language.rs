@@ -11,7 +11,7 @@ const IDLE: [&str; 8] = [
     but by can could did do does during each for from had has have he her here him his how however i if \
     in into is it its itself later may more most of on once one only or other our over s she should \
     since so some such than that the their them then there these they this those through to under until \
-    up upon was we were what when where whether which while who whom whose will with within would you your",
+    up upon us was we were what when where whether which while who whom whose will with within would you your",
     "aber als am an auch auf aus bei bis da damit dann das dass dem den der des die dies diese diesem \
     diesen dieser dieses durch ein eine einem einen einer eines er es für haben hat ihr ihre im in ist kann \
     können lässt man mit nach noch oder sein sich sie sind so über um und unter vom von vor war wenn werden \

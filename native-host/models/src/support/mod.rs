@@ -3,6 +3,7 @@
 
 mod comparison;
 mod language;
+mod lists;
 mod passages;
 mod signals;
 mod source;
@@ -96,8 +97,10 @@ impl<'a> Judge<'a> {
         };
         let (_, place) =
             sources.iter().enumerate().filter_map(promise).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (self.judge(statement, &[sources[place]]).support.verdict == Ruling::Supported)
-            .then_some(place)
+        // Among many pages, one may well have its words by chance.
+        let Judged { support, signals, .. } = self.judge(statement, &[sources[place]]);
+        let is_clear = signals.entailment.map_or(signals.is_close(), |odds| odds > 0.0);
+        (support.verdict == Ruling::Supported && is_clear).then_some(place)
     }
 
     fn reader(&self, is_english: bool) -> Option<Reader> {
@@ -127,12 +130,16 @@ impl<'a> Judge<'a> {
             |model: &CrossEncoder, premise: &str| model.judge(&[(premise, statement)]).ok()?.pop();
         let entailment = ask(&reader.model, &comparison.premise())?.entailment();
         comparison.signals.entailment = Some(entailment);
-        if entailment < -3.0 && comparison.signals.is_close() {
+        let Signals { is_translated, .. } = comparison.signals;
+        if entailment < if is_translated { 0.0 } else { -3.0 } && comparison.signals.is_close() {
             let own = Some(Arc::clone(&reader.model)).filter(|model| model.tells_contradiction());
             let verdict = own
                 .or_else(|| self.cross_encoder())
                 .and_then(|model| ask(&model, &comparison.best()));
             comparison.signals.contradiction = verdict.map(|verdict| verdict.contradiction());
+            // Across languages, other sentences distract the model more.
+            let alone = verdict.filter(|_| is_translated).map_or(entailment, |it| it.entailment());
+            comparison.signals.entailment = Some(entailment.max(alone));
         }
         Some(())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::source::Source;
-use super::terms::{self, Kind, Term};
+use super::terms::{Kind, Term};
 use crate::Embedder;
 
 const MOST: usize = 6;
@@ -40,8 +40,7 @@ pub fn by_words(statement: &str, terms: &[Term], sources: &[&Source]) -> Vec<Pla
         }
         weights.push((total as f32 / (count + 1) as f32).ln_1p());
     }
-    let said = terms::keys(statement).collect();
-    let beside: Vec<_> = sources.iter().map(|source| source.rows_beside(&said)).collect();
+    let beside: Vec<_> = sources.iter().map(|source| source.beside(statement)).collect();
     candidates.retain(|(source, sentence), _| !beside[*source].contains(sentence));
     let written = |(source, sentence): Place| sources[source].written(sentence);
     let (mut chosen, mut used, mut is_covered) = (Vec::<Place>::new(), 0, vec![false; terms.len()]);

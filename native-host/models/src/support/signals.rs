@@ -4,10 +4,10 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Weights(pub [f32; Signals::COUNT]);
 
-pub const BY_WORDS: Weights = Weights([-1.85, 0.0, 3.45, -1.39]);
+pub const BY_WORDS: Weights = Weights([-1.87, 0.0, 3.49, -1.38]);
 /// Also for the multilingual reader, which has the same three labels.
-pub const BY_CROSS_ENCODER: Weights = Weights([-1.54, 0.10, 3.09, -1.29]);
-pub const BY_ENGLISH: Weights = Weights([-1.87, 0.11, 3.82, -1.11]);
+pub const BY_CROSS_ENCODER: Weights = Weights([-1.57, 0.10, 3.13, -1.29]);
+pub const BY_ENGLISH: Weights = Weights([-1.91, 0.11, 3.86, -1.10]);
 
 /// Log-odds of entailment from which a paraphrase needs none of the source's words.
 const ENTAILED: f32 = 1.5;

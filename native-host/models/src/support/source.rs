@@ -8,14 +8,12 @@ use std::sync::Arc;
 use waybill_shared::gate::Index;
 
 use super::language::Language;
+use super::lists::List;
 use super::terms;
 use crate::{Embedder, Embedding};
 
 /// Only so many sentences of a page are searched by their meaning.
 pub(super) const MAX_EMBEDDED: usize = 1500;
-
-/// Its place among the sentences, and the keys of its first cell if that has letters.
-type Row = (usize, Vec<String>);
 
 pub struct Source {
     index: Arc<Index>,
@@ -27,8 +25,7 @@ pub struct Source {
     /// For each key, the sentences that have it. `false` if only their topic does.
     postings: HashMap<String, Vec<(usize, bool)>>,
     in_title: HashSet<String>,
-    /// Without the rows that head them.
-    tables: Vec<Vec<Row>>,
+    lists: Vec<List>,
     meanings: OnceCell<Vec<Embedding>>,
 }
 
@@ -74,7 +71,7 @@ impl Source {
             std::cmp::Reverse((sentence.ends_with(['.', '。']), sentence.len()))
         });
         let language = Language::of(&prose[..prose.len().min(20)].join(" "), None);
-        let tables = tables(text, &sentences);
+        let lists = List::all(&index, &sentences);
         let (title, in_title) = (title.to_owned(), terms::keys(title).collect());
         Self {
             index,
@@ -84,7 +81,7 @@ impl Source {
             language,
             postings,
             in_title,
-            tables,
+            lists,
             meanings: OnceCell::new(),
         }
     }
@@ -99,24 +96,9 @@ impl Source {
             || self.having(key).binary_search_by_key(&sentence, |(own, _)| *own).is_ok()
     }
 
-    /// The rows that are about something else: a statement with these keys names another row of
-    /// their table by its first cell, and nothing that only their own first cell has.
-    pub(super) fn rows_beside(&self, said: &HashSet<String>) -> HashSet<usize> {
-        let mut beside = HashSet::new();
-        for rows in &self.tables {
-            let is_named =
-                |(_, keys): &&Row| !keys.is_empty() && keys.iter().all(|key| said.contains(key));
-            let named: HashSet<_> =
-                rows.iter().filter(is_named).flat_map(|(_, keys)| keys).collect();
-            let is_other = |row: &&Row| {
-                !named.is_empty()
-                    && !row.1.is_empty()
-                    && !is_named(row)
-                    && row.1.iter().all(|key| named.contains(key) || !said.contains(key))
-            };
-            beside.extend(rows.iter().filter(is_other).map(|(sentence, _)| *sentence));
-        }
-        beside
+    /// The sentences that are about something else than what `statement` names.
+    pub(super) fn beside(&self, statement: &str) -> HashSet<usize> {
+        self.lists.iter().flat_map(|list| list.beside(statement)).collect()
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
@@ -146,15 +128,4 @@ impl Source {
                 .unwrap_or_default()
         })
     }
-}
-
-fn tables(text: &str, sentences: &[Range<usize>]) -> Vec<Vec<Row>> {
-    let first_cell = |sentence: &Range<usize>| Some(text[sentence.clone()].split_once('\t')?.0);
-    let cells: Vec<_> = sentences.iter().map(first_cell).enumerate().collect();
-    let row = |(sentence, cell): &(usize, Option<&str>)| {
-        let name = cell.filter(|cell| cell.contains(char::is_alphabetic));
-        (*sentence, terms::keys(name.unwrap_or_default()).collect())
-    };
-    let runs = cells.chunk_by(|one, next| one.1.is_some() && next.1.is_some());
-    runs.filter(|run| run.len() > 2).map(|run| run[1..].iter().map(row).collect()).collect()
 }

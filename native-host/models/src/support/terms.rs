@@ -41,6 +41,7 @@ pub enum Kind {
 /// Each once, in order.
 pub fn of_statement(text: &str, language: Language) -> Vec<Term> {
     let mut terms = Vec::<Term>::new();
+    let figures: Vec<_> = figures(text).collect();
     for (word, place) in words::placed(text) {
         let (written, before) = (&text[place.clone()], &text[..place.start]);
         let is_ending =
@@ -50,7 +51,7 @@ pub fn of_statement(text: &str, language: Language) -> Vec<Term> {
         let is_first =
             before.trim_end().ends_with([':', ';']) || !before.contains(char::is_alphanumeric);
         let is_capitalized = written.starts_with(char::is_uppercase) && !is_first;
-        if is_ending || (language.is_idle(&word) && !is_identifier) {
+        if is_ending || (language.is_idle(&word) && !(is_identifier && written.len() > 2)) {
             continue;
         }
         let kind = match () {
@@ -60,6 +61,8 @@ pub fn of_statement(text: &str, language: Language) -> Vec<Term> {
         };
         let is_whole = is_identifier && word.as_str().len() > STEM;
         let key = if is_whole { word.as_str().to_owned() } else { stem(word.as_str()) };
+        let figure = figures.iter().find(|(_, whole)| whole.contains(&place.start));
+        let (key, place) = figure.cloned().unwrap_or((key, place));
         if terms.iter().all(|term| term.key != key) {
             terms.push(Term { key, place, kind });
         }
@@ -69,9 +72,24 @@ pub fn of_statement(text: &str, language: Language) -> Vec<Term> {
 
 /// Every key that a term of a statement could have for these words.
 pub fn keys(text: &str) -> impl Iterator<Item = String> {
-    words::of(text).into_iter().flat_map(|word| {
-        let whole = (word.as_str().len() > STEM).then(|| word.as_str().to_owned());
-        whole.into_iter().chain([stem(word.as_str())])
+    words::of(text)
+        .into_iter()
+        .flat_map(|word| {
+            let whole = (word.as_str().len() > STEM).then(|| word.as_str().to_owned());
+            whole.into_iter().chain([stem(word.as_str())])
+        })
+        .chain(figures(text).map(|(key, _)| key))
+}
+
+/// The numbers that have a mark inside, like 3.2 and 6,700, each as one key.
+fn figures(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    let runs = runs.map(|run| run.trim_matches(['.', ','])).filter(|run| run.contains(['.', ',']));
+    runs.map(move |run| {
+        let (start, groups) =
+            (run.as_ptr().addr() - text.as_ptr().addr(), Vec::from_iter(run.split(['.', ','])));
+        let is_thousands = groups[1..].iter().all(|group| group.len() == 3);
+        (groups.join(if is_thousands { "" } else { "." }), start..start + run.len())
     })
 }
 

@@ -138,8 +138,7 @@ mod tests {
             assert_eq!(Toml.command(&added).unwrap().unwrap(), command, "{added}");
             let arguments = parse(&added).unwrap()[SERVERS][NAME]["args"].clone();
             // An entry that was there keeps its level.
-            let wanted =
-                &["mcp", "--access", "submit"][..if text.contains("args") { 1 } else { 3 }];
+            let wanted = &["mcp", "--access", "submit"][..if text.contains(NAME) { 1 } else { 3 }];
             assert!(
                 arguments
                     .as_array()

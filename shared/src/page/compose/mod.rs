@@ -251,6 +251,11 @@ impl<'a> Composer<'a> {
         if let Some(level) = own.and_then(heading_level) {
             self.visible.heading(level, look.start);
         }
+        match own.map(|own| &*own.tag) {
+            Some("dt") => self.visible.term(look.start),
+            Some("dd") => self.visible.description(look.start),
+            _ => {}
+        }
         // A number waits for words, but not beyond its block.
         if own.is_some()
             && look.gap >= Gap::Line
