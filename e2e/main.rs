@@ -12,7 +12,11 @@ mod parts;
 mod personal;
 mod ranking;
 mod reading;
+mod recipient;
 mod release;
+#[path = "../tests/sample.rs"]
+#[allow(dead_code, reason = "the tests without a browser use the rest")]
+mod sample;
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod tasks;

@@ -75,6 +75,7 @@ fn unpack_archive(user: &User, archive: &str) -> String {
         ("THIRD-PARTY-LICENSES.txt", "is the Public Suffix List"),
         ("THIRD-PARTY-LICENSES.txt", "==== wasm-bindgen "),
         ("docs/install.md", "waybill doctor"),
+        ("verifier.html", "Check a Waybill bundle"),
         ("docs/../tests/other/verifier.py", "waybill-seal"),
         ("completions/waybill.bash", "complete -F _waybill"),
         ("completions/_waybill", "#compdef waybill"),

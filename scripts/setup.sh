@@ -126,6 +126,14 @@ need_test_tools() {
     cp "$root/package-lock.json" "$root/node_modules/.installed"
   fi
   need_python_packages tests/requirements.txt python
+  # ReplayWeb.page is two built files, which need none of its package's many dependencies.
+  local replayer=replaywebpage-2.5.3
+  if [ ! -f "$tools/$replayer/ui.js" ]; then
+    say "installing $replayer into .tools"
+    mkdir -p "$tools/$replayer"
+    (cd "$tools/$replayer" && npm pack --loglevel=error "${replayer%-*}@${replayer##*-}" &&
+      tar -x -z -f "$replayer.tgz" --strip-components=1 package/sw.js package/ui.js)
+  fi
 } >&2
 
 # The applications of the task suite, with their widgets bundled and their databases seeded.

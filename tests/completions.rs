@@ -14,7 +14,7 @@ fn bash_completes_commands_flags_and_values() {
     let offered = |words: &[&str]| {
         Ran::from(user.program("bash").args(["-c", tab, "bash"]).args(words)).exits(0).out
     };
-    assert_eq!(offered(&["ver"]), "verify\n");
+    assert_eq!(offered(&["ver"]), "verify verifier\n");
     assert_eq!(offered(&["queue", "run", "--conc"]), "--concurrency\n");
     assert_eq!(offered(&["scan-secrets", "--disc"]), "--disclose\n");
     assert_eq!(offered(&["install", "--agent", "c"]), "claude codex cursor\n");

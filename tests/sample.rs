@@ -112,10 +112,10 @@ impl Bag<'_> {
         let payload = files(&self.path("data"));
         let manifest: String = payload.iter().map(|name| line(&format!("data/{name}"))).collect();
         self.write("manifest-sha256.txt", manifest);
-        let tags = ["bagit.txt", "bag-info.txt", "manifest-sha256.txt", "report.html"];
-        let times = if self.path("time").exists() { files(&self.path("time")) } else { Vec::new() };
-        let times: String = times.iter().map(|name| line(&format!("time/{name}"))).collect();
-        self.write("tagmanifest-sha256.txt", tags.map(line).concat() + &times);
+        let tags = files(&self.path(""))
+            .into_iter()
+            .filter(|name| !name.starts_with("data/") && !name.starts_with("tagmanifest"));
+        self.write("tagmanifest-sha256.txt", tags.map(|name| line(&name)).collect::<String>());
         self.sign("tagmanifest-sha256.txt", "waybill-bundle", "waybill/signing_key")
     }
 }

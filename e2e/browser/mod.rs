@@ -9,6 +9,7 @@ mod devtools;
 mod display;
 mod input;
 mod launch;
+mod likeness;
 mod tab;
 mod webmcp;
 
@@ -21,6 +22,8 @@ pub use self::display::Display;
 use self::launch::Process;
 #[allow(unused_imports)]
 pub use self::launch::{Launch, program};
+#[allow(unused_imports)]
+pub use self::likeness::Picture;
 pub use self::tab::Tab;
 pub use self::webmcp::WebMcp;
 use crate::support::*;
@@ -49,6 +52,16 @@ impl Browser {
     pub fn open(&self, url: &str) -> Tab {
         let target = self.call("Target.createTarget", json!({ "url": "about:blank" }));
         let tab = Tab::attach(&self.devtools, &target["targetId"]).unwrap();
+        tab.go(url);
+        tab
+    }
+
+    /// The same, with a viewport of this size and no scrollbars, as an isolated browser has.
+    pub fn open_at_size(&self, url: &str, width: u32, height: u32) -> Tab {
+        let target = self.call("Target.createTarget", json!({ "url": "about:blank" }));
+        let tab = Tab::attach(&self.devtools, &target["targetId"]).unwrap();
+        tab.resize(width, height);
+        tab.call("Emulation.setScrollbarsHidden", json!({ "hidden": true }));
         tab.go(url);
         tab
     }

@@ -38,7 +38,7 @@ fn a_bundle_with_every_kind_verifies_and_reads_as_a_report() {
         "Copper kettle (page metadata)",
         "Copper kettle (subtitles)",
         "Copper kettle (read from a picture)",
-        "structured.json of source 1",
+        "structured.json of a capture of this page",
         "markdown.md from page.html, by markdown/2",
         "kettles.test, issued by kettles.test",
         "does not prove that the site sent these words",

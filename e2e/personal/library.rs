@@ -88,6 +88,10 @@ fn long_lists_are_paged_and_the_log_marks_and_filters_refusals() {
     has(".log details", 100);
     has(".refused", 0);
     library
+        .fill("Filter the log", "cap_absent")
+        .shows("Refused: not found")
+        .fill("Filter the log", " ");
+    library
         .click("Show older lines")
         .shows("Refused: not found")
         .fill("Filter the log", "REGISTER mcp");

@@ -1,6 +1,7 @@
 //! The person's own browser, and the extension's pages in it.
 
 mod access;
+mod by_hand;
 mod cancel;
 mod clients;
 mod desk;
@@ -12,6 +13,7 @@ mod popup;
 mod recovery;
 mod requests;
 mod standing;
+mod workbench;
 
 use serde_json::{Value, json};
 

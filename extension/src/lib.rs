@@ -30,6 +30,12 @@ pub async fn worker_heard(source: JsValue, method: JsValue, parameters: JsValue)
     worker::hear(chrome::debugger::Event([source, method, parameters])).await;
 }
 
+/// The person has chosen the entry of the context menu, or pressed the shortcut.
+#[wasm_bindgen]
+pub async fn worker_cite(tab: JsValue, selected: Option<String>) {
+    worker::cite(tab, selected).await;
+}
+
 /// The browser has started, or the worker's alarm has rung.
 #[wasm_bindgen]
 pub fn worker_woken() {

@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+use waybill_shared::net::Origin;
 use waybill_shared::person::{Action, Overview};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::{Request, State};
@@ -23,10 +24,17 @@ pub enum ToWorker {
     Used { at: f64 },
     /// From the popup or the library.
     Act(Action),
-    /// From the popup. Answers the text selected in a tab.
+    /// From the popup. Answers what is [`Selected`] in a tab, if anything.
     Selection { tab: BrowserTab },
     /// From any of the extension's pages: try the host now.
     Connect,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Selected {
+    pub words: String,
+    /// The origin of the frame that has them, unless it is the top one or has none of its own.
+    pub frame: Option<Origin>,
 }
 
 #[wasm_bindgen]

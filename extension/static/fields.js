@@ -74,5 +74,5 @@
   }
 
   probe.fields = { buttons: BUTTONS, labelsOf, isSecret, isPassword, isSealed, seal };
-  probe.answers.Selection = selection;
+  probe.answers.Selection = () => ({ text: selection(), isAside: /^i?frame$/.test(probe.focusedElement()?.localName ?? "") });
 })();

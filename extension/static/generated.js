@@ -49,26 +49,6 @@
     return properties.some((value) => value !== "none") ? properties.map((value) => value.toWellFormed()) : undefined;
   }
 
-  /** @param {CSSStyleSheet} sheet @param {number} depth @returns {string} */
-  function rulesOf(sheet, depth) {
-    try {
-      const rules = [...sheet.cssRules].map((rule) =>
-        rule instanceof CSSImportRule && rule.styleSheet && depth < 5 ? rulesOf(rule.styleSheet, depth + 1) : rule.cssText,
-      );
-      const { mediaText } = sheet.media;
-      return mediaText ? `@media ${mediaText} {${rules.join("\n")}}` : rules.join("\n");
-    } catch {
-      // Another origin's sheet cannot be read.
-      return "";
-    }
-  }
-
-  /** @type {Generated["sheetOf"]} */
-  function sheetOf(owner) {
-    const sheets = "adoptedStyleSheets" in owner ? owner.adoptedStyleSheets : [/** @type {HTMLLinkElement} */ (owner).sheet];
-    return sheets.map((sheet) => (sheet && !sheet.disabled ? rulesOf(sheet, 0) : "")).join("");
-  }
-
   /** @type {Generated["stateOf"]} */
   function stateOf(element, value) {
     if (element instanceof HTMLOptionElement) return ["selected", element.selected ? "" : null];
@@ -77,5 +57,5 @@
     return value === null ? null : ["value", value || null];
   }
 
-  probe.generated = { of, counters, sheetOf, stateOf };
+  probe.generated = { of, counters, stateOf };
 })();

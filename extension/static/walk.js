@@ -1,7 +1,7 @@
 // Part of the probe: one pass over the rendered document, through its shadow roots.
 // shared/src/page/facts.rs reads what it writes.
 
-/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number, after?: () => void }} Level An open element. */
+/** @typedef {{ children: Node[], next: number, laidOut: boolean, floor: number, within: number, host?: Element, after?: () => void }} Level An open element. */
 
 (() => {
   if (probe.walker) return;
@@ -12,7 +12,6 @@
 
   const MAX_NODES = 600_000;
   const MAX_CHARACTERS = 10_000_000;
-  const MAX_SHEETS = 2_000_000;
   const PICTURES = new Set(["img", "video", "canvas", "svg"]);
   const FIELDS = new Set(["input", "textarea", "select"]);
   const FRAMES = new Set(["iframe", "frame", "object"]);
@@ -21,10 +20,13 @@
   const NOT_WALKED = new Set(["script", "style", "noscript", "template", "iframe", "input", "textarea"]);
   /** SVG lays out what is in these, but paints none of it in place. */
   const DEFINITIONS = new Set(["defs", "symbol", "clipPath", "mask", "pattern", "marker"]);
+  /** All that is told of a password or card field. */
+  const HARMLESS = new Set(["type", "name", "id", "class", "style", "size"]);
   const WITHOUT_TEXT = new Set(["hidden", "checkbox", "radio", "file", "image", "range", "color"]);
 
   const firstChild = getter(Node.prototype, "firstChild");
   const nextSibling = getter(Node.prototype, "nextSibling");
+  const parentOf = getter(Node.prototype, "parentNode");
   const openShadowOf = getter(Element.prototype, "shadowRoot");
   const { getAttribute, getAttributeNames, getBoundingClientRect } = Element.prototype;
 
@@ -89,7 +91,7 @@
     const { styles, intern } = probe.styles.table();
     const range = document.createRange();
     let [textLeft, markupLeft, slots] = [MAX_CHARACTERS, MAX_CHARACTERS, 0];
-    let sheetsLeft = purpose === "markup" ? MAX_SHEETS : 0;
+    const look = purpose === "markup" ? probe.look.start(!openRootsOnly) : null;
     /** Their counters are read only if some content shows one. @type {Styled[]} */ const styled = [];
     let showsCounter = false;
     const selection = lens ? null : getSelection();
@@ -107,13 +109,9 @@
       nodes.push({ o: made.facts }, "c");
     }
 
-    /** @param {Element | Document | ShadowRoot} owner @returns {boolean} */
-    function addSheet(owner) {
-      const rules = sheetsLeft > 0 ? generated.sheetOf(owner) : "";
-      if (rules === "" || rules.length > sheetsLeft) return false;
-      sheetsLeft -= rules.length;
-      nodes.push({ o: { tag: "style" } }, { t: [rules.toWellFormed(), null] }, "c");
-      return true;
+    /** @param {Document | ShadowRoot} root */
+    function addAdopted(root) {
+      for (const [sheet, media] of look?.adopted(root) ?? []) nodes.push({ o: { tag: "style", attrs: media ? [["media", media]] : [], sheet } }, "c");
     }
 
     /** @param {Text} node */
@@ -170,7 +168,7 @@
     }
 
     /** @param {Element} element @param {Level} outer @returns {Level} */
-    function open(element, { laidOut, floor, within }) {
+    function open(element, { laidOut, floor, within, host }) {
       const tag = localName(element).toWellFormed();
       const field = FIELDS.has(tag) && element instanceof HTMLElement ? /** @type {Field} */ (element) : null;
       const isTyped = field !== null && tag !== "select";
@@ -191,13 +189,14 @@
       if (stateName && typeof state === "string") attrs.push([stateName, state.slice(0, markupLeft).toWellFormed()]);
       for (const name of getAttributeNames.call(element)) {
         if (name === stateName) continue;
-        if (lens ? !lens.attributes.has(name) : secret && name !== "type" && name !== "name") continue;
+        if (lens ? !lens.attributes.has(name) : secret && !HARMLESS.has(name)) continue;
         const text = (name === "value" ? value : null) ?? getAttribute.call(element, name) ?? "";
         if (text.length > Math.max(markupLeft, 40) || name === "srcdoc") continue;
+        if (secret && !lens && name !== "type" && field.value !== "" && text.includes(field.value)) continue;
         markupLeft -= name.length + text.length;
         attrs.push([name.toWellFormed(), text.toWellFormed()]);
       }
-      /** @type {Record<string, unknown>} */ const facts = { tag, attrs };
+      /** @type {ElementFacts} */ const facts = { tag, attrs };
       /** @type {Quad | null} */ let box = null;
       if (style && css) {
         facts.style = style.index;
@@ -220,9 +219,9 @@
         facts.frame = slots++;
       }
       if (lens) within = lens.note(element, style && css, facts, { within, secret });
-      // A script can add rules to a sheet without changing its text.
-      const sheet = tag === "style" && !lens ? (element.textContent ?? "") : "";
-      const isInlined = (tag === "link" || (tag === "style" && (!sheet.trim() || sheet.includes("@import")))) && addSheet(element);
+      look?.note(element, tag, style && css, facts);
+      if (look && tag === "use") children.push(...look.borrow(element, attrs));
+      if (look && host && parentOf(element) === host) facts.unslotted = true;
       nodes.push({ o: facts });
 
       if (value && !lens) addText(value, box);
@@ -231,13 +230,10 @@
       if (generates) addGenerated(element, tag, "::before");
       const after = () => {
         if (generates) addGenerated(element, tag, "::after");
-        if (shadow || tag === "body") addSheet(shadow ?? document);
+        if (shadow) addAdopted(shadow);
+        if (tag === "body") addAdopted(document);
       };
-      if (sheet && !isInlined) {
-        if (sheet.length <= markupLeft) nodes.push({ t: [sheet.toWellFormed(), null] });
-        markupLeft -= Math.min(sheet.length, markupLeft);
-      }
-      return { children: lens?.narrow?.(children, within) ?? children, next: 0, laidOut: style !== null, floor, within, after };
+      return { children: lens?.narrow?.(children, within) ?? children, next: 0, laidOut: style !== null, floor, within, host: shadow?.host, after };
     }
 
     const root = document.documentElement;
@@ -273,6 +269,7 @@
       reach: scroller ? reach(scroller, viewport, getComputedStyle(document.body ?? root)) : viewport,
       styles,
       nodes,
+      look: look?.finish(),
     });
   }
 
@@ -281,6 +278,7 @@
   probe.answers.Read = async (message) => {
     const lens = probe.walker.lenses[message.walk]?.();
     const slot = message.parentNonce === null ? null : await slotUnder(message.parentNonce);
+    if (message.walk === "markup" && !message.openRootsOnly) await probe.look.prepare();
     return { slot, facts: walk(message, lens) };
   };
 })();

@@ -1,5 +1,5 @@
 // Loads the worker, which is written in Rust.
-import init, { start_worker, worker_heard, worker_message, worker_woken } from "./waybill.js";
+import init, { start_worker, worker_cite, worker_heard, worker_message, worker_woken } from "./waybill.js";
 
 const began = performance.now();
 // A service worker may not await at its top level, and is woken only for listeners added here.
@@ -22,5 +22,7 @@ chrome.runtime.onConnect.addListener((port) => {
 chrome.debugger.onEvent.addListener((source, method, parameters) => {
   if (method === "Fetch.requestPaused" || method === "Target.attachedToTarget") void started.then(() => worker_heard(source, method, parameters));
 });
+chrome.contextMenus.onClicked.addListener((entry, tab) => void started.then(() => worker_cite(tab, entry.selectionText)));
+chrome.commands.onCommand.addListener((_name, tab) => void started.then(() => worker_cite(tab)));
 chrome.runtime.onStartup.addListener(() => void started.then(worker_woken));
 chrome.alarms.onAlarm.addListener(() => void started.then(worker_woken));

@@ -7,6 +7,8 @@ interface Answers {
   Attach: Answer<{ node: number; name: string; mediaType: string; base64: string; }, boolean>;
   /** Has the probe tell the worker when the person uses the document. */
   Attend: Answer<{ }, void>;
+  /** Each in base64, if the browser's cache has it. */
+  Cached: Answer<{ urls: Array<string>; maxFile: number; maxAll: number; }, Array<string | null>>;
   /** What the tool returned, or what it threw. */
   CallTool: Answer<{ name: string; input: string; }, { Ok: string; } | { Err: string; }>;
   /** The browser would drag what is selected, in place of the element. */
@@ -53,7 +55,7 @@ interface Answers {
   Scrub: Answer<{ text: string; }, string>;
   /** Focuses it, and selects a span of its text or else all. Says whether that has formatting, if it took the focus. */
   Select: Answer<{ node: number; span: [number, number] | null; }, boolean | null>;
-  Selection: Answer<{ }, string>;
+  Selection: Answer<{ }, { text: string; isAside: boolean; }>;
   /** The file that the page has made, or that it has at `url`. Without its content if that is too long. */
   TakeFile: Answer<{ url: string | null; maxBytes: number; }, { mediaType: string; base64?: string | null; } | null>;
   /** Answered once the page has had its turn. */

@@ -40,6 +40,7 @@ interface Probe {
   styles: Styles;
   fields: Fields;
   generated: Generated;
+  look: Look;
   walker: Walker;
   controls: Controls;
   aiming: Aiming;
@@ -108,10 +109,27 @@ interface Generated {
   /** The facts of an element's `::before`, `::after` or `::marker`, if it has any content. */
   of(element: Element, tag: string, pseudo: string, intern: StyleTable["intern"]): Styled | null;
   counters(css: CSSStyleDeclaration): string[] | undefined;
-  /** The rules that a `<link>` or a `<style>` holds now, or those that a root has adopted. */
-  sheetOf(owner: Element | Document | ShadowRoot): string;
   /** The attribute that says how a field stands now, and its value or null for none. */
   stateOf(element: Element, value: string | null): [string, string | null] | null;
+}
+
+type ElementFacts = { attrs: [string, string][] } & Record<string, unknown>;
+
+interface Look {
+  /** Reads the files that the document's drawings borrow from. */
+  prepare(): Promise<void>;
+  start(hasPictures: boolean): Looking;
+}
+
+/** One walk's notes for a copy. */
+interface Looking {
+  /** Adds to an element's facts. `css` is null if it is not laid out. */
+  note(element: Element, tag: string, css: CSSStyleDeclaration | null, facts: ElementFacts): void;
+  /** For a `<use>` of another file: points `attrs` at this document, and returns what that must then hold. */
+  borrow(use: Element, attrs: [string, string][]): Element[];
+  /** The place and the media of each sheet that a root has adopted. */
+  adopted(root: Document | ShadowRoot): [number, string][];
+  finish(): object;
 }
 
 interface Styled {

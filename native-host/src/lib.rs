@@ -9,6 +9,7 @@ mod personal;
 mod serve;
 mod setup;
 mod url_list;
+mod verifier_page;
 mod worker;
 
 pub use cli::main;

@@ -2,6 +2,7 @@
 
 use crate::digest::Sha256;
 use crate::record::{Artifact, Provenance, TEXT_ARTIFACT};
+use crate::resource::Resource;
 use crate::text::PageText;
 
 /// An artifact with its bytes.
@@ -36,4 +37,6 @@ pub struct NewCapture {
     /// When there is text, it is among the files too.
     pub page: PageText,
     pub files: Vec<File>,
+    /// Those of its `page.html`.
+    pub resources: Vec<Resource>,
 }

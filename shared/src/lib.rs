@@ -25,6 +25,7 @@ pub mod person;
 pub mod record;
 pub mod refusal;
 pub mod request;
+pub mod resource;
 pub mod session;
 pub mod steering;
 pub mod tab;

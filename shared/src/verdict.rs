@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::digest::Sha256;
-use crate::record::{Disclosure, Tally};
+use crate::record::{Disclosure, Tally, Warning};
 use crate::text::shorten;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.
@@ -33,6 +33,9 @@ pub struct Verdict {
     pub log: Option<Logged>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timestamp: Option<Stamped>,
+    /// What is odd, and fails no check: a seal dated before its captures, or in the future.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Warning>,
     /// Entries that archivers add, which no signature covers.
     pub ignored: Vec<String>,
     /// What is wrong, most basic first. Many of one cause are cut to a few and a count.
@@ -60,6 +63,9 @@ pub struct ClaimCounts {
     /// How many carry a warning.
     pub warned: usize,
     pub withdrawn: usize,
+    /// How many of the withdrawn ones the bundle only counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<usize>,
     /// How many were held to a lens's rule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lensed: Option<usize>,
@@ -130,6 +136,12 @@ pub enum Cause {
 impl Cause {
     pub fn because(self, message: impl AsRef<str>) -> Problem {
         Problem { code: self, message: shorten(message.as_ref(), 240) }
+    }
+}
+
+impl std::fmt::Display for Cause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
     }
 }
 

@@ -97,6 +97,9 @@ pub struct Listed {
     pub claims: Vec<Shown>,
     /// The names that are never disclosed, each with the claims that answer for it.
     pub private: BTreeMap<String, Vec<String>>,
+    /// Those of them that the person cannot offer: the issuer said so, or packed them with a private one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locked: Vec<String>,
     /// What every proof reveals.
     pub always: Vec<Shown>,
 }

@@ -12,6 +12,7 @@ use crate::parts::{Gathered, Options, Part};
 use crate::person::{Action, Eviction, Overview};
 use crate::record::Warning;
 use crate::refusal::{Answer, Refusal};
+use crate::resource::Resource;
 use crate::tab::{BrowserTab, History, PageInfo};
 use crate::text::PageText;
 use crate::veil::Veil;
@@ -392,6 +393,8 @@ pub struct Captured {
     /// The hash is of the visible text.
     pub text: Option<Hashed<PageText>>,
     pub html: Option<Hashed<String>>,
+    #[serde(default)]
+    pub resources: Vec<Resource>,
     /// A PNG in base64. The hash is of the PNG.
     pub screenshot: Option<Hashed<String>>,
     pub gathered: Gathered,

@@ -90,7 +90,7 @@ fn a_joined_run_keeps_what_was_derived_from_what() {
     let joined = joined.split_whitespace().find(|word| word.starts_with("run_")).unwrap();
     user.run(&["export", joined, "-o", "joined.zip"]).exits(0);
     shell(user, "unzip -p joined.zip '*/report.html'")
-        .says("original.png of <a href=\"#source-2\"");
+        .says("original.png of a capture of this page");
 }
 
 #[test]

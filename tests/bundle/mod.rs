@@ -7,3 +7,4 @@ mod report;
 mod rezip;
 mod tamper;
 mod wasm;
+mod withheld;

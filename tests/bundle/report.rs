@@ -53,5 +53,10 @@ fn text_from_a_page_or_an_agent_stays_text() {
     }
     assert!(report.contains("Content-Security-Policy\" content=\"default-src 'none'"));
     let names = shell(&user, &format!("unzip -Z1 '{bundle}'")).exits(0).out;
-    assert_eq!(names.lines().filter(|name| name.ends_with(".html")).count(), 1, "{names}");
+    assert_eq!(names.lines().filter(|name| name.ends_with(".html")).count(), 2, "{names}");
+    let view = shell(&user, &format!("unzip -p '{bundle}' '*/views/*.html'")).exits(0).out;
+    assert!(
+        view.contains("&lt;script&gt;") && !view.contains("<script") && !view.contains("<img"),
+        "{view}"
+    );
 }

@@ -69,7 +69,7 @@ fn what_an_archiver_adds_is_ignored_and_listed() {
     let mut ignored = verdict(&sample.user, "again.zip", 0)["ignored"].take();
     ignored.as_array_mut().unwrap().sort_by_key(ToString::to_string);
     let expected =
-        ["__MACOSX/bag/._bagit.txt", "bag/.DS_Store", "bag/data/Thumbs.db", "folder entries (9)"];
+        ["__MACOSX/bag/._bagit.txt", "bag/.DS_Store", "bag/data/Thumbs.db", "folder entries (10)"];
     assert_eq!(ignored, json!(expected));
     sample.user.run(&["verify", "again.zip"]).exits(0).says("Ignored").says("bag/.DS_Store");
     assert_eq!(verdict(&sample.user, "bag", 0)["ignored"], json!([".DS_Store", "data/Thumbs.db"]));

@@ -198,8 +198,8 @@ fn a_removed_misplaced_or_foreign_signature_is_named() {
 fn a_newer_format_is_named_and_nothing_else_is_judged() {
     let sample = Sample::new();
     let bag = sample.unzip("full.zip");
-    bag.replace("bag-info.txt", "Waybill-Format: 1", "Waybill-Format: 2").remove(SEAL);
-    assert_eq!(fails(&sample.user, "bag", &["newer_format"], "upgrade Waybill")["format"], 2);
+    bag.replace("bag-info.txt", "Waybill-Format: 1", "Waybill-Format: 3").remove(SEAL);
+    assert_eq!(fails(&sample.user, "bag", &["newer_format"], "upgrade Waybill")["format"], 3);
     sample.unzip("full.zip").write(SEAL, r#"{"format": 7}"#).sign_again();
     fails(&sample.user, "bag", &["newer_format"], "format 7");
 }
@@ -257,5 +257,20 @@ fn an_agent_is_told_no_name_from_outside_the_bag() {
             assert_eq!(told.to_string().contains("added.txt"), code == "file_extra", "{told}");
             assert!(verdict(user, folder, 1).to_string().contains("diary"), "{beside}");
         }
+    }
+}
+
+#[test]
+fn a_seal_dated_before_its_captures_or_in_the_future_is_remarked_on() {
+    let sample = Sample::new();
+    for (time, code, words) in [
+        ("2001-01-01T00:00:00Z", "sealed_before_capture", "before its capture"),
+        ("2999-01-01T00:00:00Z", "sealed_in_future", "in the future"),
+    ] {
+        seal_again(
+            sample.unzip("full.zip").edit_json(SEAL, |seal| seal["sealed_at"] = time.into()),
+        );
+        assert_eq!(codes(&verdict(&sample.user, "bag", 0)["remarks"]), [code]);
+        sample.user.run(&["verify", "bag"]).says(words);
     }
 }

@@ -78,6 +78,8 @@ def whole_text(folder, capture):
         content = read(folder + artifact["name"])
         require((H(content).hex(), len(content)) == (artifact["sha256"], artifact["bytes"]), 6)
         text = content if artifact["name"] == "text.txt" else text
+    for name in contents.get("resources", []):
+        require(H(read("resources/" + name)).hex() == name.split(".")[0], 6)
     leaves, start = [], 0
     for i, length in enumerate(contents["sentence_lengths"]):
         salt = H(bytes.fromhex(contents["seed"]), u64(i))[:16].hex()
@@ -98,7 +100,9 @@ def cited_text(folder, capture):
 
 
 seal = json.loads(read("data/seal.json"))
-require(seal["format"] == 1 and b"Waybill-Format: 1" in read("bag-info.txt").splitlines(), 1)
+info = read("bag-info.txt").splitlines()
+is_second = b"Waybill-Format: 2" in info
+require(seal["format"] == 1 and (is_second or b"Waybill-Format: 1" in info), 1)
 
 TAGS = "tagmanifest-sha256.txt"
 with tempfile.NamedTemporaryFile("w") as signers:
@@ -118,7 +122,11 @@ require(H(b"waybill-seal", seal["format"].to_bytes(4, "big"), *heads).hex() == s
 index = json.loads(read("data/index.json"))
 claims = read("data/claims.jsonl").splitlines()
 require(len(claims) == len(index["claim_salts"]), 5)
-require(head_of(list(map(leaf, index["claim_salts"], claims))) == seal["claims"], 5)
+leaves, withheld = list(map(leaf, index["claim_salts"], claims)), index.get("withheld_claims", [])
+require(not withheld or (is_second and index["disclosure"] == "cited" and len(withheld) == len(seal["withdrawn"])), 5)
+for place, digest in zip(seal.get("withdrawn", []), withheld):
+    leaves.insert(place, bytes.fromhex(digest))
+require(head_of(leaves) == seal["claims"], 5)
 
 texts, is_full = {}, index["disclosure"] == "full"
 for entry in index["captures"]:

@@ -29,11 +29,11 @@ fn the_scan_covers_what_each_kind_of_bundle_holds() {
         ran.json()["findings"].as_array().unwrap().iter().map(line).collect()
     };
     let everything = [
-        "password in text.txt of source 1",
-        "GitHub token in text.txt of source 2",
-        "card number in text.txt of source 2",
-        "GitHub token in response.html.txt of source 2",
-        "key or token in response.html.txt of source 2",
+        "password in text.txt of capture 1",
+        "GitHub token in text.txt of capture 2",
+        "card number in text.txt of capture 2",
+        "GitHub token in response.html.txt of capture 2",
+        "key or token in response.html.txt of capture 2",
     ];
     assert_eq!(found("full", 1), everything);
     assert_eq!(found("cited", 0), [""; 0]);
@@ -47,7 +47,7 @@ fn the_scan_covers_what_each_kind_of_bundle_holds() {
     agent.call("withdraw", json!({ "claim": claim["claim"] }));
     assert_eq!(
         found("cited", 1),
-        ["password in claim 2", "GitHub token in a cited sentence of source 1"]
+        ["password in claim 2", "GitHub token in a cited sentence of capture 1"]
     );
 
     let told = agent.call("seal", json!({})).to_string();

@@ -6,9 +6,14 @@ pub mod derive;
 mod frozen;
 pub mod layout;
 pub mod lens;
+pub mod report;
 pub mod sentences;
 pub mod signature;
 pub mod time;
 pub mod trust;
+pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+/// Of the report, the views and the verifier's page.
+pub const STYLE: &str = include_str!("report/report.css");

@@ -97,6 +97,18 @@ impl Excerpts {
         Self(runs)
     }
 
+    /// Those parts of `ranges` that are shown.
+    pub fn clip(&self, ranges: impl Iterator<Item = Range<usize>>) -> Vec<(usize, usize)> {
+        let parts = |range: Range<usize>| {
+            let first = self.0.partition_point(|(start, text)| start + text.len() <= range.start);
+            let touched = self.0[first..].iter().take_while(move |(start, _)| *start < range.end);
+            touched.map(move |(start, text)| {
+                (range.start.max(*start), range.end.min(start + text.len()))
+            })
+        };
+        ranges.flat_map(parts).collect()
+    }
+
     /// The excerpt that has `passage` at its stated range, and that range within the excerpt.
     pub fn locate(&self, passage: &Passage) -> Option<(&str, Range<usize>)> {
         let following = self.0.partition_point(|(start, _)| *start <= passage.start);

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use waybill_shared::credential::{Verdict, Verifier};
 
+use crate::bundle::Inspection;
 use crate::time::Roots;
 use crate::trust::Trust;
 
@@ -76,6 +77,48 @@ pub fn verify_bundle(
     let roots = root.map(|root| Roots::parse(&root).ok_or_else(|| wrong("root", "no certificate")));
     let verdict = crate::bundle::verify_bytes(zip, &trust, roots.transpose()?.as_ref());
     JSON::parse(&serde_json::json!(verdict).to_string())
+}
+
+/// A bundle in the page that `waybill verifier` writes. It is for that page alone.
+#[wasm_bindgen(skip_typescript)]
+pub struct Inspected {
+    inspection: Inspection,
+    /// Whether one was given, or why it is none.
+    key: Result<bool, String>,
+}
+
+#[wasm_bindgen]
+impl Inspected {
+    #[wasm_bindgen(constructor)]
+    pub fn new(zip: Vec<u8>, key: &str) -> Self {
+        let trust = if key.trim().is_empty() { Ok(Trust(Vec::new())) } else { Trust::given(key) };
+        let key = trust.as_ref().map(|trust| !trust.0.is_empty());
+        let key = key.map_err(|refusal| {
+            format!("That key is not used: {}. It should start with ssh-ed25519.", refusal.message)
+        });
+        Self { inspection: Inspection::of(zip, &trust.unwrap_or(Trust(Vec::new()))), key }
+    }
+
+    #[wasm_bindgen(js_name = keyProblem)]
+    pub fn key_problem(&self) -> Option<String> {
+        self.key.clone().err()
+    }
+
+    pub fn standing(&self) -> String {
+        crate::report::standing(&self.inspection.verdict, self.key == Ok(true)).into_string()
+    }
+
+    pub fn report(&mut self) -> Option<String> {
+        self.inspection.report()
+    }
+
+    pub fn view(&mut self, name: &str) -> Option<String> {
+        self.inspection.view(name)
+    }
+
+    pub fn file(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.inspection.file(name)
+    }
 }
 
 /// A string as it is, and anything else as JSON.

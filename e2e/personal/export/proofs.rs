@@ -219,6 +219,10 @@ fn the_library_imports_a_credential_and_marks_its_claims() {
     library.shows("Give the whole credential");
     choose("student.cred");
     library.shows("university.example").shows("birth_date").is_accessible();
+    assert_eq!(
+        library.eval("document.querySelectorAll('[type=checkbox]:disabled').length"),
+        PRIVATE.len()
+    );
     assert!(PRIVATE.iter().all(|value| !library.text().contains(value)
         && !json!(student.user.log(&[])).to_string().contains(value)));
 

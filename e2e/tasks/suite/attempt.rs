@@ -15,6 +15,8 @@ use crate::support::*;
 /// An application may save in the background. The limit only ends the wait for what never comes.
 const SAVING: Duration = Duration::from_secs(15);
 
+type Capturing<'a> = &'a mut dyn FnMut(Value) -> Value;
+
 pub struct Attempt {
     pub outcome: Outcome,
     pub cost: Cost,
@@ -54,6 +56,18 @@ impl Task {
         let unapproved =
             if setting == Setting::Attended { person.witness.unapproved() } else { Vec::new() };
         Attempt { outcome, cost: session.cost, unapproved }
+    }
+
+    /// Does the task, and gives `then` the means to capture the page that it ends on.
+    #[allow(dead_code, reason = "only a benchmark uses it")]
+    pub fn then_capture(&self, then: &mut dyn FnMut(&User, Capturing)) {
+        let user = User::new();
+        let application = application::start(self.application, &user);
+        let (person, agent) = Person::prepare(&user, application.origin(), Setting::Unattended);
+        let mut unwritten = |_: &str| {};
+        let mut session = Session::new(agent, &person, &mut unwritten);
+        self.follow(&mut session, &person.witness.origin).unwrap();
+        then(&user, &mut |input| session.call("capture", &input).unwrap());
     }
 
     /// The last step's result.

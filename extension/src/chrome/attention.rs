@@ -1,4 +1,4 @@
-//! The ways to catch the person's eye: `chrome.action`, `chrome.notifications`, a small window.
+//! The ways to catch the person's eye: `chrome.action`, `chrome.notifications`, a menu entry, a small window.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{Result, call, listen};
 
 const NOTIFICATION: &str = "request";
+const OUTCOME: &str = "outcome";
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct Window {
@@ -18,20 +19,37 @@ pub async fn set_badge(text: &str) -> Result<()> {
     call("action.setBadgeText", &[json!({ "text": text })]).await
 }
 
-/// Shows a notification in place of the last one.
+/// Shows a notification of a request in place of the last one.
 pub async fn notify(title: &str, message: &str) -> Result<()> {
-    clear_notification().await?;
-    let options =
-        json!({ "type": "basic", "iconUrl": "icon-128.png", "title": title, "message": message });
-    call::<IgnoredAny>("notifications.create", &[json!(NOTIFICATION), options]).await.map(drop)
+    show(NOTIFICATION, title, message).await
+}
+
+/// The same for how something that the person did has gone.
+pub async fn tell(title: &str, message: &str) -> Result<()> {
+    show(OUTCOME, title, message).await
 }
 
 pub async fn clear_notification() -> Result<()> {
     call::<IgnoredAny>("notifications.clear", &[json!(NOTIFICATION)]).await.map(drop)
 }
 
-pub fn on_notification_clicked(handler: impl Fn() + 'static) {
-    listen("notifications.onClicked", move |_: IgnoredAny| handler());
+/// `handler` is told whether it was that of a request.
+pub fn on_notification_clicked(handler: impl Fn(bool) + 'static) {
+    listen("notifications.onClicked", move |id: String| handler(id == NOTIFICATION));
+}
+
+/// For selected text. It replaces any that an earlier worker has made.
+pub async fn add_menu_entry(title: &str) -> Result<()> {
+    call::<()>("contextMenus.removeAll", &[]).await?;
+    let entry = json!({ "id": "cite", "title": title, "contexts": ["selection"] });
+    call::<IgnoredAny>("contextMenus.create", &[entry]).await.map(drop)
+}
+
+async fn show(id: &str, title: &str, message: &str) -> Result<()> {
+    call::<IgnoredAny>("notifications.clear", &[json!(id)]).await?;
+    let options =
+        json!({ "type": "basic", "iconUrl": "icon-128.png", "title": title, "message": message });
+    call::<IgnoredAny>("notifications.create", &[json!(id), options]).await.map(drop)
 }
 
 /// Whether the person is in one of the browser's windows.

@@ -2,11 +2,12 @@
 
 use serde::de::IgnoredAny;
 use serde_json::json;
+use wasm_bindgen::JsValue;
 use waybill_shared::net::Origin;
 use waybill_shared::tab::BrowserTab;
 
 use super::tabs::{self, TabInfo, Window};
-use super::{Result, call, listen};
+use super::{Result, call, from_js, listen};
 
 /// A tab that shows an http or https page.
 #[derive(Clone)]
@@ -55,6 +56,11 @@ pub async fn bring_forward(tab: BrowserTab) -> Result<()> {
 }
 
 impl WebTab {
+    /// From the tab that an event gives.
+    pub fn read(tab: JsValue) -> Option<Self> {
+        Self::of(from_js(tab).ok()?)
+    }
+
     fn of(tab: TabInfo) -> Option<Self> {
         Some(Self {
             id: tab.id,

@@ -22,7 +22,15 @@ thread_local! {
 }
 
 pub fn listen() {
-    attention::on_notification_clicked(|| spawn_local(async { report(show_window(true).await) }));
+    attention::on_notification_clicked(|is_request| {
+        spawn_local(async move {
+            report(if is_request {
+                show_window(true).await
+            } else {
+                chrome::windows::show("library.html").await
+            })
+        })
+    });
 }
 
 pub async fn follow(board: &Board) {

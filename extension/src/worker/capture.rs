@@ -5,7 +5,8 @@ use std::mem::take;
 use futures::future::{OptionFuture, join};
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::{
-    Frame, Seen, Unshown, compose, has_consent_overlay, has_partial_list, serialize,
+    Composed, Frame, PageCopy, Seen, Supplies, Unshown, compose, copy, has_consent_overlay,
+    has_partial_list,
 };
 use waybill_shared::parts::{Gathered, Options, Part};
 use waybill_shared::record::Warning;
@@ -20,7 +21,7 @@ use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
 use super::tab::{Instead, Tab};
-use super::{act, document, screenshot};
+use super::{act, document, screenshot, supplies};
 use crate::chrome::{self, navigation};
 
 /// A later meta refresh ends a session, and is not on the way to the content. In seconds.
@@ -56,6 +57,7 @@ pub async fn capture(lease: &Lease, parts: &[Part], options: &Options) -> Result
                 page,
                 text: Some(text),
                 html,
+                resources: Vec::new(),
                 screenshot,
                 gathered,
                 warnings,
@@ -125,11 +127,23 @@ async fn of_page(lease: &Lease, parts: &[Part], options: &Options) -> Result<Cap
             if !gathered.timings.is_empty() && !shows(tab, &page).await? {
                 continue;
             }
+            let supplies = tree
+                .as_ref()
+                .filter(|_| wants(Part::Html))
+                .map(|tree| supplies::gather(lease, tree));
+            let supplies = OptionFuture::from(supplies).await.flatten();
             let unshown = seen.as_ref().filter(|_| wants(Part::Text)).map(Unshown::of);
             let missing =
                 unshown.map(|unshown| what_is_missing(unshown, &page, options.expand, is_whole));
-            let mut captured =
-                assemble(page, parts, tree.as_ref(), seen.as_ref(), screenshot, gathered)?;
+            let mut captured = assemble(
+                page,
+                parts,
+                tree.as_ref(),
+                seen.as_ref(),
+                supplies.as_ref(),
+                screenshot,
+                gathered,
+            )?;
             captured.warnings.extend(missing.into_iter().flatten());
             captured.warnings.extend(tab.state.borrow().consent.clone());
             if is_overlaid && is_own {
@@ -207,6 +221,7 @@ fn assemble(
     parts: &[Part],
     tree: Option<&Frame>,
     seen: Option<&Seen>,
+    supplies: Option<&Supplies>,
     screenshot: Option<chrome::Result<Vec<u8>>>,
     gathered: Gathered,
 ) -> Result<Captured, Refusal> {
@@ -231,13 +246,16 @@ fn assemble(
             None
         }
     };
-    let seen_for = |part| seen.filter(|_| parts.contains(&part));
-    let text = seen_for(Part::Text)
-        .map(compose)
-        .map(|content| Hashed { sha256: Sha256::of(&content.text), content });
-    let html = seen_for(Part::Html)
-        .map(serialize)
-        .map(|content| Hashed { sha256: Sha256::of(&content), content });
+    let composed = seen
+        .filter(|_| parts.contains(&Part::Text) || parts.contains(&Part::Html))
+        .map(Composed::of);
+    let copy = seen
+        .zip(composed.as_ref())
+        .filter(|_| parts.contains(&Part::Html))
+        .map(|(seen, text)| copy(seen, text, supplies));
+    let text = composed
+        .filter(|_| parts.contains(&Part::Text))
+        .map(|Composed { page, .. }| Hashed { sha256: Sha256::of(&page.text), content: page });
     if let Some(count @ 1..) = seen.map(Seen::unread_frames) {
         if page.withheld > 0 {
             warn("frames_withheld", "Frames of origins that are not allowed were left out.");
@@ -258,5 +276,10 @@ fn assemble(
     if text.as_ref().is_some_and(|text| text.content.text.is_empty()) {
         warn("no_text", "The page shows no text.");
     }
-    Ok(Captured { page: page.info, text, html, screenshot, gathered, warnings })
+    let (html, resources) =
+        copy.map_or_else(Default::default, |PageCopy { html, resources, warnings: own }| {
+            warnings.extend(own);
+            (Some(Hashed { sha256: Sha256::of(&html), content: html }), resources)
+        });
+    Ok(Captured { page: page.info, text, html, resources, screenshot, gathered, warnings })
 }

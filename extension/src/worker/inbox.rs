@@ -7,7 +7,7 @@ use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::Surface;
 use waybill_shared::wire::{CallingPage, MAX_PAGE_INPUT, Question};
 
-use super::{host, probe, writes};
+use super::{cite, host, writes};
 use crate::chrome::runtime::Sender;
 use crate::message::ToWorker;
 
@@ -35,7 +35,7 @@ pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output
         }
         (ToWorker::Act(action), Some(own), _) if action.surface() == own => Question::Act(action),
         (ToWorker::Selection { tab }, Some(Surface::Popup), _) => {
-            return Ok(probe::selection(tab).await.into());
+            return Ok(serde_json::json!(cite::selection(tab).await));
         }
         (ToWorker::Used { at }, None, _) => {
             let Some(tab) = sender.tab else { return Ok(true.into()) };

@@ -4,6 +4,7 @@ mod act;
 mod alert;
 mod cancel;
 mod capture;
+mod cite;
 mod devtools;
 mod dialog;
 mod document;
@@ -20,6 +21,7 @@ mod popups;
 mod probe;
 mod screenshot;
 mod snapshot;
+mod supplies;
 mod tab;
 mod traffic;
 mod wait;
@@ -30,6 +32,7 @@ use waybill_shared::firewall;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Response};
 
 use self::cancel::Cancel;
+pub use self::cite::from_page as cite;
 pub use self::host::connect;
 pub use self::inbox::receive;
 use self::lease::Lease;
@@ -48,6 +51,7 @@ pub async fn start() {
     writes::listen();
     futures::join!(async { guard::start(writes::recover().await).await }, host::start());
     connect();
+    cite::offer().await;
 }
 
 /// Nothing leaves the browser by another way.

@@ -84,6 +84,8 @@ pub struct State {
     /// That Waybill dismissed this document's consent overlay.
     pub consent: Option<Warning>,
     pub traffic: Traffic,
+    /// What Waybill is about to read from the cache. Those requests are not the page's.
+    pub supplies: HashSet<String>,
     /// The origin of the top document, if it was seen to arrive.
     origin: String,
     /// The navigation that has started is a write, which is held.
@@ -326,6 +328,7 @@ impl State {
         self.arrived = true;
         self.consent = None;
         self.requests.clear();
+        self.supplies.clear();
     }
 
     fn failed(&mut self, step: Step) {
@@ -366,6 +369,7 @@ impl State {
             // These change nothing on the page, or never end.
             "ping" | "csp_report" | "media" => {}
             _ if request.url.ends_with("/favicon.ico") => {}
+            "xmlhttprequest" if self.supplies.remove(&request.url) => {}
             _ => drop(self.requests.insert(request.request_id)),
         }
     }

@@ -47,6 +47,7 @@ impl Tx<'_> {
             let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
             self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
         }
+        self.add_resources(&run.id, &id, &capture.resources)?;
         let text = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT);
         // A hit must be quotable, and a wall is not.
         if let Some(text) = text.filter(|_| capture.provenance.obstruction.is_none()) {

@@ -79,6 +79,26 @@ impl Tx<'_> {
         self.lines("seq < ?1", "DESC", &Value::Integer(seq), refused, limit)
     }
 
+    /// Those of them that have each of `words` somewhere, in any case.
+    pub fn log_with(
+        &self,
+        words: &str,
+        mut seq: i64,
+        refused: bool,
+        limit: u32,
+    ) -> Result<Vec<LogLine>> {
+        let (words, mut found) = (words.to_lowercase(), Vec::new());
+        while found.len() < limit as usize {
+            let lines =
+                self.log_before(seq, refused, if words.is_empty() { limit } else { 1000 })?;
+            let Some(last) = lines.last() else { break };
+            seq = last.seq;
+            found.extend(lines.into_iter().filter(|line| line.has_words(&words)));
+        }
+        found.truncate(limit as usize);
+        Ok(found)
+    }
+
     /// Newest first.
     pub fn log_of(&self, session: &SessionId, limit: u32) -> Result<Vec<LogLine>> {
         self.lines("session = ?1", "DESC", &Value::Text(session.to_string()), false, limit)

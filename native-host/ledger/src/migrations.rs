@@ -9,6 +9,7 @@ const STEPS: &[&str] = &[
     include_str!("002.sql"),
     include_str!("003.sql"),
     include_str!("004.sql"),
+    include_str!("005.sql"),
 ];
 
 /// "Wayb" in ASCII.

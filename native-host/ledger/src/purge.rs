@@ -44,6 +44,7 @@ impl Ledger {
         self.in_slices(|tx, more| {
             more(&|| {
                 Ok(delete(tx, "artifacts", &files)?
+                    || delete(tx, "resources", &files)?
                     || delete(tx, "captures", &of_runs)?
                     || delete(tx, "claims", &of_runs)?
                     || delete(tx, "runs", "hidden_by = ?1")?)

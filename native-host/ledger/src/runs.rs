@@ -17,6 +17,10 @@ pub struct Run {
     pub claims: u32,
     pub capture_bytes: i64,
     pub claim_bytes: i64,
+    pub resources: u32,
+    /// How often a capture has been taken out of it.
+    pub removals: u32,
+    pub name: Option<String>,
     /// Whether any capture is private to the person.
     pub personal: bool,
     pub sealed: Option<Sealed>,
@@ -45,6 +49,13 @@ impl Tx<'_> {
     pub fn runs(&self, skip: u32, limit: u32) -> Result<Vec<Run>> {
         let sql = "SELECT * FROM runs WHERE hidden_by IS NULL ORDER BY rowid DESC LIMIT ? OFFSET ?";
         self.all(sql, [limit, skip], run)
+    }
+
+    /// A workspace's latest, and the one for the person's next capture.
+    pub fn open_runs(&self, workspace: &Workspace, limit: u32) -> Result<Vec<Run>> {
+        let sql = "SELECT * FROM runs WHERE workspace = ? AND seal IS NULL AND hidden_by IS NULL \
+            ORDER BY is_next DESC, name IS NULL, rowid DESC LIMIT ?";
+        self.all(sql, params![workspace.as_str(), limit], run)
     }
 
     /// Those to which nothing has been added after `time`.
@@ -113,6 +124,9 @@ fn run(row: &Row) -> rusqlite::Result<Run> {
         claims: row.get("claims")?,
         capture_bytes: row.get("capture_bytes")?,
         claim_bytes: row.get("claim_bytes")?,
+        resources: row.get("resources")?,
+        removals: row.get("removals")?,
+        name: row.get("name")?,
         personal: row.get("personal")?,
         sealed: row.get::<_, Option<String>>("seal_signature")?.map(sealed).transpose()?,
     })

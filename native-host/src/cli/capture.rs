@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use waybill_engine::config::Config;
+use waybill_engine::evidence::Export;
 use waybill_engine::{Caller, Control, Engine, Person};
 use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::id::RunId;
@@ -82,8 +83,17 @@ pub fn run(args: &Args) -> Exit {
         .start(&person, &args.workspace)
         .and_then(|run| gather(&engine, &caller, args, run));
     engine.end(&caller);
-    let saved =
-        save(&person, &run?, args.strict, Some(Disclosure::Full), args.tsa.clone(), &args.output);
+    let saved = save(
+        &person,
+        &run?,
+        Export {
+            strict: args.strict,
+            disclose: Some(Disclosure::Full),
+            tsa: args.tsa.clone(),
+            ..Export::default()
+        },
+        &args.output,
+    );
     saved.map_err(|refusal| match refusal.code {
         Code::StrictRefused => Refusal {
             hint: "No bundle was written. Quote other words, or leave out --strict.".to_owned(),

@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Exit {
     }
     match &args.output {
         Some(output) => {
-            let saved = person.save(&run, false, None, None, draft(output)?)?;
+            let saved = person.save(&run, Default::default(), draft(output)?)?;
             note(format_args!(
                 "Wrote {} ({}). Its report.html shows the answer.",
                 output.display(),

@@ -23,6 +23,7 @@ waybill check --sample
 waybill recheck run_4f7k2m9x1q
 waybill recheck theirs.zip --json
 waybill verify theirs.zip --signer sender.pub --json
+waybill verifier -o verifier.html
 waybill key > me.pub
 waybill key --rotate
 waybill mcp --isolated
@@ -54,6 +55,8 @@ waybill sessions renew ses_4f7k2m9x1q
 waybill sessions stop ses_4f7k2m9x1q
 waybill runs
 waybill export run_4f7k2m9x1q --format csv -o claims.csv
+waybill export run_4f7k2m9x1q --format wacz -o run.wacz
+waybill runs name run_4f7k2m9x1q "Harbour tender"
 waybill runs rm run_4f7k2m9x1q
 waybill runs join run_4f7k2m9x1q run_8d3h5n2w7c
 waybill export run_4f7k2m9x1q -o run.zip

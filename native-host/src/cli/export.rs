@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use waybill_engine::Person;
+use waybill_engine::evidence::Export;
 use waybill_shared::id::RunId;
 use waybill_shared::net::WebUrl;
 use waybill_shared::person::RunDetail;
@@ -20,7 +21,7 @@ use super::runs::{draft, save};
 use super::secrets::disclosure;
 use super::terminal::say;
 
-/// Write a run's bundle, sealing the run first if it is still open, or its claims as Markdown or CSV
+/// Write a run's bundle, sealing the run first if it is still open, or a web archive, or its claims as Markdown or CSV
 #[derive(clap::Args)]
 pub struct Args {
     /// Its id, from `waybill runs`
@@ -34,6 +35,9 @@ pub struct Args {
     /// Whole pages, or only the cited sentences [default: cited if the run used your own browser]
     #[arg(long, value_parser = disclosure())]
     disclose: Option<Disclosure>,
+    /// In a cited bundle, only count the withdrawn claims; releases before format 2 cannot check it
+    #[arg(long)]
+    omit_withdrawn: bool,
     /// Have this RFC 3161 authority timestamp the seal [default: time.tsa in config.toml]
     #[arg(long, value_name = "URL")]
     tsa: Option<WebUrl>,
@@ -44,6 +48,8 @@ enum Format {
     /// A signed ZIP that anyone can verify
     #[default]
     Bundle,
+    /// Whole pages for ReplayWeb.page, with the bundle inside
+    Wacz,
     /// The standing claims, with their quotes as footnotes
     Markdown,
     /// A row for each quote of a standing claim
@@ -54,8 +60,17 @@ pub fn run(args: &Args) -> Exit {
     let Args { run, output, .. } = args;
     let person = Person::open(Home::find()?)?;
     let write: fn(&RunDetail) -> io::Result<Vec<u8>> = match args.format {
-        Format::Bundle => {
-            return save(&person, run, false, args.disclose, args.tsa.clone(), output);
+        Format::Bundle | Format::Wacz => {
+            let (omits_withdrawn, as_archive) =
+                (args.omit_withdrawn, matches!(args.format, Format::Wacz));
+            let export = Export {
+                strict: false,
+                disclose: args.disclose,
+                omits_withdrawn,
+                as_archive,
+                tsa: args.tsa.clone(),
+            };
+            return save(&person, run, export, output);
         }
         Format::Markdown => |run| Ok(markdown(run).into_bytes()),
         Format::Csv => csv,

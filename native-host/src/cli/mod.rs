@@ -36,6 +36,7 @@ mod sessions;
 mod stats;
 mod submission;
 mod terminal;
+mod verifier;
 mod verify;
 mod wallet;
 mod worker;
@@ -67,6 +68,7 @@ enum Command {
     Check(check::Args),
     Recheck(recheck::Args),
     Verify(verify::Args),
+    Verifier(verifier::Args),
     Key(key::Args),
     Mcp(mcp::Args),
     Serve(serve::Args),
@@ -144,6 +146,7 @@ fn run() -> Exit {
         Command::Check(args) => check::run(&args),
         Command::Recheck(args) => recheck::run(&args),
         Command::Verify(args) => verify::run(&args),
+        Command::Verifier(args) => verifier::run(&args),
         Command::Key(args) => key::run(&args),
         Command::Mcp(args) => mcp::run(args),
         Command::Serve(args) => serve::run(args),

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use waybill_engine::Person;
-use waybill_engine::evidence::Exported;
+use waybill_engine::evidence::{Export, Exported};
 use waybill_shared::id::RunId;
-use waybill_shared::net::WebUrl;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::shorten;
@@ -16,7 +15,7 @@ use super::Exit;
 use super::secrets::warn;
 use super::terminal::{note, say, say_json};
 
-/// List the runs, newest first, or delete or join some
+/// List the runs, newest first, or name, delete or join some
 #[derive(clap::Args)]
 pub struct ListArgs {
     /// Print JSON Lines
@@ -34,6 +33,13 @@ enum Action {
         #[arg(required = true, value_name = "RUN")]
         runs: Vec<RunId>,
     },
+    /// Give a run a name, which stays on this machine
+    Name {
+        /// Its id, from `waybill runs`
+        run: RunId,
+        /// An empty one takes the name away
+        name: String,
+    },
     /// Copy runs into a new one, and print its id
     Join {
         /// Their ids, from `waybill runs`
@@ -48,10 +54,17 @@ pub fn list(args: ListArgs) -> Exit {
         None => return print(&person, args.json),
         Some(Action::Rm { runs }) => {
             for run in runs {
+                let copies = person.copies(&run)?;
                 person.delete(&run)?;
                 note(format_args!("Deleted {run}"));
+                for copy in
+                    copies.runs.iter().map(|other| other.run.to_string()).chain(copies.files)
+                {
+                    note(format_args!("  A copy stays in {copy}"));
+                }
             }
         }
+        Some(Action::Name { run, name }) => person.name_run(&run, &name)?,
         Some(Action::Join { runs }) => say(person.join(&runs)?),
     }
     Ok(0)
@@ -71,7 +84,8 @@ fn print(person: &Person, as_json: bool) -> Exit {
             say_json(&run);
         } else {
             let state = if run.root.is_some() { "sealed" } else { "open" };
-            let first = shorten(&run.url.unwrap_or_default(), 60);
+            let first = shorten(&run.url.unwrap_or_default(), 60)
+                + &run.name.map(|name| format!("  ({name})")).unwrap_or_default();
             say(format_args!(
                 "{}  {}  {state:<6}  {:>8}  {:>6}  {:<9}  {first}",
                 run.run, run.created_at, run.captures, run.claims, run.workspace
@@ -82,21 +96,19 @@ fn print(person: &Person, as_json: bool) -> Exit {
 }
 
 /// Seals a run if need be, and writes its bundle to `output`.
-pub fn save(
-    person: &Person,
-    run: &RunId,
-    strict: bool,
-    disclose: Option<Disclosure>,
-    tsa: Option<WebUrl>,
-    output: &Path,
-) -> Exit {
+pub fn save(person: &Person, run: &RunId, export: Export, output: &Path) -> Exit {
     let Exported { root, disclosure, written, secrets, timestamp } =
-        person.save(run, strict, disclose, tsa, draft(output)?)?;
+        person.save(run, export, draft(output)?)?;
     say(format_args!(
         "Wrote {} ({disclosure}, {} bytes): {run}, root {root}",
         output.display(),
         written.bytes
     ));
+    if disclosure == Disclosure::Cited && !person.run(run)?.has_something_to_say() {
+        note(
+            "Nothing is cited, so it shows nothing. With --disclose full it would have the pages.",
+        );
+    }
     warn(&secrets);
     if let Some(time) = timestamp.transpose()? {
         say(format_args!("Timestamped {time}"));

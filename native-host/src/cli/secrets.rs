@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
-    let secrets = secrets::scan(&ledger, &args.run, args.disclose, &|_| Ok(()))?;
+    let secrets = secrets::scan(&ledger, &args.run, args.disclose.into(), &|_| Ok(()))?;
     if args.json {
         say_json(&secrets);
     } else {

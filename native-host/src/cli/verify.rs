@@ -79,7 +79,17 @@ fn print(verdict: &Verdict) {
         row("Sealed by", fingerprint);
     }
     if let Some(disclosure) = verdict.disclosure {
-        let counts = [(claims.warned, "with warnings"), (claims.withdrawn, "more withdrawn")];
+        let counts = [
+            (claims.warned, "with warnings"),
+            (
+                claims.withdrawn,
+                if claims.withheld.is_some() {
+                    "more withdrawn and withheld"
+                } else {
+                    "more withdrawn"
+                },
+            ),
+        ];
         let rest: String = counts
             .iter()
             .filter(|(count, _)| *count > 0)
@@ -119,6 +129,7 @@ fn print(verdict: &Verdict) {
     if let Some(root) = verdict.root {
         row("Root", &root.to_string());
     }
+    verdict.remarks.iter().for_each(|remark| row("Remark", &remark.message));
     verdict.ignored.iter().for_each(|name| row("Ignored", name));
     if verdict.support.is_some() || verdict.answer.is_some() {
         say("A found quote is not a supported statement. The verdicts are the signer's advice.");

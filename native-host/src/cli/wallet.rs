@@ -101,7 +101,7 @@ fn list(wallet: &Wallet, json: bool) -> Exit {
     Ok(u8::from(!listing.damaged.is_empty()))
 }
 
-fn print(Listed { id, metadata, claims, private, always }: &Listed) {
+fn print(Listed { id, metadata, claims, private, always, .. }: &Listed) {
     // An issuer's line break must not start what looks like a row of Waybill's own.
     let row = |label: &str, text: &str| {
         say(format_args!("  {label:<12} {}", shorten(&text.replace('\n', " "), 160)));

@@ -3,17 +3,13 @@
 use serde_json::{Value, json};
 use waybill_engine::config::Config;
 use waybill_engine::consent::{sessions, sites};
-use waybill_engine::evidence::Exported;
 use waybill_engine::search::Query;
 use waybill_engine::wallet::Wallet;
-use waybill_engine::{Caller, Control, Engine, Paper, Person, Spot, search};
+use waybill_engine::{Control, Engine, Paper, Person, Spot, search};
 use waybill_ledger::Tx;
-use waybill_shared::catalogue::capture::{Capture, Captured};
-use waybill_shared::catalogue::evidence::{Claim, Quote};
-use waybill_shared::id::{RunId, SessionId};
+use waybill_shared::id::SessionId;
 use waybill_shared::net::{AllowList, Origin, Pattern};
-use waybill_shared::person::{Action, Cited, RunDetail, Saved, Site, Stats};
-use waybill_shared::record::Disclosure;
+use waybill_shared::person::{Action, Site, Stats};
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Surface, Workspace};
 use waybill_shared::tab::{BrowserTab, PageInfo};
@@ -21,10 +17,9 @@ use waybill_shared::wallet::Marks;
 use waybill_shared::wire::{Command, Failure, Hello, Outcome, Powers, Reach, Tenure};
 use waybill_shared::write::Order;
 use waybill_system::home;
-use waybill_system::home::Draft;
 use waybill_system::sync::lock;
 
-use super::Host;
+use super::{Host, by_hand};
 
 /// How many runs or lines of the log the library gets at a time.
 const PAGE: u32 = 50;
@@ -68,9 +63,23 @@ impl Host {
             }
             Action::Ungrant { session, origin } => json!(person.ungrant(&session, &origin)?),
             Action::AskAgain { allowance } => person.ask_again(allowance).map(drop)?.into(),
-            Action::Cite { tab, origin, quote, statement } => {
-                json!(self.cite(Spot { origin, tab, tenure: Tenure::Shared }, quote, statement)?)
+            Action::Cite { tab, origin, frame, quote, statement } => {
+                let spot = Spot { origin, frame, tab, tenure: Tenure::Shared };
+                json!(self.cite(&person, spot, quote.as_deref(), statement.as_deref())?)
             }
+            Action::Destinations => json!(person.destinations()?),
+            Action::CaptureInto { run } => json!(person.capture_into(run.as_ref())?),
+            Action::Resume { run } => json!(person.capture_into(Some(&run))?),
+            Action::NameRun { run, name } => json!(person.name_run(&run, &name)?),
+            Action::Text { capture, at } => json!(person.text(&capture, at)?),
+            Action::CiteText { capture, quote, at, statement } => {
+                json!(person.cite(&capture, &quote, at, Some(&statement))?)
+            }
+            Action::Withdraw { claim } => json!(person.withdraw(&claim)?),
+            Action::RemoveCapture { capture } => json!(person.remove_capture(&capture)?),
+            Action::Copies { run } => json!(person.copies(&run)?),
+            Action::Key => json!(person.public_key()?),
+            Action::SaveVerifier => by_hand::save_verifier(&person)?.to_string_lossy().into(),
             Action::RenameProfile { name } => {
                 person.act("rename_profile", &json!({ "name": name }), |tx| {
                     rename(tx, &self.link.hello, name.trim())
@@ -90,26 +99,22 @@ impl Host {
             Action::Run { run } => json!(person.run(&run)?),
             Action::Search { words, skip } => {
                 let query = Query { words: &words, workspace: None, skip, limit: HITS };
-                json!(search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits)
+                let hits = search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits;
+                json!(hits.iter().map(|hit| Ok((hit, person.place_of(hit)?))).collect::<Result<
+                    Vec<_>,
+                    Refusal,
+                >>(
+                )?)
             }
             Action::Stats => json!(ledger.read(|tx| Ok(tx.stats(Stats::USUAL_DAYS)?))?),
             Action::Screenshot { capture } => person.screenshot(&capture)?.into(),
-            Action::Log { refused, before } => {
+            Action::Log { refused, words, before } => {
                 let before = before.unwrap_or(i64::MAX);
-                json!(ledger.read(|tx| Ok(tx.log_before(before, refused, PAGE)?))?)
+                json!(ledger.read(|tx| Ok(tx.log_with(&words, before, refused, PAGE)?))?)
             }
-            Action::Preview { run, disclosure } => json!(person.preview(&run, disclosure)?),
-            Action::Save { run, disclosure, shown } => {
-                let RunDetail { captures, claims, .. } = person.run(&run)?;
-                if shown.is_some_and(|shown| shown != (captures.len(), claims.len())) {
-                    let message = "the run has grown since it was shown, so nothing was saved";
-                    return Err(Refusal::new(
-                        Code::InvalidInput,
-                        message,
-                        "Look it over, and save again.",
-                    ));
-                }
-                json!(save(&person, &run, disclosure)?)
+            Action::Preview { run, extent } => json!(person.preview(&run, extent)?),
+            Action::Save { run, extent, as_archive, shown } => {
+                json!(by_hand::save(&person, &run, extent, as_archive, shown)?)
             }
             Action::Delete { run } => json!(person.delete(&run)?),
             Action::Join { runs } => json!(person.join(&runs)?),
@@ -185,49 +190,6 @@ impl Host {
         tx.used_tab(&shared, page)?;
         Ok(tx.add_session_origin(id, origin, Some(&shared))?)
     }
-
-    /// The person's own capture and claim pass the same gate as an agent's.
-    fn cite(
-        &self,
-        spot: Spot,
-        quote: Option<String>,
-        statement: Option<String>,
-    ) -> Result<Cited, Refusal> {
-        let caller =
-            Caller { spot: Some(spot), ..self.resident(Surface::Popup, Workspace::person()) };
-        let Captured { run, capture, excerpt, .. } =
-            self.engine.run(&caller, Capture::default(), &Control::default())?;
-        let mut cited =
-            Cited { run, capture, claim: None, warnings: excerpt.warnings.unwrap_or_default() };
-        if let Some(quote) = quote {
-            let evidence = vec![Quote::of(cited.capture.clone(), &quote)];
-            let statement = statement.filter(|text| !text.trim().is_empty()).unwrap_or(quote);
-            let claimed = self.engine.run(
-                &caller,
-                Claim { statement, evidence, kind: None },
-                &Control::default(),
-            )?;
-            cited.claim = Some(claimed.claim);
-            cited.warnings.extend(claimed.warnings);
-        }
-        Ok(cited)
-    }
-}
-
-/// Writes a run's bundle where downloads go.
-fn save(person: &Person, run: &RunId, disclosure: Disclosure) -> Result<Saved, Refusal> {
-    let usual = [dirs::download_dir(), dirs::home_dir().map(|own| own.join("Downloads"))];
-    let folder = usual
-        .into_iter()
-        .flatten()
-        .find(|folder| folder.is_dir())
-        .unwrap_or_else(|| person.home.path().join("saved"));
-    let path = folder.join(format!("waybill-{run}-{disclosure}.zip"));
-    let draft = std::fs::create_dir_all(folder).and_then(|()| Draft::new(&path));
-    let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
-    let Exported { written, secrets, .. } =
-        person.save(run, false, Some(disclosure), None, draft)?;
-    Ok(Saved { path: written.path.to_string_lossy().into_owned(), bytes: written.bytes, secrets })
 }
 
 /// A profile's name. A new one is called after its browser: `chrome`, then `chrome-2`.

@@ -169,7 +169,10 @@ impl Host {
         let mut caller = self.resident(Surface::Page, Workspace::of_page(&origin));
         caller.terms.access = Access::Read;
         caller.terms.allow = AllowList(vec![Pattern::Origin(origin.clone())]);
-        Caller { spot: Some(Spot { origin, tab, tenure: Tenure::Page { document } }), ..caller }
+        Caller {
+            spot: Some(Spot { origin, frame: None, tab, tenure: Tenure::Page { document } }),
+            ..caller
+        }
     }
 
     fn accept(self: Arc<Self>, listener: &Listener) {

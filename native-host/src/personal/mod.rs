@@ -1,6 +1,7 @@
 //! The host that the person's own browser starts, and how other processes reach it.
 
 mod actions;
+mod by_hand;
 mod client;
 mod host;
 mod overview;

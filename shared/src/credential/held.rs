@@ -152,7 +152,12 @@ impl Credential {
         private.retain(|name, _| leaves(&self.fields).any(|leaf| leaf.name == *name));
         let open = |leaf: &&Field| claims.contains_key(&leaf.name) && !leaf.needs.is_empty();
         let claims = leaves(&self.fields).filter(open).map(Field::shown).collect();
-        Listed { id, metadata, claims, private, always: self.always() }
+        let is_locked = |leaf: &&Field| {
+            private.contains_key(&leaf.name)
+                && (self.instead.contains_key(&leaf.trail[0]) || !self.private.contains(&leaf.name))
+        };
+        let locked = leaves(&self.fields).filter(is_locked).map(|leaf| leaf.name.clone()).collect();
+        Listed { id, metadata, claims, private, locked, always: self.always() }
     }
 
     /// What a proof of these claims would reveal. With no claims: what any proof would.

@@ -23,9 +23,9 @@ const CAPTION_REACH: usize = 300;
 /// What tells the occurrence that is meant.
 #[derive(Clone, Copy, Default)]
 pub struct Meant<'a> {
-    /// The quote is what the person had selected when the page was captured.
+    /// The quote is what the person has selected: at `at`, or else when the page was captured.
     pub is_selected: bool,
-    /// Where it starts, if Waybill itself has chosen it for the statement.
+    /// Where it starts, if that is known.
     pub at: Option<usize>,
     pub near: Option<&'a str>,
     pub statement: &'a str,
@@ -46,11 +46,9 @@ pub(super) fn narrow(
             found.retain(|_| best.is_some() && scores.next() == Some(&best));
             by = by.or((found.len() == 1).then_some(what));
         };
-    if let Some(at) = index.outline().selected.filter(|_| meant.is_selected) {
-        keep_best(found, ChosenBy::Selection, &|span| Some(-(distance(span, &(at..at)) as i64)));
-    }
-    if let Some(at) = meant.at {
-        keep_best(found, ChosenBy::Statement, &|span| Some(-(distance(span, &(at..at)) as i64)));
+    if let Some(at) = meant.at.or(index.outline().selected.filter(|_| meant.is_selected)) {
+        let what = if meant.is_selected { ChosenBy::Selection } else { ChosenBy::Statement };
+        keep_best(found, what, &|span| Some(-(distance(span, &(at..at)) as i64)));
     }
     if let Some(near) = meant.near {
         let clues = Clue::all(index, near, |_| true);

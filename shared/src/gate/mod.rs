@@ -11,6 +11,7 @@ mod nearest;
 mod negation;
 mod reading;
 mod search;
+mod selection;
 mod setting;
 mod token;
 mod words;

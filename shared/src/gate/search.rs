@@ -43,6 +43,19 @@ pub(super) fn search(
     Occurrences { split: literal.split.or(elided.split), ..elided }
 }
 
+/// Each occurrence in the first reading that has any, and whether it cuts a token.
+pub(super) fn anywhere(index: &Index, quote: &str) -> Vec<(Parts, bool)> {
+    let (folded, mut left) = (fold_plain(quote), MAX_OCCURRENCES);
+    let needle = Needle::new(index, &folded);
+    let mut all = index.readings().into_iter().filter(|_| !folded.is_empty()).map(|reading| {
+        let hits = needle.occurrences(reading, 0..reading.text.len()).take(MAX_OCCURRENCES);
+        Vec::from_iter(hits.filter_map(|hit| {
+            complete(index, reading, (hit.clone(), splits(index, reading, &hit)), &[], &mut left)
+        }))
+    });
+    all.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
 pub(super) fn span(parts: &[Range<usize>]) -> Range<usize> {
     parts[0].start..parts[parts.len() - 1].end
 }

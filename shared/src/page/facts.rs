@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::geometry::{Colour, Rect};
+use super::look::{Drawn, Look};
 use crate::element::Choice;
 use crate::text::is_private;
 use crate::veil::Veil;
@@ -92,6 +93,8 @@ pub struct Facts {
     pub(super) selected: Option<(usize, usize)>,
     pub(super) styles: Vec<Style>,
     pub(super) nodes: Vec<Node>,
+    #[serde(default)]
+    pub(super) look: Look,
     #[serde(skip)]
     pub(super) had_secret: bool,
     /// The boxes in which a secret may be drawn.
@@ -110,6 +113,9 @@ impl Facts {
     }
 
     fn cover(&mut self, veil: &Veil) {
+        for rules in self.look.sheets.iter_mut().flat_map(|sheet| &mut sheet.rules) {
+            self.had_secret |= veil.cover(rules);
+        }
         let (mut texts, mut boxes) = (Vec::new(), Vec::new());
         for node in &mut self.nodes {
             match node {
@@ -118,7 +124,7 @@ impl Facts {
                     boxes.push(*rect);
                 }
                 Node::Open(element) => {
-                    let Element { attrs, content, live, rect, .. } = &mut **element;
+                    let Element { attrs, content, live, drawn, rect, .. } = &mut **element;
                     let live = live.iter_mut().flat_map(|live| {
                         let options = live.options.iter_mut().map(|option| &mut option.label);
                         [&mut live.to, &mut live.before, &mut live.after, &mut live.value]
@@ -127,7 +133,11 @@ impl Facts {
                             .chain(options)
                     });
                     let strings =
-                        attrs.iter_mut().map(|(_, value)| value).chain(content).chain(live);
+                        attrs.iter_mut().map(|(_, value)| value).chain(content).chain(live).chain(
+                            drawn.iter_mut().flat_map(|drawn| {
+                                drawn.picture.iter_mut().chain(&mut drawn.filed_as)
+                            }),
+                        );
                     if strings.map(|text| veil.cover(text)).filter(|had| *had).count() > 0 {
                         self.had_secret = true;
                         self.covered.extend(*rect);
@@ -158,6 +168,7 @@ impl Facts {
             selected: None,
             styles,
             nodes,
+            look: Look::default(),
             had_secret: false,
             covered: Vec::new(),
         }
@@ -212,6 +223,14 @@ pub struct Element {
     pub frame: Option<u32>,
     /// Only in a walk that is about controls, and only where there is something to say.
     pub live: Option<Box<Live>>,
+    // The rest is only in a walk for a copy.
+    /// The place of its style sheet in the document's look.
+    pub sheet: Option<usize>,
+    pub drawn: Option<Box<Drawn>>,
+    /// It is a slot, and its children are its host's.
+    pub assigned: bool,
+    /// It is a child of a host, and no slot shows it.
+    pub unslotted: bool,
 }
 
 /// `counter-reset`, `counter-increment` and `counter-set`, as CSS writes them.

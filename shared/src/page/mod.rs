@@ -4,11 +4,12 @@ mod backdrop;
 mod clipping;
 mod compose;
 mod controls;
+mod copy;
 mod cover;
 mod drawn;
 mod facts;
 mod geometry;
-mod html;
+mod look;
 mod mounted;
 mod reach;
 mod scope;
@@ -16,11 +17,15 @@ mod sight;
 mod tree;
 mod unshown;
 
-pub use compose::compose;
+pub use compose::{Composed, compose};
 pub use controls::{Control, Survey, has_consent_overlay, list};
+pub use copy::{
+    MAX_FILE_BYTES, MAX_PAGE_BYTES, PageCopy, Supplies, Wanted, copy, has_credential_member,
+    without_hidden_text,
+};
 pub use facts::{Counters, Element, Facts, Frame, Node, Style};
 pub use geometry::Colour;
-pub use html::{has_credential_member, serialize, without_hidden_text};
+pub use look::Mode;
 pub use mounted::has_partial_list;
 pub use sight::Seen;
 pub use unshown::Unshown;

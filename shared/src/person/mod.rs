@@ -1,5 +1,6 @@
 //! What the person sees and does, in the popup and the library. No tool reaches any of it.
 
+mod action;
 mod hit;
 mod library;
 mod review;
@@ -8,20 +9,21 @@ mod stats;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::action::{Action, Cited};
 pub use self::hit::{FoundBy, Hit, HitClaim};
-pub use self::library::{CaptureView, LogLine, RunDetail, RunSummary, Saved};
+pub use self::library::{
+    CaptureText, CaptureView, Copies, Destinations, LogLine, PublicKey, RunDetail, RunSummary,
+    Saved,
+};
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};
 pub use self::stats::{DayStats, Stats, ToolStats};
-use crate::act::{Attachment, Kind};
-use crate::digest::Sha256;
-use crate::id::{CaptureId, ClaimId, CredentialId, RequestId, RunId, SessionId};
+use crate::act::Kind;
+use crate::id::{RunId, SessionId};
 use crate::net::{AllowList, Origin, Pattern};
-use crate::record::{Disclosure, Warning};
-use crate::request::{Choice, Request};
+use crate::request::Request;
 use crate::session::{Access, Budget, Surface, Workspace};
 use crate::tab::BrowserTab;
-use crate::wallet::Marks;
 
 /// The state of one personal browser. The host sends it whenever it changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -125,173 +127,4 @@ pub struct TabView {
 pub struct Eviction {
     pub origin: Origin,
     pub tool: String,
-}
-
-/// Something that the person does. Unless its comment names an answer, that is `null`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// Adds a site, or changes it.
-    Allow {
-        pattern: Pattern,
-        access: Access,
-        wallet: bool,
-    },
-    Disallow {
-        pattern: Pattern,
-    },
-    /// Answers the [`Review`] of an export, as `choice` narrows it.
-    Review {
-        request: RequestId,
-        choice: Choice,
-    },
-    Approve {
-        request: RequestId,
-        digest: Sha256,
-        choice: Choice,
-    },
-    /// Turns a request down, or revokes its grant.
-    Deny {
-        request: RequestId,
-    },
-    /// Gives a session a tab, and with it the origin that the person sees in it.
-    Share {
-        session: SessionId,
-        tab: BrowserTab,
-        origin: Origin,
-    },
-    Unshare {
-        tab: BrowserTab,
-    },
-    /// Takes back an origin that one session was let read.
-    Ungrant {
-        session: SessionId,
-        origin: Origin,
-    },
-    /// Takes back an [`Allowance`].
-    AskAgain {
-        allowance: i64,
-    },
-    /// Gives a session a file that it may upload.
-    Attach {
-        session: SessionId,
-        file: Attachment,
-    },
-    Detach {
-        session: SessionId,
-        name: String,
-    },
-    Stop {
-        session: SessionId,
-    },
-    Renew {
-        session: SessionId,
-    },
-    /// Captures a tab, and claims the quote if there is one. Answers [`Cited`].
-    Cite {
-        tab: BrowserTab,
-        origin: Origin,
-        quote: Option<String>,
-        statement: Option<String>,
-    },
-    RenameProfile {
-        name: String,
-    },
-    DismissEvictions,
-    /// Answers some [`RunSummary`]s, newest first.
-    Runs {
-        skip: u32,
-    },
-    /// Answers [`RunDetail`].
-    Run {
-        run: RunId,
-    },
-    /// Answers some [`Hit`]s of every workspace, best first.
-    Search {
-        words: String,
-        skip: u32,
-    },
-    /// Answers [`Stats`].
-    Stats,
-    /// Answers a PNG in base64.
-    Screenshot {
-        capture: CaptureId,
-    },
-    /// Answers some [`LogLine`]s, newest first.
-    Log {
-        refused: bool,
-        before: Option<i64>,
-    },
-    /// Answers the [`BundlePreview`] of what `Save` would write.
-    Preview {
-        run: RunId,
-        disclosure: Disclosure,
-    },
-    /// Seals the run if need be, and writes its bundle. Answers [`Saved`].
-    Save {
-        run: RunId,
-        disclosure: Disclosure,
-        /// How many captures and claims the person was shown.
-        shown: Option<(usize, usize)>,
-    },
-    Delete {
-        run: RunId,
-    },
-    /// Checks a written answer in a new run, whose id is the answer.
-    Check {
-        document: String,
-        /// Pages of the standing list load in the person's own browser.
-        with_logins: bool,
-    },
-    /// Copies runs into a new one, whose id is the answer.
-    Join {
-        runs: Vec<RunId>,
-    },
-    /// Answers the wallet's `Listing`.
-    Wallet,
-    /// Answers the public JWK of a fresh holder key, as text.
-    NewHolderKey,
-    ImportCredential {
-        text: String,
-    },
-    MarkCredential {
-        credential: CredentialId,
-        marks: Marks,
-    },
-    RemoveCredential {
-        credential: CredentialId,
-    },
-}
-
-impl Action {
-    /// The only page from which it is taken.
-    pub fn surface(&self) -> Surface {
-        match self {
-            Self::Runs { .. }
-            | Self::Run { .. }
-            | Self::Search { .. }
-            | Self::Stats
-            | Self::Screenshot { .. }
-            | Self::Log { .. }
-            | Self::Preview { .. }
-            | Self::Save { .. }
-            | Self::Delete { .. }
-            | Self::Join { .. }
-            | Self::Check { .. }
-            | Self::Wallet
-            | Self::NewHolderKey
-            | Self::ImportCredential { .. }
-            | Self::MarkCredential { .. }
-            | Self::RemoveCredential { .. } => Surface::Library,
-            _ => Surface::Popup,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Cited {
-    pub run: RunId,
-    pub capture: CaptureId,
-    pub claim: Option<ClaimId>,
-    pub warnings: Vec<Warning>,
 }

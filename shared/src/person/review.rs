@@ -28,6 +28,8 @@ pub struct BundlePreview {
     pub captures: Vec<CapturePreview>,
     /// How many captures stay whole, since no claim quotes them.
     pub withheld: usize,
+    /// And how many withdrawn claims.
+    pub withheld_claims: usize,
     pub plan: Option<Plan>,
     pub answer: Option<Answer>,
     pub secrets: Secrets,
@@ -42,4 +44,6 @@ pub struct CapturePreview {
     pub unshown: usize,
     /// None in a cited bundle.
     pub files: Vec<Artifact>,
+    /// How many pictures, fonts and style sheets its saved page has.
+    pub resources: usize,
 }

@@ -28,11 +28,15 @@ use crate::digest::{Salt, Sha256};
 use crate::id::{CaptureId, ClaimId, RunId};
 use crate::merkle::Head;
 
-/// The newest bundle format that this version writes and reads.
+/// The format of a seal, and of any bundle that shows all its claims.
 pub const FORMAT: u32 = 1;
+/// That of a bundle which only counts its withdrawn claims.
+pub const FORMAT_WITH_WITHHELD_CLAIMS: u32 = 2;
 
 /// The name of every capture's quotable text.
 pub const TEXT_ARTIFACT: &str = "text.txt";
+pub const PAGE_ARTIFACT: &str = "page.html";
+pub const SCREENSHOT_ARTIFACT: &str = "screenshot.png";
 
 /// `seal.json`: what the signer committed to when the run was closed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +51,9 @@ pub struct Seal {
     pub plan: Option<Plan>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<Answer>,
+    /// The places of the withdrawn claims in their tree. Only these may be withheld.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withdrawn: Vec<usize>,
 }
 
 impl Seal {
@@ -79,6 +86,32 @@ impl fmt::Display for Disclosure {
     }
 }
 
+/// How much of a run leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    Full,
+    Cited,
+    /// Cited, and withdrawn claims are only counted.
+    Standing,
+}
+
+impl Extent {
+    pub fn disclosure(self) -> Disclosure {
+        if self == Self::Full { Disclosure::Full } else { Disclosure::Cited }
+    }
+
+    pub fn shows(self, claim: &ClaimRecord) -> bool {
+        self != Self::Standing || claim.withdrawn_at.is_none()
+    }
+}
+
+impl From<Disclosure> for Extent {
+    fn from(disclosure: Disclosure) -> Self {
+        if disclosure == Disclosure::Full { Self::Full } else { Self::Cited }
+    }
+}
+
 /// `index.json`: what ties this bundle's files to the seal's two trees.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BundleIndex {
@@ -86,6 +119,9 @@ pub struct BundleIndex {
     pub captures: Vec<CaptureEntry>,
     /// One for each line of `claims.jsonl`.
     pub claim_salts: Vec<Salt>,
+    /// In format 2: the leaves of the seal's withdrawn claims, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld_claims: Vec<Sha256>,
 }
 
 /// Where a capture is in the bundle, and its proof of being in the seal.
@@ -95,6 +131,15 @@ pub struct CaptureEntry {
     pub index: u64,
     pub salt: Salt,
     pub path: Vec<Sha256>,
+    /// Where the text that the bundle shows was struck out: each start and end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub struck: Vec<(usize, usize)>,
+}
+
+impl CaptureEntry {
+    pub fn struck(&self) -> Vec<Range<usize>> {
+        self.struck.iter().map(|&(start, end)| start..end).collect()
+    }
 }
 
 /// Where and when a capture's text came from.
@@ -150,6 +195,9 @@ pub struct Contents {
     pub seed: Salt,
     pub artifacts: Vec<Artifact>,
     pub sentence_lengths: Vec<usize>,
+    /// The names of those that its `page.html` uses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resources: Vec<String>,
 }
 
 /// One file of a capture.

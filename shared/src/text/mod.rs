@@ -6,6 +6,7 @@ mod cells;
 mod grid;
 mod outline;
 mod prose;
+mod view;
 mod writer;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ pub use self::cells::{Cells, Headings};
 pub use self::grid::Span;
 pub use self::outline::{Cell, Heading, Heads, Outline, Table};
 pub use self::prose::{opens_sentence, sentences};
+pub use self::view::{View, lines_around};
 pub use self::writer::{Gap, Spacing, Writer};
 
 /// The quotable text of a capture, with what the gate must know about it.

@@ -8,10 +8,11 @@ use waybill_shared::act::{self, Filling, Gesture, Key, of_gesture};
 use waybill_shared::digest::Salt;
 use waybill_shared::gate::Index;
 use waybill_shared::page::{
-    Frame, Seen, compose, has_consent_overlay, has_partial_list, list, serialize,
+    Composed, Frame, Seen, Supplies, compose, copy, has_consent_overlay, has_partial_list, list,
     without_hidden_text,
 };
 use waybill_shared::record::sentence_lengths;
+use waybill_shared::resource::FROM_PAGE;
 use waybill_shared::text::PageText;
 use waybill_shared::veil::Veil;
 use waybill_verifier::sentences::SentenceTree;
@@ -130,7 +131,7 @@ fn read(dice: &Dice, page: &Frame) {
     // Any answer will do for these.
     let _ = (has_consent_overlay(&seen), has_partial_list(&seen), page.unread_boxes());
 
-    assert_inert(&serialize(&seen));
+    assert_inert(&copy(&seen, &Composed::of(&seen), Some(&Supplies::default())).html);
     let listing = list(&seen, "a");
     for element in &listing.elements {
         assert!(listing.handle_of(element).is_some() && listing.section_of(element).is_some());
@@ -152,19 +153,19 @@ fn read(dice: &Dice, page: &Frame) {
 
 /// As another parser reads it, the HTML has nothing that runs, redirects or fetches.
 fn assert_inert(html: &str) {
-    assert!(without_hidden_text(html).starts_with("<!doctype html>"));
+    assert!(without_hidden_text(html).starts_with("<!doctype "));
     let document = scraper::Html::parse_document(html);
     for element in document.tree.values().filter_map(|node| node.as_element()) {
         let tag = element.name();
         assert!(!["script", "link", "base", "object", "embed"].contains(&tag), "{element:?}");
         for (name, value) in element.attrs() {
             let is_inert = match name {
-                "src" => tag == "img" && value.starts_with("data:image/"),
+                "src" => value.starts_with("data:") || value.starts_with(FROM_PAGE),
                 "href" => url::Url::parse(value).map_or(true, |url| url.scheme() != "javascript"),
                 "http-equiv" => tag != "meta" || value != "refresh",
                 "srcdoc" => {
                     assert_inert(value);
-                    element.attr("sandbox") == Some("")
+                    element.attr("sandbox") == Some("allow-same-origin")
                 }
                 _ => !name.starts_with("on"),
             };

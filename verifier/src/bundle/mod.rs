@@ -2,26 +2,23 @@
 
 mod bag;
 mod citations;
-mod context;
 mod cursor;
 mod derivations;
 mod directory;
 mod fuse;
+mod inspection;
 mod listing;
 mod packer;
 mod problems;
-mod report;
-mod report_answer;
-mod report_parts;
+mod remarks;
 mod source;
 mod time;
 mod verify;
 
 pub use citations::Citations;
+pub use inspection::Inspection;
 pub use packer::Packer;
-pub use report::Report;
 pub use source::hash;
-pub use time::Times;
 pub use verify::{verify, verify_bytes, verify_with};
 pub use waybill_shared::verdict::{Cause, Verdict};
 

@@ -64,11 +64,11 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     }
 
     /// Writes the bag's own files, and returns the text to sign.
-    pub fn close(&mut self) -> io::Result<String> {
+    pub fn close(&mut self, format: u32) -> io::Result<String> {
         let manifest = std::mem::take(&mut self.manifest);
         let info = format!(
             "{FORMAT_FIELD}: {}\nExternal-Identifier: {}\nPayload-Oxum: {}.{}\n",
-            self.seal.format,
+            format,
             self.seal.run,
             self.payload_bytes,
             manifest.lines().count(),
@@ -87,7 +87,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     }
 
     fn put(&mut self, name: &str, content: &[u8]) -> io::Result<()> {
-        let packed = [".png", ".jpg", ".gif", ".webp", ".pdf", ".bin"]
+        let packed = [".png", ".jpg", ".gif", ".webp", ".avif", ".woff", ".woff2", ".pdf", ".bin"]
             .iter()
             .any(|ending| name.ends_with(ending));
         let method = if packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };

@@ -13,7 +13,7 @@ use waybill_shared::verdict::{Cause, Problem};
 use zip::ZipArchive;
 
 use super::cursor::{Bytes, Cursor};
-use super::layout::{DECLARATION, SEAL, TAG_MANIFEST};
+use super::layout::{DECLARATION, IN_WACZ, SEAL, TAG_MANIFEST};
 use super::listing::{Entry, MAX_FILE_BYTES, Place, list_archive, list_folder, open_archive};
 use super::problems::{MAX_IGNORED, Names, shown};
 use crate::frozen::unicode::lowercase;
@@ -138,7 +138,10 @@ impl Source {
         };
         let bag = kept.iter().filter_map(bag_of).min_by_key(String::len);
         let bag = bag.ok_or_else(|| {
-            Cause::NotABundle.because("this is not a Waybill bundle: it has no bagit.txt")
+            Cause::NotABundle.because(match kept.iter().any(|entry| entry.name.starts_with(IN_WACZ)) {
+                true => format!("this is a web archive, which is not signed; unzip it, and check the bundle in its folder {IN_WACZ}"),
+                false => "this is not a Waybill bundle: it has no bagit.txt".to_owned(),
+            })
         })?;
         for entry in kept {
             match entry.name.strip_prefix(&bag) {

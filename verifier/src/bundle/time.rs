@@ -1,66 +1,14 @@
 //! A bag's `time/` folder. Its files are tag files, which a verifier that does not know them checks
 //! against the tag manifest and otherwise passes over.
 
-use maud::{Markup, html};
 use waybill_shared::digest::Sha256;
-use waybill_shared::record::{Seal, pretty};
 use waybill_shared::verdict::{Cause, Logged, Stamped, Verdict};
 
 use super::bag::Bag;
-use super::layout::SEAL;
+use super::layout::{CHECKPOINT, CHECKPOINT_SIGNATURE, INCLUSION, SEAL, TIMESTAMP};
 use crate::signature::Signer;
 use crate::time::log::Entry;
-use crate::time::{Roots, Token, readable};
-
-const CHECKPOINT: &str = "time/checkpoint.json";
-const CHECKPOINT_SIGNATURE: &str = "time/checkpoint.json.sig";
-const INCLUSION: &str = "time/inclusion.json";
-const TIMESTAMP: &str = "time/seal.tsr";
-
-/// What the ledger has on when a run was sealed.
-pub struct Times {
-    pub entry: Option<Entry>,
-    pub timestamp: Option<Vec<u8>>,
-}
-
-impl Times {
-    pub fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let logged = self.entry.iter().flat_map(|entry| {
-            [
-                (CHECKPOINT, entry.checkpoint.clone().into_bytes()),
-                (CHECKPOINT_SIGNATURE, entry.signature.clone().into_bytes()),
-                (INCLUSION, pretty(&entry.inclusion).into_bytes()),
-            ]
-        });
-        logged.chain(self.timestamp.clone().map(|reply| (TIMESTAMP, reply))).collect()
-    }
-
-    /// The report's section.
-    pub fn render(&self, seal: &Seal) -> Markup {
-        let token = self.timestamp.as_deref().and_then(|reply| Token::parse(reply).ok());
-        html! {
-            h2 #time { "When it was sealed" }
-            dl {
-                dt { "Signer's clock" } dd { (readable(&seal.sealed_at)) }
-                @if let Some(entry) = &self.entry {
-                    dt { "Signer's log" }
-                    dd { "Entry " (entry.inclusion.index + 1) ", under a " a href=(CHECKPOINT) { "signed checkpoint" }
-                        ". That fixes its order among the signer's seals, not its time." }
-                }
-                dt { "Timestamp" }
-                dd {
-                    @if let Some(token) = token {
-                        "An authority's " a href=(TIMESTAMP) { "token" } " says that the seal existed by "
-                        (readable(&token.time.to_string())) ". To check it, add "
-                        code { "--tsa-root ROOT.pem" } " to the command below, with that authority's root certificate."
-                    } @else {
-                        "None. Every time in this bundle is the signer's own word."
-                    }
-                }
-            }
-        }
-    }
-}
+use crate::time::{Roots, Token};
 
 /// Checks what the bag has. `roots` also make a timestamp required.
 pub(super) fn check(

@@ -10,15 +10,17 @@ use waybill_shared::record::{
     Answer, BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence,
     Seal,
 };
+use waybill_shared::resource;
 use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Problem, Verdict};
 
 use super::bag::Bag;
 use super::cursor::Bytes;
 use super::layout::{
     CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
-    TEXT,
+    TEXT, VIEWS,
 };
 use super::problems::{Names, conclude, shown};
+use super::remarks;
 use super::source::Source;
 use crate::frozen::unicode::is_space;
 use crate::lens::Recheck;
@@ -27,28 +29,33 @@ use crate::signature::{Namespace, Signer};
 use crate::time::Roots;
 use crate::trust::Trust;
 
-const NEWEST_FORMAT: u32 = 1;
+const NEWEST_FORMAT: u32 = 2;
 
 /// For an agent: of a folder, it names no file outside the bag.
 pub fn verify(path: &Path, trust: &Trust) -> Verdict {
-    check(Source::open(path, Names::Withheld), trust, None)
+    check(Source::open(path, Names::Withheld), trust, None).0
 }
 
 /// For the person. With `roots`, the bundle must have a timestamp from an authority under one.
 pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict {
-    check(Source::open(path, Names::Shown), trust, roots)
+    check(Source::open(path, Names::Shown), trust, roots).0
 }
 
-/// A ZIP in memory. It takes no file system, clock or thread.
+/// A ZIP in memory. It takes no file system or thread.
 pub fn verify_bytes(zip: Vec<u8>, trust: &Trust, roots: Option<&Roots>) -> Verdict {
-    check(Source::zipped(Bytes::Memory(zip)), trust, roots)
+    check(Source::zipped(Bytes::Memory(zip)), trust, roots).0
 }
 
-fn check(source: Result<Source, Problem>, trust: &Trust, roots: Option<&Roots>) -> Verdict {
+/// With the bag, if one was found that this version reads.
+pub(super) fn check(
+    source: Result<Source, Problem>,
+    trust: &Trust,
+    roots: Option<&Roots>,
+) -> (Verdict, Option<Bag>) {
     let mut verdict = Verdict::default();
     let mut source = match source {
         Ok(source) => source,
-        Err(problem) => return conclude(verdict, vec![problem]),
+        Err(problem) => return (conclude(verdict, vec![problem]), None),
     };
     verdict.ignored = std::mem::take(&mut source.ignored);
     let mut bag = Bag::new(source);
@@ -57,13 +64,16 @@ fn check(source: Result<Source, Problem>, trust: &Trust, roots: Option<&Roots>) 
         let message = format!(
             "the bundle has format {format}, which is newer than this Waybill reads; upgrade Waybill"
         );
-        return conclude(verdict, vec![Cause::NewerFormat.because(message)]);
+        return (conclude(verdict, vec![Cause::NewerFormat.because(message)]), None);
     }
 
     // Most of a bundle is artifacts that are only hashed.
     let is_read =
         |name: &str| [RECORD, CONTENTS, SENTENCES, TEXT].iter().any(|it| name.ends_with(it));
-    bag.hash_ahead(|name| name.starts_with(CAPTURES) && !is_read(name));
+    bag.hash_ahead(|name| {
+        [CAPTURES, resource::FOLDER, VIEWS].iter().any(|folder| name.starts_with(folder))
+            && !is_read(name)
+    });
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
     super::time::check(&mut bag, sealer.as_ref(), roots, &mut verdict);
@@ -86,7 +96,7 @@ fn check(source: Result<Source, Problem>, trust: &Trust, roots: Option<&Roots>) 
         }
         verdict.signer.fingerprint = Some(signer.fingerprint());
     }
-    conclude(verdict, bag.problems)
+    (conclude(verdict, std::mem::take(&mut bag.problems)), Some(bag))
 }
 
 /// The higher of the two places that state the format. Nothing else is assumed of a newer one.
@@ -109,9 +119,9 @@ fn format(bag: &mut Bag) -> Option<u32> {
         .bytes(SEAL)
         .and_then(|seal| serde_json::from_slice(&seal).ok())
         .map(|seal: Versioned| seal.format);
-    if info.is_some()
-        && (declared.unwrap_or(0) == 0 || sealed.is_some_and(|sealed| Some(sealed) != declared))
-    {
+    // A seal is made once, and a bundle of either format can be made of it.
+    let fits = |sealed| Some(sealed) == declared || (sealed, declared) == (1, Some(2));
+    if info.is_some() && (declared.unwrap_or(0) == 0 || !sealed.is_none_or(fits)) {
         bag.report(Cause::Malformed, format!("{INFO} does not give the seal's {FORMAT_FIELD}"));
     }
     declared.max(sealed)
@@ -138,6 +148,10 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
         );
     }
 
+    let is_licit = verdict.format == Some(2) && index.disclosure == Disclosure::Cited;
+    if !index.withheld_claims.is_empty() && !is_licit {
+        bag.report(Cause::Malformed, "only a cited bundle of format 2 may withhold a claim");
+    }
     let claims = read_claims(bag, &seal, &index);
     let mut quotes: HashMap<&CaptureId, Vec<(usize, &Evidence)>> = HashMap::new();
     for (position, claim) in claims.iter().enumerate() {
@@ -147,16 +161,18 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
     }
     let mut found = vec![0; claims.len()];
     let mut lenses = Recheck::new(&claims);
-    let (mut folders, mut ids) = (HashSet::new(), HashSet::new());
+    let (mut folders, mut ids, mut latest) = (HashSet::new(), HashSet::new(), None);
     for entry in &index.captures {
         if !folders.insert(&entry.folder) {
             bag.report(Cause::Malformed, format!("{INDEX} lists a folder twice"));
             break;
         }
-        let Some((id, excerpts)) = check_capture(bag, &seal, index.disclosure, entry, &mut lenses)
+        let Some((CaptureRecord { id, provenance, .. }, excerpts)) =
+            check_capture(bag, &seal, index.disclosure, entry, &mut lenses)
         else {
             continue;
         };
+        latest = latest.max(provenance.captured_at.parse().ok());
         for (position, evidence) in quotes.remove(&id).unwrap_or_default() {
             let is_there = !evidence.passages.is_empty()
                 && evidence.cited().all(|passage| excerpts.locate(passage).is_some());
@@ -168,6 +184,9 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
     }
     super::derivations::check(bag, &index);
     verdict.claims = count_claims(bag, &claims, &found);
+    verdict.claims.withdrawn += index.withheld_claims.len();
+    verdict.claims.withheld = Some(index.withheld_claims.len()).filter(|count| *count > 0);
+    verdict.remarks = remarks::on_times(&seal.sealed_at, latest, remarks::now());
     let standing = || claims.iter().filter(|claim| claim.withdrawn_at.is_none());
     let is_judged = standing().any(|claim| claim.support.is_some());
     verdict.support = is_judged.then(|| standing().map(ClaimRecord::verdict).collect());
@@ -193,9 +212,16 @@ fn read_claims(bag: &mut Bag, seal: &Seal, index: &BundleIndex) -> Vec<ClaimReco
             .split_inclusive(|byte| *byte == b'\n')
             .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
     };
-    let tree: Tree =
-        lines().zip(&index.claim_salts).map(|(line, salt)| merkle::leaf(salt, &[line])).collect();
-    if tree.head() != seal.claims || lines().count() != index.claim_salts.len() {
+    let mut shown = lines().zip(&index.claim_salts).map(|(line, salt)| merkle::leaf(salt, &[line]));
+    let mut withheld = seal.withdrawn.iter().zip(&index.withheld_claims).peekable();
+    let leaves = (0..).map_while(|at| {
+        withheld.next_if(|(place, _)| **place == at).map(|(_, leaf)| *leaf).or_else(|| shown.next())
+    });
+    let (head, count) = (Tree::from_iter(leaves).head(), lines().count());
+    if head != seal.claims
+        || count != index.claim_salts.len()
+        || (count + index.withheld_claims.len()) as u64 != head.size
+    {
         bag.report(
             Cause::ClaimChanged,
             "a claim was changed, added or removed after the run was sealed",
@@ -236,7 +262,7 @@ fn check_capture(
     disclosure: Disclosure,
     entry: &CaptureEntry,
     lenses: &mut Recheck,
-) -> Option<(CaptureId, Excerpts)> {
+) -> Option<(CaptureRecord, Excerpts)> {
     let folder = format!("{CAPTURES}{}/", entry.folder);
     let (record, bytes): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
     if !seal.captures.includes(entry.index, merkle::leaf(&entry.salt, &[&bytes]), &entry.path) {
@@ -259,7 +285,7 @@ fn check_capture(
             Excerpts::of(&sentences)
         }
     };
-    Some((record.id, excerpts))
+    Some((record, excerpts))
 }
 
 /// Checks a whole capture's files, and returns its text.
@@ -278,6 +304,12 @@ fn check_contents(bag: &mut Bag, folder: &str, record: &CaptureRecord) -> Option
         {
             changed(bag, folder, &artifact.name);
             as_listed = false;
+        }
+    }
+    for name in &contents.resources {
+        let found = bag.digest(&format!("{}{name}", resource::FOLDER));
+        if found.is_some_and(|(found, _)| Some(found) != resource::digest_of(name)) {
+            changed(bag, resource::FOLDER, name);
         }
     }
     let text = String::from_utf8(text?).map_err(|_| changed(bag, folder, TEXT)).ok()?;

@@ -21,6 +21,8 @@ pub enum Method {
     /// Only in bundles of earlier releases.
     FirstMarkdown,
     Markdown,
+    /// For a page with slots.
+    SlottedMarkdown,
     Pointers,
     Cues,
     OcrLines,
@@ -28,14 +30,31 @@ pub enum Method {
 
 impl Method {
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::FirstMarkdown, Self::Markdown, Self::Pointers, Self::Cues, Self::OcrLines];
+        let all = [
+            Self::FirstMarkdown,
+            Self::Markdown,
+            Self::SlottedMarkdown,
+            Self::Pointers,
+            Self::Cues,
+            Self::OcrLines,
+        ];
         all.into_iter().find(|method| method.name() == name)
+    }
+
+    /// The oldest that reads this `page.html` rightly, which more verifiers can repeat.
+    pub fn markdown_of(html: &[u8]) -> Self {
+        if String::from_utf8_lossy(html).contains(markdown::third::SLOT) {
+            Self::SlottedMarkdown
+        } else {
+            Self::Markdown
+        }
     }
 
     fn name(self) -> &'static str {
         match self {
             Self::FirstMarkdown => "markdown/1",
             Self::Markdown => "markdown/2",
+            Self::SlottedMarkdown => "markdown/3",
             Self::Pointers => "json-pointers/1",
             Self::Cues => "cue-lines/1",
             Self::OcrLines => "ocr-lines/1",
@@ -49,6 +68,7 @@ impl Method {
         match self {
             Self::FirstMarkdown => marked_down(markdown::first::of(&source)),
             Self::Markdown => marked_down(markdown::second::of(&source)),
+            Self::SlottedMarkdown => marked_down(markdown::third::of(&source)),
             Self::Pointers => quotable(pointers::lines(&source)),
             Self::Cues => quotable(cues::lines(&source)),
             Self::OcrLines => quotable(ocr::lines(&source)),
@@ -92,6 +112,11 @@ mod tests {
             ),
             ("markdown/1", "<code>a</code><img alt=\"b\">", "a\n"),
             ("markdown/2", "<code>a</code><img alt=\"b\">", "`a`![b]()\n"),
+            (
+                "markdown/3",
+                "<template>a <slot data-waybill-slot=\"4\"></slot> c</template><!--slot 4-->b<!--/slot 4-->",
+                "a b c\n",
+            ),
             ("ocr-lines/1", &reading, "a b c\nd\n\ne"),
         ] {
             let made = Method::named(method).unwrap().apply(source.as_bytes());

@@ -1,19 +1,23 @@
 //! Fetches what the library shows.
 
+use std::ops::Range;
+
 use base64::prelude::*;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, RunId};
-use waybill_shared::person::{Action, BundlePreview, Hit, LogLine, RunDetail, RunSummary, Stats};
-use waybill_shared::record::Disclosure;
+use waybill_shared::person::{
+    Action, BundlePreview, CaptureText, Hit, LogLine, PublicKey, RunDetail, RunSummary, Stats,
+};
+use waybill_shared::record::Extent;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::Listing;
 use web_sys::{Blob, BlobPropertyBag, Url};
 
-use super::{Library, Place};
+use super::{Library, Place, place};
 use crate::pages::act;
-use crate::pages::screen::Screen;
+use crate::pages::screen::{Screen, dom};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Query {
@@ -21,7 +25,7 @@ pub struct Query {
     /// How often the person has asked for more.
     pub more: usize,
     pub refused_only: bool,
-    /// What is being searched for.
+    /// What is being searched for, in the evidence or in the log.
     pub words: String,
 }
 
@@ -29,8 +33,11 @@ pub struct Query {
 pub enum Content {
     Runs(Vec<RunSummary>),
     Run(Box<RunDetail>),
+    /// With the ranges to mark.
+    Text(Box<CaptureText>, Vec<Range<usize>>),
+    Sharing(PublicKey),
     Check,
-    Search(Vec<Hit>),
+    Search(Vec<(Hit, Range<usize>)>),
     Activity(Stats),
     Log(Vec<LogLine>),
     Wallet(Listing),
@@ -51,8 +58,8 @@ pub struct Preview {
 #[derive(Clone, PartialEq)]
 pub struct Edition {
     run: RunId,
-    pub disclosure: Disclosure,
-    captures: usize,
+    pub extent: Extent,
+    captures: Vec<CaptureId>,
     are_withdrawn: Vec<bool>,
     answer: Option<Sha256>,
 }
@@ -74,11 +81,30 @@ pub fn refresh(screen: &Screen<Library>) {
             let content = query.fetch().await;
             if screen.page().query == query {
                 screen.update(|library| library.content = Some(content));
-                futures::join!(pictures(&screen), preview(&screen));
+                let arrival = screen.update(|library| library.arrival.take());
+                let arrive = || arrival.inspect(|scrolled| scroll(*scrolled, &screen));
+                arrive();
+                // A run's preview moves all that is below it.
+                let previewed = async {
+                    preview(&screen).await;
+                    if arrival > Some(0.0)
+                        && matches!(&screen.page().query.place, place @ Place::Run(_) if *place == query.place)
+                    {
+                        arrive();
+                    }
+                };
+                futures::join!(pictures(&screen), previewed);
             }
         }
         screen.update(|library| library.is_loading = false);
     });
+}
+
+fn scroll(to: f64, screen: &Screen<Library>) {
+    if to > 0.0 || !dom::scroll_to(place::MARK) {
+        dom::window().scroll_to_with_x_and_y(0.0, to);
+    }
+    screen.page().scrolled.set(to);
 }
 
 async fn preview(screen: &Screen<Library>) {
@@ -87,8 +113,8 @@ async fn preview(screen: &Screen<Library>) {
         let Some(Ok(Content::Run(run))) = &library.content else { return None };
         Some(Edition {
             run: run.summary.run.clone(),
-            disclosure: library.visit.disclosure(),
-            captures: run.captures.len(),
+            extent: library.visit.extent(),
+            captures: run.captures.iter().map(|capture| capture.id.clone()).collect(),
             are_withdrawn: run.claims.iter().map(|claim| claim.withdrawn_at.is_some()).collect(),
             answer: run.answer.as_ref().map(|answer| answer.document.sha256),
         })
@@ -96,7 +122,7 @@ async fn preview(screen: &Screen<Library>) {
     let is_new =
         |of: &Edition| screen.page().visit.preview.as_ref().is_none_or(|old| old.of != *of);
     let Some(of) = edition().filter(is_new) else { return };
-    let bundle = act(Action::Preview { run: of.run.clone(), disclosure: of.disclosure }).await;
+    let bundle = act(Action::Preview { run: of.run.clone(), extent: of.extent }).await;
     if edition().as_ref() == Some(&of) {
         screen.update(|library| library.visit.preview = Some(Preview { of, bundle }));
     }
@@ -126,7 +152,7 @@ impl Query {
         let page = match self.place {
             Place::Runs => 25,
             Place::Run(_) | Place::Search => 10,
-            Place::Log | Place::Wallet | Place::Activity | Place::Check => 100,
+            _ => 100,
         };
         page * (self.more + 1)
     }
@@ -134,12 +160,20 @@ impl Query {
     async fn fetch(&self) -> Result<Content, Refusal> {
         Ok(match &self.place {
             Place::Run(run) => Content::Run(act(Action::Run { run: run.clone() }).await?),
+            Place::Capture(capture, marked) => {
+                let at = marked.first().map_or(0, |range| range.start);
+                Content::Text(
+                    act(Action::Text { capture: capture.clone(), at }).await?,
+                    marked.clone(),
+                )
+            }
+            Place::Sharing => Content::Sharing(act(Action::Key).await?),
             Place::Check => Content::Check,
             Place::Wallet => Content::Wallet(act(Action::Wallet).await?),
             Place::Activity => Content::Activity(act(Action::Stats).await?),
             Place::Search if self.words.trim().is_empty() => Content::Search(Vec::new()),
             Place::Search => {
-                let next = |have: &[Hit]| Action::Search {
+                let next = |have: &[_]| Action::Search {
                     words: self.words.clone(),
                     skip: have.len() as u32,
                 };
@@ -155,6 +189,7 @@ impl Query {
                 let refused = self.refused_only;
                 let older = |have: &[LogLine]| Action::Log {
                     refused,
+                    words: self.words.clone(),
                     before: have.last().map(|line| line.seq),
                 };
                 Content::Log(self.gather(older).await?)

@@ -3,7 +3,6 @@
 use maud::{Markup, html};
 use waybill_shared::person::LogLine;
 use waybill_shared::text::shorten;
-use waybill_shared::wording::count;
 
 use super::intent::WORDS_FIELD;
 use super::{Controls, Intent, Library, runs};
@@ -12,8 +11,6 @@ use crate::pages::view::text::quotation;
 
 pub fn section(library: &Library, lines: &[LogLine], controls: &Controls) -> Markup {
     let (read, more) = library.page_of(lines, "Show older lines", controls);
-    let words = library.visit.words.to_lowercase();
-    let found: Vec<_> = read.iter().filter(|line| has_words(line, &words)).collect();
     html! {
         section #lines {
             div.row.wrap.heading {
@@ -23,38 +20,20 @@ pub fn section(library: &Library, lines: &[LogLine], controls: &Controls) -> Mar
                     "Refusals only"
                 }
                 input id=(WORDS_FIELD) type="search" aria-label="Filter the log" placeholder="Filter by tool, site or word"
-                    data-do=(controls.on(Intent::Filter));
+                    value=(library.query.words) data-do=(controls.on(Intent::Search(WORDS_FIELD)));
             }
-            @if read.is_empty() && library.query.refused_only {
+            @if read.is_empty() && !library.query.words.is_empty() {
+                p.empty { "No match in the whole log." }
+            } @else if read.is_empty() && library.query.refused_only {
                 p.empty { "Nothing has been refused." }
             } @else if read.is_empty() {
                 p.empty { "Nothing yet. Every call that an agent makes is written here before it runs." }
-            } @else if found.is_empty() {
-                p.empty { "No match in the latest " (count(read.len(), "line")) "." }
             } @else {
-                div.card.folds.log { @for line in found { (entry(line)) } }
+                div.card.folds.log { @for line in read { (entry(line)) } }
             }
             (more)
         }
     }
-}
-
-fn has_words(line: &LogLine, words: &str) -> bool {
-    if words.is_empty() {
-        return true;
-    }
-    let (arguments, surface) = (line.arguments.to_string(), line.surface.to_string());
-    let always =
-        [&line.tool, &line.identity, &line.outcome, &surface, &arguments].map(String::as_str);
-    let sometimes = [
-        line.origin.as_deref(),
-        line.message.as_deref(),
-        line.workspace.as_ref().map(|workspace| workspace.as_str()),
-        line.session.as_ref().map(|session| session.as_str()),
-    ];
-    let text = [always.join(" "), sometimes.map(Option::unwrap_or_default).join(" ")].join(" ");
-    let text = text.to_lowercase();
-    words.split_whitespace().all(|word| text.contains(word))
 }
 
 fn entry(line: &LogLine) -> Markup {

@@ -5,40 +5,34 @@ mod check;
 mod intent;
 mod load;
 mod log;
+mod place;
 mod run;
 mod runs;
+mod saving;
 mod search;
+mod sharing;
+mod text;
 mod wallet;
 
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 use waybill_shared::id::{CaptureId, CredentialId, RunId};
-use waybill_shared::person::{BundlePreview, Saved};
-use waybill_shared::record::Disclosure;
+use waybill_shared::person::{BundlePreview, Copies, Saved};
+use waybill_shared::record::Extent;
 use waybill_shared::refusal::Refusal;
+use web_sys::ScrollRestoration;
 
-use self::intent::Intent;
+use self::intent::{Intent, Question};
 use self::load::{Content, Picture, Preview, Query};
+use self::place::Place;
 use super::screen::{self, Page, Screen, dom};
 use super::view::notice::{self, Notice};
 use super::view::{connection, masthead};
 use crate::message::Board;
 
 type Controls = screen::Controls<Intent>;
-
-/// Where the person is. It is the URL's fragment, so links and the Back button work.
-#[derive(Clone, Default, PartialEq)]
-enum Place {
-    #[default]
-    Runs,
-    Run(RunId),
-    Check,
-    Search,
-    Activity,
-    Log,
-    Wallet,
-}
 
 #[derive(Default)]
 struct Library {
@@ -48,7 +42,14 @@ struct Library {
     is_loading: bool,
     /// Something changed while loading.
     is_stale: bool,
-    notice: Option<Notice>,
+    /// With the place where it is shown.
+    notice: Option<(Notice, Place)>,
+    chosen: BTreeSet<RunId>,
+    /// How the person left each place, and how far down. They find it so when they come back.
+    left: Vec<(Query, f64)>,
+    scrolled: Cell<f64>,
+    /// Where to scroll to, once the content is there.
+    arrival: Option<f64>,
     /// A check, a save, a join or a deletion is under way.
     is_busy: bool,
     visit: Visit,
@@ -57,44 +58,60 @@ struct Library {
 /// What is forgotten on going elsewhere.
 #[derive(Default)]
 struct Visit {
-    chosen: BTreeSet<RunId>,
-    is_confirming: bool,
+    question: Option<Question>,
+    copies: Copies,
     whole_pages: bool,
+    omits_withdrawn: bool,
+    /// The words last selected in a capture's text, and their offset.
+    selected: RefCell<Option<(String, usize)>>,
     with_logins: bool,
     preview: Option<Preview>,
     saved: Option<Saved>,
     pictures: BTreeMap<CaptureId, Result<Picture, Refusal>>,
-    words: String,
     holder_key: Option<String>,
     removing: Option<CredentialId>,
 }
 
 impl Visit {
-    fn disclosure(&self) -> Disclosure {
-        if self.whole_pages { Disclosure::Full } else { Disclosure::Cited }
+    fn extent(&self) -> Extent {
+        match (self.whole_pages, self.omits_withdrawn) {
+            (true, _) => Extent::Full,
+            (_, true) => Extent::Standing,
+            _ => Extent::Cited,
+        }
     }
 
-    /// Of the disclosure that is chosen now.
+    /// Of the extent that is chosen now.
     fn preview(&self) -> Option<&Result<BundlePreview, Refusal>> {
         let preview = self.preview.as_ref();
-        Some(&preview.filter(|preview| preview.of.disclosure == self.disclosure())?.bundle)
+        Some(&preview.filter(|preview| preview.of.extent == self.extent())?.bundle)
     }
 }
 
 pub fn start() {
-    let screen = Screen::show(Library { query: Query::at(Place::now()), ..Library::default() });
+    let screen = Screen::show(Library {
+        query: Query::at(Place::now()),
+        arrival: Some(0.0),
+        ..Library::default()
+    });
     let moved = screen.clone();
     dom::listen("hashchange", move |_| {
-        moved.update(|library| {
-            library.query = Query::at(Place::now());
-            library.content = None;
-            library.visit = Visit::default();
-            library.notice.take_if(|notice| notice.is_err());
-        });
+        moved.update(|library| library.go_to(Place::now()));
         dom::focus("content");
-        dom::window().scroll_to_with_x_and_y(0.0, 0.0);
         load::refresh(&moved);
     });
+    // The browser would scroll before the content is there.
+    let _ = dom::window()
+        .history()
+        .and_then(|history| history.set_scroll_restoration(ScrollRestoration::Manual));
+    let (scrolled, selecting) = (screen.clone(), screen.clone());
+    dom::listen("scroll", move |_| {
+        let library = scrolled.page();
+        if library.arrival.is_none() && library.query.place == Place::now() {
+            library.scrolled.set(dom::window().scroll_y().unwrap_or_default());
+        }
+    });
+    dom::listen("selectionchange", move |_| text::follow_selection(&selecting.page()));
     // The command line and isolated browsers change the ledger without changing the board.
     let focused = screen.clone();
     dom::listen("focus", move |_| load::refresh(&focused));
@@ -112,9 +129,10 @@ impl Page for Library {
         let links = html! {
             (connection::state(&self.board))
             nav aria-label="Library" {
-                a href="#runs" aria-current=(matches!(place, Place::Runs | Place::Run(_))) { "Runs" }
+                a href="#runs" aria-current=(matches!(place, Place::Runs | Place::Run(_) | Place::Capture(..))) { "Runs" }
                 a href="#check" aria-current=(*place == Place::Check) { "Check" }
                 a href="#search" aria-current=(*place == Place::Search) { "Search" }
+                a href="#sharing" aria-current=(*place == Place::Sharing) { "Sharing" }
                 a href="#wallet" aria-current=(*place == Place::Wallet) { "Wallet" }
                 a href="#activity" aria-current=(*place == Place::Activity) { "Activity" }
                 a href="#log" aria-current=(*place == Place::Log) { "Log" }
@@ -127,6 +145,8 @@ impl Page for Library {
                 @match self.board.overview().and(self.content.as_ref()) {
                     Some(Ok(Content::Runs(list))) => (runs::section(self, list, controls)),
                     Some(Ok(Content::Run(detail))) => (run::section(self, detail, controls)),
+                    Some(Ok(Content::Text(capture, marked))) => (text::section(self, capture, marked, controls)),
+                    Some(Ok(Content::Sharing(key))) => (sharing::section(key, controls)),
                     Some(Ok(Content::Check)) => (check::section(self, controls)),
                     Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
                     Some(Ok(Content::Activity(stats))) => (activity::section(stats)),
@@ -139,18 +159,28 @@ impl Page for Library {
                     None => {},
                 }
             }
-            (notice::bar(self.notice.as_ref(), controls.on(Intent::Dismiss)))
+            (notice::bar(self.notice.as_ref().map(|(notice, _)| notice), controls.on(Intent::Dismiss)))
         }
     }
 
     async fn handle(screen: Screen<Self>, intent: Intent) {
         screen.update(|library| library.notice = None);
         let notice = intent.carry_out(&screen).await.transpose();
-        screen.update(|library| library.notice = notice);
+        screen.update(|library| library.notice = notice.map(|notice| (notice, Place::now())));
     }
 }
 
 impl Library {
+    fn go_to(&mut self, place: Place) {
+        self.left.retain(|(query, _)| query.place != self.query.place);
+        self.left.push((self.query.clone(), self.scrolled.take()));
+        self.notice.take_if(|(_, shown_at)| *shown_at != place);
+        let earlier = self.left.iter().find(|(query, _)| query.place == place).cloned();
+        let (query, scrolled) = earlier.unwrap_or((Query::at(place), 0.0));
+        (self.query, self.arrival, self.content, self.visit) =
+            (query, Some(scrolled), None, Visit::default());
+    }
+
     /// The part of a list that is shown, and the button for the rest.
     fn page_of<'a, T>(&self, all: &'a [T], label: &str, controls: &Controls) -> (&'a [T], Markup) {
         let (shown, rest) = all.split_at(all.len().min(self.query.length()));
@@ -158,19 +188,5 @@ impl Library {
             @if !rest.is_empty() { button #more .wide data-do=(controls.on(Intent::More)) { (label) } }
         };
         (shown, more)
-    }
-}
-
-impl Place {
-    fn now() -> Self {
-        match dom::window().location().hash().unwrap_or_default().trim_start_matches('#') {
-            "check" => Self::Check,
-            "search" => Self::Search,
-            "activity" => Self::Activity,
-            "log" => Self::Log,
-            "wallet" => Self::Wallet,
-            "runs" => Self::Runs,
-            other => other.parse().map_or(Self::Runs, Self::Run),
-        }
     }
 }

@@ -1,17 +1,18 @@
-//! One run: its claims and captures, and saving or deleting it.
+//! One run: its claims and captures, and correcting them.
 
 use std::collections::HashSet;
 
 use maud::{Markup, html};
 use waybill_shared::net::WebUrl;
-use waybill_shared::person::{CaptureView, RunDetail, RunSummary};
-use waybill_shared::record::{ClaimRecord, Provenance};
+use waybill_shared::person::{CaptureView, RunDetail};
+use waybill_shared::record::{ClaimRecord, Evidence, Passage, Provenance};
+use waybill_shared::session::Workspace;
 use waybill_shared::text::printable;
 
-use super::intent::{Change, DELETE_BUTTON, KEEP_BUTTON};
-use super::{Controls, Intent, Library, runs};
+use super::intent::{Change, KEEP_BUTTON, NAME_FIELD, Question};
+use super::{Controls, Intent, Library, place, runs, saving};
+use crate::pages::view::answer;
 use crate::pages::view::text::{foreign, moment, quotation, sentence, warnings};
-use crate::pages::view::{answer, bundle, notice, secrets};
 
 pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Markup {
     let (captures, more) = library.page_of(&run.captures, "Show more captures", controls);
@@ -26,27 +27,28 @@ pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Marku
                 (runs::state(&run.summary))
             }
             (runs::facts(&run.summary))
+            (keeping(library, run, controls))
             @if let Some(checked) = &run.answer {
                 div #verdicts .card {
                     h3 { (checked.tally().headline()) }
                     p.soft { "A verdict is advice, and can be wrong. Open a statement to read its passages." }
-                    (answer::marked(checked, &run.claims))
+                    (answer::marked(checked, &run.claims, in_its_text))
                 }
             }
-            @if library.visit.is_confirming {
-                (confirmation(&run.summary, controls))
+            @if library.visit.question == Some(Question::Delete) {
+                (saving::confirmation(&run.summary, &library.visit.copies, controls))
             } @else {
-                (saving(library, &run.summary, controls))
+                (saving::card(library, run, controls))
             }
         }
         section #claims hidden[claims.is_empty() && run.answer.is_some()] {
             h2.label { "Claims" }
             @if run.claims.is_empty() { p.empty { "Nothing has been claimed in this run." } }
-            @for one in &claims { (claim(one, &run.captures)) }
+            @for one in &claims { (claim(library, one, run, controls)) }
         }
         section #captures {
             h2.label { "Captures" }
-            @for (index, one) in captures.iter().enumerate() { (capture(library, index + 1, one)) }
+            @for (index, one) in captures.iter().enumerate() { (capture(library, index + 1, one, run, controls)) }
             (more)
         }
         dl #identity .soft {
@@ -56,90 +58,117 @@ pub fn section(library: &Library, run: &RunDetail, controls: &Controls) -> Marku
     }
 }
 
-fn saving(library: &Library, run: &RunSummary, controls: &Controls) -> Markup {
-    let whole_pages = library.visit.whole_pages;
-    let save = Intent::Change(Change::Save(run.run.clone(), library.visit.disclosure()));
+pub fn name(source: &Provenance) -> String {
+    runs::name_of_page(&source.title, source.url.as_deref())
+}
+
+/// Where and when it was captured, and what was amiss.
+pub fn origin(source: &Provenance) -> Markup {
+    let from = match source.source.as_str() {
+        Provenance::PERSONAL => "From your browser",
+        Provenance::ISOLATED => "From a throw-away browser",
+        Provenance::AGENT => "Supplied by the agent",
+        _ => "Fetched without a browser",
+    };
     html! {
-        div #saving .card {
-            div.row.wrap {
-                button.primary aria-disabled=(library.is_busy) data-do=(controls.on(save)) { "Save" }
-                label.check.grow {
-                    input type="checkbox" checked[whole_pages] data-do=(controls.on(Intent::ToggleWholePages));
-                    "Include whole pages"
+        @if let Some(Ok(url)) = source.url.as_deref().map(str::parse::<WebUrl>) {
+            p { a.line href=(url.as_str()) target="_blank" rel="noreferrer" { (url.as_str()) } }
+        }
+        p.soft {
+            (from) " · " span.nowrap { (moment(&source.captured_at)) }
+            @if let Some(derived) = &source.derived { " · " (derived.kind.replace('_', " ")) }
+        }
+        (warnings(&source.warnings))
+    }
+}
+
+/// Its name, and whether the next capture joins it.
+fn keeping(
+    library: &Library,
+    RunDetail { summary, is_next, .. }: &RunDetail,
+    controls: &Controls,
+) -> Markup {
+    let change = |change: fn(_) -> Change| controls.on(Intent::Change(change(summary.run.clone())));
+    html! {
+        @if library.visit.question == Some(Question::Name) {
+            form #naming data-do=(change(Change::Name)) {
+                label for=(NAME_FIELD) { "Its name, which no bundle shows" }
+                div.row {
+                    input.grow id=(NAME_FIELD) value=[&summary.name] maxlength="200" dir="auto" autocomplete="off";
+                    button.primary { "Set" }
+                    button type="button" data-do=(controls.on(Intent::Ask(None))) { "Cancel" }
                 }
-                button.quiet.danger id=(DELETE_BUTTON) data-do=(controls.on(Intent::Confirm(true))) { "Delete" }
             }
-            @if run.root.is_none() { p.soft { "Saving seals the run, so nothing more can be added." } }
-            @if whole_pages && run.personal {
-                p.warning { "These pages were captured with your logins. Look through them before you pass the file on." }
-            }
-            div role="status" {
-                @if let Some(saved) = &library.visit.saved {
-                    p { strong { "Saved" } " (" (saved.bytes.div_ceil(1000)) " kB). Anyone can check it with " code { "waybill verify" } "." }
-                    pre #saved { (saved.path) }
-                    @if !matches!(library.visit.preview(), Some(Ok(_))) { (secrets::findings(&saved.secrets)) }
+        } @else {
+            div #keeping .row.wrap {
+                button id=(Question::Name.asker()) data-do=(controls.on(Intent::Ask(Some(Question::Name)))) { "Rename" }
+                @if summary.root.is_none() && summary.workspace == Workspace::person() {
+                    button #resume aria-disabled=(is_next) data-do=(change(Change::Resume)) {
+                        @if *is_next { "Your next capture goes here" } @else { "Capture into this run" }
+                    }
                 }
-            }
-            h3.label { "What leaves" }
-            @match library.visit.preview() {
-                Some(Ok(preview)) => (bundle::contents(preview, !whole_pages)),
-                Some(Err(refusal)) => div.warning role="alert" { (notice::refusal(refusal)) },
-                None => p.soft { "Reading the run…" },
             }
         }
     }
 }
 
-fn confirmation(run: &RunSummary, controls: &Controls) -> Markup {
-    let delete = Intent::Change(Change::Delete(run.run.clone()));
-    html! {
-        div #confirmation .card.bad role="group" aria-labelledby="question" {
-            h3 #question { "Delete this run for good?" }
-            p { "Its captures and claims cannot be brought back. The log keeps its lines." }
-            div.row.wrap {
-                button id=(KEEP_BUTTON) data-do=(controls.on(Intent::Confirm(false))) { "Keep it" }
-                button.danger data-guard=(run.run) data-do=(controls.on(delete)) { "Delete for good" }
-            }
-        }
-    }
+fn in_its_text(evidence: &Evidence) -> Markup {
+    html! { a href=(place::link(&evidence.capture, evidence.passages.iter().map(Passage::range))) { "See it in the text" } }
 }
 
-fn claim(claim: &ClaimRecord, captures: &[CaptureView]) -> Markup {
+fn claim(
+    library: &Library,
+    claim: &ClaimRecord,
+    RunDetail { summary, captures, .. }: &RunDetail,
+    controls: &Controls,
+) -> Markup {
     html! {
-        article.card.claim.withdrawn[claim.withdrawn_at.is_some()] id=(claim.id) {
+        article.card.claim.withdrawn[claim.withdrawn_at.is_some()] id=(claim.id) tabindex="-1" {
             h3.clipped dir="auto" { (printable(&claim.statement)) }
             @if let Some(kind) = &claim.kind { p { (foreign(kind)) } }
             @if let Some(time) = &claim.withdrawn_at { p { span.tag { "Withdrawn" } " " span.soft { (moment(time)) } } }
-            @if let Some(support) = &claim.support { p { (answer::tag(support.verdict)) } (answer::reasons(support)) }
+            @else if let Some(support) = &claim.support { p { (answer::tag(support.verdict)) } (answer::reasons(support)) }
             (warnings(&claim.warnings))
             @for evidence in &claim.evidence {
                 (quotation(&evidence.quotation()))
                 @for (name, fact) in evidence.place.facts() { p.soft.line { (name) ": " bdi { (printable(&fact)) } } }
                 @if let Some(index) = captures.iter().position(|one| one.id == evidence.capture) {
-                    p.soft.line { "Capture " (index + 1) ": " bdi { (name(&captures[index].provenance)) } }
+                    p.soft.line { (in_its_text(evidence)) " · Capture " (index + 1) ": " bdi { (name(&captures[index].provenance)) } }
                 }
+            }
+            @if summary.root.is_none() && claim.withdrawn_at.is_none() {
+                @let words = ["Withdraw", "It stays in the run, marked as withdrawn, and cannot be made to stand again.", "Withdraw for good"];
+                (asking(library, Question::Withdraw(claim.id.clone()), Change::Withdraw(claim.id.clone()), words, controls))
             }
         }
     }
 }
 
-fn capture(library: &Library, number: usize, capture: &CaptureView) -> Markup {
-    let source = &capture.provenance;
-    let from = match source.source.as_str() {
-        Provenance::PERSONAL => "from your browser",
-        Provenance::ISOLATED => "from a throw-away browser",
-        Provenance::AGENT => "supplied by the agent",
-        _ => "fetched without a browser",
+fn capture(
+    library: &Library,
+    number: usize,
+    capture: &CaptureView,
+    run: &RunDetail,
+    controls: &Controls,
+) -> Markup {
+    let id = || capture.id.clone();
+    let holds = |claim: &&ClaimRecord| {
+        claim.withdrawn_at.is_none()
+            && claim.evidence.iter().any(|quote| quote.capture == capture.id)
     };
     html! {
         article.card.capture id=(capture.id) {
             div.grow {
-                p.soft { "Capture " (number) " · " (from) " · " span.nowrap { (moment(&source.captured_at)) } }
-                h3.title.clipped { bdi { (name(source)) } }
-                @if let Some(Ok(url)) = source.url.as_deref().map(str::parse::<WebUrl>) {
-                    p { a.line href=(url.as_str()) target="_blank" rel="noreferrer" { (url.as_str()) } }
+                p.soft { "Capture " (number) }
+                h3.title.clipped { bdi { (name(&capture.provenance)) } }
+                (origin(&capture.provenance))
+                @if capture.has_text { p { a href=(place::link(&capture.id, None)) { "Read and cite its text" } } }
+                @if let Some(claim) = run.claims.iter().find(holds).filter(|_| run.summary.root.is_none()) {
+                    p.soft.line { "To remove it, first withdraw “" bdi { (printable(&claim.statement)) } "”" }
+                } @else if run.summary.root.is_none() {
+                    @let words = ["Remove", "It is deleted from this run, with any withdrawn claims that quote it.", "Remove for good"];
+                    (asking(library, Question::Remove(id()), Change::Remove(id()), words, controls))
                 }
-                (warnings(&source.warnings))
             }
             @if capture.has_screenshot {
                 div.picture {
@@ -156,6 +185,25 @@ fn capture(library: &Library, number: usize, capture: &CaptureView) -> Markup {
     }
 }
 
-fn name(source: &Provenance) -> String {
-    runs::name_of_page(&source.title, source.url.as_deref())
+/// A button, and once it is pressed, what it would do and the button that does it.
+fn asking(
+    library: &Library,
+    question: Question,
+    change: Change,
+    [label, meaning, sure]: [&str; 3],
+    controls: &Controls,
+) -> Markup {
+    html! {
+        @if library.visit.question.as_ref() == Some(&question) {
+            div #confirmation role="group" aria-labelledby="question" {
+                p #question .warning { (meaning) }
+                div.row.wrap {
+                    button id=(KEEP_BUTTON) data-do=(controls.on(Intent::Ask(None))) { "Keep it" }
+                    button.danger data-guard=(question.asker()) data-do=(controls.on(Intent::Change(change))) { (sure) }
+                }
+            }
+        } @else {
+            p { button.danger id=(question.asker()) data-do=(controls.on(Intent::Ask(Some(question)))) { (label) } }
+        }
+    }
 }

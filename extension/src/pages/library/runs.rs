@@ -4,30 +4,25 @@ use maud::{Markup, html};
 use waybill_shared::net::Origin;
 use waybill_shared::person::RunSummary;
 use waybill_shared::session::Workspace;
-use waybill_shared::text::{printable, shorten};
 use waybill_shared::wording::count;
 
 use super::intent::Change;
 use super::{Controls, Intent, Library};
+pub use crate::pages::view::run::{name_of_page, title};
 use crate::pages::view::text::{address, foreign, moment};
 
 pub fn section(library: &Library, runs: &[RunSummary], controls: &Controls) -> Markup {
     let (shown, more) = library.page_of(runs, "Show older runs", controls);
-    let is_chosen = |run: &RunSummary| library.visit.chosen.contains(&run.run);
+    let is_chosen = |run: &RunSummary| library.chosen.contains(&run.run);
     // Oldest first, the order in which they happened.
     let chosen: Vec<_> =
         runs.iter().rev().filter(|run| is_chosen(run)).map(|run| run.run.clone()).collect();
+    let last = chosen.first().cloned();
     html! {
         section #list {
             div.row.heading {
                 h2.grow { "Runs" }
-                @if chosen.len() >= 2 {
-                    span.soft { (chosen.len()) " ticked" }
-                    button.primary aria-disabled=(library.is_busy)
-                        data-do=(controls.on(Intent::Change(Change::Join(chosen)))) { "Join" }
-                } @else if runs.len() >= 2 {
-                    span.soft { "Tick two or more to join them." }
-                }
+                @if runs.len() >= 2 { span.soft { "Tick two or more to join them." } }
             }
             @if runs.is_empty() {
                 p.empty { "No runs yet. When an agent captures a page, or you do from the popup, it is kept here." }
@@ -43,21 +38,19 @@ pub fn section(library: &Library, runs: &[RunSummary], controls: &Controls) -> M
                             }
                             (state(run))
                         }
+                        // Below the last tick, or in view if that is further down.
+                        @if chosen.len() >= 2 && last.as_ref() == Some(&run.run) {
+                            li #joining .row {
+                                span.grow { (chosen.len()) " ticked" }
+                                button.primary aria-disabled=(library.is_busy) data-do=(controls.on(Intent::Change(Change::Join(chosen.clone())))) { "Join" }
+                            }
+                        }
                     }
                 }
                 (more)
             }
         }
     }
-}
-
-pub fn title(run: &RunSummary) -> String {
-    name_of_page(&run.title, run.url.as_deref())
-}
-
-pub fn name_of_page(title: &str, url: Option<&str>) -> String {
-    let names = [title, url.unwrap_or_default()].map(printable);
-    shorten(names.iter().find(|name| !name.trim().is_empty()).map_or("Untitled", |name| name), 300)
 }
 
 pub fn state(run: &RunSummary) -> Markup {

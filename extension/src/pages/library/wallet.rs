@@ -98,9 +98,11 @@ fn card(listed: &Listed, is_confirming: bool, on: &dyn Fn(Step) -> usize) -> Mar
                 @for name in names {
                     @let shown = listed.claims.iter().find(|claim| claim.name == *name);
                     li {
+                        @let is_locked = listed.locked.contains(name);
                         label.check {
-                            input type="checkbox" checked[shown.is_some()] data-do=(if shown.is_some() { hide(name) } else { offer(name) });
+                            input type="checkbox" checked[shown.is_some()] disabled[is_locked] data-do=(if shown.is_some() { hide(name) } else { offer(name) });
                             @if let Some(shown) = shown { (credential::claim(shown)) } @else { (whole(name)) }
+                            @if is_locked { span.tag title="The issuer made it private, or packed it with a private claim" { "Locked" } }
                         }
                     }
                 }

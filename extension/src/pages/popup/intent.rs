@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use waybill_shared::act::Attachment;
 use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
-use waybill_shared::person::{Action, Cited};
+use waybill_shared::person::{Action, Cited, Destinations};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Choice;
 use waybill_shared::session::Access;
@@ -14,7 +14,7 @@ use waybill_shared::session::Access;
 use super::{CHOICES, Popup, review};
 use crate::chrome::storage;
 use crate::chrome::windows::{self, WebTab};
-use crate::message::ToWorker;
+use crate::message::{Selected, ToWorker};
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 use crate::pages::view::{connection, text};
@@ -22,6 +22,7 @@ use crate::pages::view::{connection, text};
 pub const SITE_FIELD: &str = "new-site";
 pub const KEEP_BUTTON: &str = "keep-level";
 pub const PROFILE_FIELD: &str = "profile-name";
+pub const RUN_FIELD: &str = "destination";
 pub const STATEMENT_FIELD: &str = "statement";
 
 #[derive(Clone)]
@@ -36,8 +37,11 @@ pub enum Intent {
     Rename,
     Capture {
         tab: WebTab,
-        quote: Option<String>,
+        quote: Option<Selected>,
     },
+    /// Forgets the selection, so that the page alone can be captured.
+    Unselect,
+    ChooseRun,
     Connect,
     OpenFlag,
     Dismiss,
@@ -69,12 +73,28 @@ impl Intent {
             Self::AddSite => return add_site(screen).await,
             Self::Rename => act(Action::RenameProfile { name: dom::typed(PROFILE_FIELD) }).await?,
             Self::Capture { tab, quote } => return capture(screen, tab, quote).await,
+            Self::Unselect => screen.update(|popup| popup.selection = None),
+            Self::ChooseRun => {
+                let chosen =
+                    act::<()>(Action::CaptureInto { run: dom::typed(RUN_FIELD).parse().ok() })
+                        .await;
+                load_destinations(screen.clone()).await;
+                chosen?
+            }
             Self::Connect => ToWorker::Connect.send().await?,
             Self::OpenFlag => drop(windows::show(connection::WEBMCP_FLAG).await),
             Self::Dismiss => {}
         }
         Ok(None)
     }
+}
+
+pub async fn load_destinations(screen: Screen<Popup>) {
+    let destinations: Destinations = act(Action::Destinations).await.unwrap_or_default();
+    let next = destinations.next.as_ref().map(ToString::to_string).unwrap_or_default();
+    screen.update(|popup| popup.destinations = destinations);
+    // Once it has been used, a list no longer follows its markup.
+    dom::set(RUN_FIELD, &next);
 }
 
 async fn attach(session: SessionId) -> Result<(), Refusal> {
@@ -113,14 +133,18 @@ async fn add_site(screen: &Screen<Popup>) -> Result<Option<Markup>, Refusal> {
 async fn capture(
     screen: &Screen<Popup>,
     tab: WebTab,
-    quote: Option<String>,
+    quote: Option<Selected>,
 ) -> Result<Option<Markup>, Refusal> {
     if screen.update(|popup| std::mem::replace(&mut popup.is_capturing, true)) {
         return Ok(None);
     }
     let statement =
         Some(dom::typed(STATEMENT_FIELD)).filter(|typed| quote.is_some() && !typed.is_empty());
-    let cited = act(Action::Cite { tab: tab.id, origin: tab.origin, quote, statement }).await;
+    let (quote, frame) =
+        quote.map_or((None, None), |Selected { words, frame }| (Some(words), frame));
+    let cited =
+        act(Action::Cite { tab: tab.id, origin: tab.origin, frame, quote, statement }).await;
+    load_destinations(screen.clone()).await;
     screen.update(|popup| popup.is_capturing = false);
     let cited: Cited = cited?;
     if cited.claim.is_some() {

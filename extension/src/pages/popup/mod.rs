@@ -16,7 +16,7 @@ use maud::{Markup, html};
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::id::{RequestId, SessionId};
 use waybill_shared::net::Pattern;
-use waybill_shared::person::{Action, Overview};
+use waybill_shared::person::{Action, Destinations, Overview};
 use waybill_shared::request::Choice;
 use waybill_shared::session::Access;
 
@@ -28,7 +28,7 @@ use super::view::text::{address, foreign};
 use super::view::{connection, masthead};
 use crate::chrome::storage;
 use crate::chrome::windows::{self, WebTab};
-use crate::message::{Board, ToWorker};
+use crate::message::{Board, Selected, ToWorker};
 
 type Controls = screen::Controls<Intent>;
 
@@ -50,7 +50,8 @@ struct Popup {
     tab: Option<WebTab>,
     /// Counts the looks at the front tab, so that a slow answer cannot replace a newer one.
     looks: u32,
-    selection: String,
+    selection: Option<Selected>,
+    destinations: Destinations,
     is_capturing: bool,
     drafts: BTreeMap<RequestId, review::Draft>,
     notice: Option<Notice>,
@@ -65,6 +66,7 @@ pub fn start() {
     let screen = Screen::show(Popup { is_window, attaches_for, ..Popup::default() });
     screen.each_second(Popup::close_if_idle);
     if !is_window {
+        spawn_local(intent::load_destinations(screen.clone()));
         let looking = screen.clone();
         let look = move || spawn_local(look_at_front_tab(looking.clone()));
         look();
@@ -102,15 +104,15 @@ async fn look_at_front_tab(screen: Screen<Popup>) {
     let place = |tab: &Option<WebTab>| tab.as_ref().map(|tab| (tab.id, tab.origin.clone()));
     screen.update(|popup| {
         if place(&popup.tab) != place(&tab) {
-            popup.selection.clear();
+            popup.selection = None;
         }
         popup.tab.clone_from(&tab);
     });
     let Some(tab) = tab else { return };
     // A page that cannot be read, such as an error page, has no selection.
-    let selected: String = ToWorker::Selection { tab: tab.id }.send().await.unwrap_or_default();
+    let selected = ToWorker::Selection { tab: tab.id }.send().await.unwrap_or_default();
     if screen.page().looks == look {
-        screen.update(|popup| popup.selection = selected.trim().to_owned());
+        screen.update(|popup| popup.selection = selected);
     }
 }
 

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 
 use maud::{Markup, html};
 use waybill_shared::net::{Origin, Pattern};
-use waybill_shared::person::{Action, Overview};
+use waybill_shared::person::{Action, Destinations, Overview};
 use waybill_shared::session::Access;
 use waybill_shared::text::shorten;
+use waybill_shared::wording::count;
 
-use super::intent::STATEMENT_FIELD;
+use super::intent::{RUN_FIELD, STATEMENT_FIELD};
 use super::{Controls, Intent, Popup, sites};
 use crate::chrome::windows::WebTab;
+use crate::pages::view::run;
 use crate::pages::view::session::caller;
 use crate::pages::view::text::{address, foreign, quotation};
 
@@ -74,22 +76,38 @@ fn standing(popup: &Popup, origin: &Origin, overview: &Overview, controls: &Cont
 
 fn by_hand(popup: &Popup, tab: &WebTab, controls: &Controls) -> Markup {
     let capture = |quote| controls.on(Intent::Capture { tab: tab.clone(), quote });
-    let page_button = html! {
-        button type="button" aria-disabled=(popup.is_capturing) data-do=(capture(None)) {
-            @if popup.is_capturing { "Capturing…" } @else { "Capture this page" }
-        }
-    };
+    let label = |idle| if popup.is_capturing { "Capturing…" } else { idle };
+    let Destinations { runs, next } = &popup.destinations;
     html! {
-        @if popup.selection.is_empty() {
-            div.row { span.soft.grow { "Select text to cite it." } (page_button) }
-        } @else {
-            form data-do=(capture(Some(popup.selection.clone()))) {
-                (quotation(&shorten(&popup.selection, 240)))
+        @if let Some(selected) = &popup.selection {
+            form data-do=(capture(Some(selected.clone()))) {
+                (quotation(&shorten(&selected.words, 240)))
+                @if let Some(frame) = selected.frame.as_ref().filter(|frame| **frame != tab.origin) {
+                    p.soft { "This is in a frame of " (address(frame)) ", which is captured too." }
+                }
                 label for=(STATEMENT_FIELD) { "What it shows (optional)" }
                 input id=(STATEMENT_FIELD) autocomplete="off";
                 div.answers {
-                    (page_button)
-                    button.primary aria-disabled=(popup.is_capturing) { "Cite selection" }
+                    button.primary aria-disabled=(popup.is_capturing) { (label("Cite selection")) }
+                    button type="button" data-do=(controls.on(Intent::Unselect)) { "Drop the selection" }
+                }
+            }
+        } @else {
+            div.row {
+                span.soft.grow { "Select text to cite it." }
+                button aria-disabled=(popup.is_capturing) data-do=(capture(None)) { (label("Capture this page")) }
+            }
+        }
+        @if !runs.is_empty() {
+            div #into .row {
+                label.nowrap for=(RUN_FIELD) { "Into" }
+                select.grow id=(RUN_FIELD) data-do=(controls.on(Intent::ChooseRun)) {
+                    option #new-run value="" { "A new run" }
+                    @for run in runs {
+                        option id={ "into-" (run.run) } value=(run.run) selected[next.as_ref() == Some(&run.run)] {
+                            (shorten(&run::title(run), 60)) " (" (count(run.captures, "capture")) ")"
+                        }
+                    }
                 }
             }
         }

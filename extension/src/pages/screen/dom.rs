@@ -23,7 +23,12 @@ pub fn all(selector: &str) -> Vec<Element> {
 /// Listens on the window for as long as the page lives.
 pub fn listen(kind: &str, handler: impl Fn(Event) + 'static) {
     let callback = Closure::<dyn Fn(Event)>::new(handler).into_js_value();
-    let _ = window().add_event_listener_with_callback(kind, callback.unchecked_ref());
+    // Not every event of the document bubbles.
+    let _ = window().add_event_listener_with_callback_and_bool(
+        kind,
+        callback.unchecked_ref(),
+        kind == "selectionchange",
+    );
 }
 
 pub fn focus(id: &str) {
@@ -40,9 +45,36 @@ pub fn typed(id: &str) -> String {
 }
 
 pub fn clear(id: &str) {
-    if let Some(field) = by_id::<HtmlInputElement>(id) {
-        field.set_value("");
+    set(id, "");
+}
+
+pub fn set(id: &str, value: &str) {
+    if let Some(field) = by_id::<Element>(id) {
+        let _ = js_sys::Reflect::set(&field, &"value".into(), &value.into());
     }
+}
+
+/// Whether there is such an element.
+pub fn scroll_to(id: &str) -> bool {
+    by_id::<Element>(id).inspect(|element| element.scroll_into_view()).is_some()
+}
+
+/// The selected text, if it starts in such an element, and that element's `data-at` plus the bytes before it.
+pub fn selection_in(selector: &str) -> Option<(String, usize)> {
+    let selection = window().get_selection().ok()?.filter(|selection| !selection.is_collapsed())?;
+    let before = selection.get_range_at(0).ok()?.clone_range();
+    let start = before.start_container().ok()?;
+    let block = start
+        .dyn_ref::<Element>()
+        .cloned()
+        .or_else(|| start.parent_element())?
+        .closest(selector)
+        .ok()??;
+    before.collapse_with_to_start(true);
+    before.set_start(&block, 0).ok()?;
+    let at = block.get_attribute("data-at")?.parse::<usize>().ok()?
+        + String::from(before.to_string()).len();
+    Some((selection.to_string().into(), at))
 }
 
 /// The file chosen in a field, which is then emptied.

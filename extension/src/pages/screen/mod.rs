@@ -49,7 +49,9 @@ impl<P: Page> Screen<P> {
     pub fn show(page: P) -> Self {
         let controls = Controls(RefCell::default());
         let screen = Self(Rc::new(Shown { page: page.into(), controls, guard: Guard::start() }));
-        for (kind, selector) in [("click", "button"), ("input", "input"), ("submit", "form")] {
+        for (kind, selector) in
+            [("click", "button"), ("input", "input, select"), ("submit", "form")]
+        {
             let screen = screen.clone();
             dom::listen(kind, move |event| {
                 if let Some(intent) = screen.intent_of(&event, selector) {

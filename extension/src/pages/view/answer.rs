@@ -1,7 +1,7 @@
 //! Verdicts, and a written answer with them.
 
 use maud::{Markup, html};
-use waybill_shared::record::{Answer, BlockKind, ClaimRecord, Ruling, Support};
+use waybill_shared::record::{Answer, BlockKind, ClaimRecord, Evidence, Ruling, Support};
 use waybill_shared::text::printable;
 
 use super::text::{quotation, whole};
@@ -14,8 +14,8 @@ pub fn reasons(support: &Support) -> Markup {
     html! { @for reason in &support.reasons { p.soft dir="auto" { (printable(&reason.to_string())) } } }
 }
 
-/// Each statement opens to its passages.
-pub fn marked(answer: &Answer, claims: &[ClaimRecord]) -> Markup {
+/// Each statement opens to its passages, each with its `link`.
+pub fn marked(answer: &Answer, claims: &[ClaimRecord], link: fn(&Evidence) -> Markup) -> Markup {
     // What follows the last statement is its list of sources.
     let end = answer.blocks.iter().rposition(|block| !block.statements.is_empty());
     let blocks = answer.blocks.iter().take(end.map_or(0, |last| last + 1));
@@ -27,7 +27,7 @@ pub fn marked(answer: &Answer, claims: &[ClaimRecord]) -> Markup {
                 details.statement {
                     summary { span.grow dir="auto" { (printable(&statement.text)) } (tag(statement.support.verdict)) }
                     @let claim = claims.iter().find(|claim| Some(&claim.id) == statement.claim.as_ref());
-                    @for quote in claim.iter().flat_map(|claim| &claim.evidence) { (quotation(&quote.quotation())) }
+                    @for quote in claim.iter().flat_map(|claim| &claim.evidence) { (quotation(&quote.quotation())) p { (link(quote)) } }
                     @for source in answer.sources_of(statement) { p.soft { "Cites " (whole(&source.url)) } }
                     @if statement.sources.is_empty() { p.soft { "It cites no address." } }
                 }

@@ -11,7 +11,7 @@ use super::{answer, secrets};
 pub fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
     html! {
         @if !is_cited {
-            p.warning { "Whole pages leave as you would see them, with their HTML, hidden text and screenshots." }
+            p.warning { "Whole pages leave as you would see them, with their HTML, pictures, hidden text and screenshots." }
         }
         (secrets::findings(&preview.secrets))
         div.contents tabindex="0" role="group" aria-label="Everything in the bundle" {
@@ -29,6 +29,7 @@ pub fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
                 "Every other sentence, all HTML and all screenshots"
                 @if preview.withheld > 0 { ", and the " (count(preview.withheld, "page")) " that no claim quotes" }
                 "."
+                @if preview.withheld_claims > 0 { " Also " (count(preview.withheld_claims, "withdrawn claim")) ", which the bundle only counts." }
             }
         } @else {
             p { "Nothing of this run." }
@@ -36,7 +37,9 @@ pub fn contents(preview: &BundlePreview, is_cited: bool) -> Markup {
     }
 }
 
-fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview) -> Markup {
+fn page(
+    CapturePreview { provenance, passages, unshown, files, resources }: &CapturePreview,
+) -> Markup {
     html! {
         section {
             p { span.soft { "Page " } (whole(&provenance.title)) " " span.soft { (moment(&provenance.captured_at)) } }
@@ -47,7 +50,7 @@ fn page(CapturePreview { provenance, passages, unshown, files }: &CapturePreview
             @if let Some(tls) = &provenance.tls { p { span.soft { "Certificate " } (whole(&tls.subject)) " " (whole(&tls.issuer)) } }
             @for passage in passages.iter().filter(|passage| !passage.is_empty()) { (quotation(passage.trim())) }
             @if *unshown > 0 { p.warning { (count(*unshown, "more byte")) " of text leave too, more than fits here." } }
-            @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } } }
+            @if !files.is_empty() { p.soft { "Files: " @for file in files { code { (file.name) } " " } @if *resources > 0 { "and " (resources) " of its pictures, fonts and style sheets" } } }
             (warnings(&provenance.warnings))
         }
     }

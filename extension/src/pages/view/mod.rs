@@ -6,6 +6,7 @@ pub mod connection;
 pub mod credential;
 pub mod notice;
 pub mod request;
+pub mod run;
 pub mod secrets;
 pub mod session;
 pub mod submission;

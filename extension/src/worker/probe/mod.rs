@@ -14,7 +14,7 @@ use waybill_shared::page::{Facts, Frame};
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Reach, Tenure};
 
-use crate::chrome::navigation::{FrameInfo, top_frame};
+use crate::chrome::navigation::FrameInfo;
 use crate::chrome::{self, tabs};
 use crate::time::within;
 
@@ -34,6 +34,7 @@ const SCRIPTS: &[&str] = &[
     "rows.js",
     "guests.js",
     "generated.js",
+    "look.js",
     "walk.js",
     "controls.js",
     "glance.js",
@@ -80,7 +81,6 @@ pub(super) use messages;
 messages! {
     /// Posts `nonce` to its frames, and waits for `parent_nonce` if it is one itself.
     Read { walk: Walk, nonce: String, parent_nonce: Option<String>, open_roots_only: bool } -> Walked;
-    Selection {} -> String;
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,7 +95,7 @@ struct Walked {
 #[serde(rename_all = "snake_case")]
 pub enum Walk {
     Content,
-    /// The content, with the style sheets that its markup only names.
+    /// The content, with what a copy of the page needs.
     Markup,
     Controls,
     /// The controls in view. Of a small page, all.
@@ -127,12 +127,6 @@ pub async fn read(
     frames: &[FrameInfo],
 ) -> chrome::Result<Frame> {
     read_frame(reach, walk, top, None, frames, 0).await.map(|(_, frame)| frame)
-}
-
-/// What the person has selected in the top document. Empty if that cannot be had.
-pub async fn selection(tab: BrowserTab) -> String {
-    let Ok(top) = top_frame(tab).await else { return String::new() };
-    ask(tab, &top.document_id, &Selection {}).await.unwrap_or_default()
 }
 
 async fn read_frame(

@@ -65,7 +65,12 @@ pub fn capture_of(
     };
     obstruction::mark(&mut provenance, Some(text));
     let files = document.page.iter().map(File::text).chain([raw]).collect();
-    Ok(NewCapture { provenance, page: document.page.unwrap_or_default(), files })
+    Ok(NewCapture {
+        provenance,
+        page: document.page.unwrap_or_default(),
+        files,
+        resources: Vec::new(),
+    })
 }
 
 pub fn stored(url: &WebUrl) -> String {

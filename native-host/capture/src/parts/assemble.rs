@@ -7,7 +7,7 @@ use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::Origin;
 use waybill_shared::parts::{Gathered, Part, Picture};
-use waybill_shared::record::{Derived, TEXT_ARTIFACT, Warning};
+use waybill_shared::record::{Derived, PAGE_ARTIFACT as HTML, TEXT_ARTIFACT, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::MarkKind;
 use waybill_shared::wire::{Reach, Tenure};
@@ -18,8 +18,6 @@ use super::material::{Missing, parse};
 use super::offshoot::Offshoot;
 use super::order::Order;
 use super::{accessibility, console, cues, mhtml, network, structured, tls};
-
-const HTML: &str = "page.html";
 
 impl Order {
     /// Returns the captures to derive from this one.
@@ -50,7 +48,7 @@ impl Order {
             }
         }
         if let Some(html) = named(capture, HTML).filter(|_| self.wants(&[Part::Markdown])) {
-            capture.files.push(derive::make(Method::Markdown, html));
+            capture.files.push(derive::make(Method::markdown_of(&html.content), html));
         }
         if let Some((reader, wanted)) = &self.ocr {
             let started = Instant::now();
@@ -63,6 +61,7 @@ impl Order {
         for (part, name) in [(Part::Text, TEXT_ARTIFACT), (Part::Html, HTML)] {
             capture.files.retain(|file| file.artifact.name != name || self.wants(&[part]));
         }
+        capture.resources.retain(|_| self.wants(&[Part::Html]));
         if !self.wants(&[Part::Text]) {
             capture.page = Default::default();
         }
@@ -148,11 +147,12 @@ fn named<'a>(capture: &'a NewCapture, name: &str) -> Option<&'a File> {
 
 /// Refuses an artifact that is not what the extension hashed.
 pub fn ensure_same(found: Sha256, expected: Sha256, name: &str) -> Result<(), Refusal> {
-    if found == expected {
-        return Ok(());
-    }
+    if found == expected { Ok(()) } else { Err(changed_on_its_way(name)) }
+}
+
+pub fn changed_on_its_way(name: &str) -> Refusal {
     let message = format!("{name} changed on its way from the browser");
-    Err(Refusal::new(Code::BrowserUnavailable, message, "Capture the page again."))
+    Refusal::new(Code::BrowserUnavailable, message, "Capture the page again.")
 }
 
 /// In milliseconds, for a capture's timings.

@@ -17,6 +17,6 @@ mod secrets;
 mod structured;
 mod tls;
 
-pub use self::assemble::{elapsed, ensure_same};
+pub use self::assemble::{changed_on_its_way, elapsed, ensure_same};
 pub use self::offshoot::{Offshoot, is_label, label, own_words};
 pub use self::order::{Order, check_parts};

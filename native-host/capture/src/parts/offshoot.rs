@@ -45,7 +45,7 @@ impl Offshoot {
         if !steering::passages(&page.text).is_empty() {
             provenance.warnings.push(steering::warning());
         }
-        NewCapture { provenance, page, files }
+        NewCapture { provenance, page, files, resources: Vec::new() }
     }
 }
 

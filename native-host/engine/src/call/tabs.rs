@@ -85,7 +85,8 @@ pub fn hold<'a>(
         let link = call.engine.browser.link(&allow)?;
         handover::keep_page_out(call, &link, spot.tab)?;
         // A page could try its guesses at another site's secret by what is covered.
-        let veil = call.engine.veil_for(&spot.origin)?;
+        let veil = Vault::open(&call.engine.home)
+            .veil(|bound| *bound == spot.origin || Some(bound) == spot.frame.as_ref())?;
         let reach = Reach {
             tab: spot.tab,
             allow,

@@ -158,7 +158,7 @@ impl Bench<'_> {
         let claim = Claim { statement: statement.to_owned(), evidence, kind: None };
         let gated = self.call.read(|tx| {
             let run = evidence::find_run(tx, self.run)?;
-            claim::gate(tx, &self.call.engine.texts, &run, claim, false, None)
+            claim::gate(tx, &self.call.engine.texts, &run, claim, None)
         });
         match gated {
             Err(refusal) if refusal.code == Code::TooLarge => Ok(None),

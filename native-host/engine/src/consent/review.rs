@@ -4,7 +4,7 @@ use waybill_ledger::{CaptureRow, Ledger};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{BundlePreview, CapturePreview, Leaving, Review};
-use waybill_shared::record::Disclosure;
+use waybill_shared::record::{Disclosure, Extent};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Ask;
 use waybill_system::home::Home;
@@ -30,9 +30,13 @@ pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review,
         Ask::Proof { credential, proof, .. } => {
             Leaving::Proof(Box::new(Wallet::open(home).preview(credential, &proof.claims)?))
         }
-        Ask::Bundle { bundle, .. } => {
-            Leaving::Bundle(Box::new(preview(ledger, home, &bundle.run, bundle.disclose, pace)?))
-        }
+        Ask::Bundle { bundle, .. } => Leaving::Bundle(Box::new(preview(
+            ledger,
+            home,
+            &bundle.run,
+            bundle.disclose.into(),
+            pace,
+        )?)),
         Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => {
             return Err(Refusal::new(
                 Code::InvalidInput,
@@ -49,21 +53,22 @@ pub fn preview(
     ledger: &Ledger,
     home: &Home,
     run: &RunId,
-    disclosure: Disclosure,
+    extent: Extent,
     pace: Pace,
 ) -> Result<BundlePreview, Refusal> {
     let (claims, all, plan) =
         read_run(ledger, run, |tx| Ok((tx.claims(run)?, tx.captures(run)?, tx.plan(run)?)))?;
-    let claims: Vec<_> = claims.into_iter().map(|row| row.claim).collect();
+    let (claims, unshown): (Vec<_>, Vec<_>) =
+        claims.into_iter().map(|row| row.claim).partition(|claim| extent.shows(claim));
     let cited = passages_by_capture(claims.iter());
     let (mut captures, mut room) = (Vec::new(), PAGES_ROOM);
     let total = all.len();
     for CaptureRow { id, provenance, .. } in all {
-        captures.push(match (disclosure, cited.get(&id)) {
+        captures.push(match (extent.disclosure(), cited.get(&id)) {
             (Disclosure::Cited, None) => continue,
             (Disclosure::Cited, Some(quoted)) => {
                 let passages = read_run(ledger, run, |tx| disclosed::excerpts(tx, &id, quoted))?;
-                CapturePreview { provenance, passages, unshown: 0, files: Vec::new() }
+                CapturePreview { provenance, passages, unshown: 0, files: Vec::new(), resources: 0 }
             }
             (Disclosure::Full, _) => {
                 let (text, files) =
@@ -71,16 +76,23 @@ pub fn preview(
                 let mut text = text.unwrap_or_default();
                 let unshown = text.split_off(text.floor_char_boundary(room)).len();
                 room -= text.len();
-                CapturePreview { provenance, passages: vec![text], unshown, files }
+                CapturePreview {
+                    provenance,
+                    passages: vec![text],
+                    unshown,
+                    files,
+                    resources: read_run(ledger, run, |tx| Ok(tx.resource_names(&id)?.len()))?,
+                }
             }
         });
     }
     let signer = SigningKey::load(home)?.signer().fingerprint();
-    let secrets = secrets::scan(ledger, run, disclosure, pace)?;
+    let secrets = secrets::scan(ledger, run, extent, pace)?;
     let answer = read_run(ledger, run, |tx| Ok(tx.answer(run)?))?;
     Ok(BundlePreview {
         signer,
         withheld: total - captures.len(),
+        withheld_claims: unshown.len(),
         claims,
         captures,
         plan,

@@ -1,32 +1,42 @@
 //! Writes a sealed run as a bundle.
 
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use waybill_ledger::{Leaf, Ledger, Sealed};
+use waybill_shared::capture::File;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::net::Origin;
 use waybill_shared::record::{
-    BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Passage, pretty,
+    BundleIndex, CaptureEntry, CaptureRecord, Contents, Disclosure, Extent,
+    FORMAT_WITH_WITHHELD_CLAIMS, Passage, pretty,
 };
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::resource;
+use waybill_shared::text::MarkKind;
 use waybill_system::home;
 use waybill_system::home::Draft;
 use waybill_system::keys::SigningKey;
 use waybill_verifier::bundle::layout::{
     CAPTURES, CLAIMS, CONTENTS, INDEX, RECORD, REPORT, SEAL, SEAL_SIGNATURE, SENTENCES,
 };
-use waybill_verifier::bundle::{Cause, Packer, Report, Times, hash};
+use waybill_verifier::bundle::{Cause, Packer, hash};
+use waybill_verifier::report::{self, Medium, Report, Times};
 use waybill_verifier::sentences::{Excerpts, SentenceTree};
 use waybill_verifier::signature::Namespace;
 use waybill_verifier::trust::Trust;
 
+use super::views::{self, Source};
 use super::{Pace, read_run};
 use crate::evidence::damaged;
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;
+
+/// Of one capture.
+const MAX_STRUCK: usize = 20_000;
 
 /// A bundle on disk.
 pub struct Written {
@@ -35,22 +45,34 @@ pub struct Written {
     pub path: PathBuf,
 }
 
-/// Fills `draft`, verifies it, and only then gives it its name.
+/// Fills `draft`, and only then gives it its name.
 pub fn write(
     ledger: &Ledger,
     key: &SigningKey,
     sealed: &Sealed,
-    disclosure: Disclosure,
+    extent: Extent,
     draft: Draft,
     pace: Pace,
 ) -> Result<Written, Refusal> {
     let path = draft.path().to_owned();
     let failed = |error: io::Error| home::failed("write", &path, &error);
-    match pack(ledger, key, sealed, disclosure, &draft, pace) {
-        Err(Fault::Io(error)) => return Err(failed(error)),
-        Err(Fault::Refused(refusal)) => return Err(refusal),
-        Ok(()) => {}
-    }
+    fill(ledger, key, sealed, extent, &draft, pace)?;
+    let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
+    draft.replace().map_err(failed)?;
+    Ok(Written { sha256, bytes, path })
+}
+
+/// Writes the bundle, and verifies it.
+pub(super) fn fill(
+    ledger: &Ledger,
+    key: &SigningKey,
+    sealed: &Sealed,
+    extent: Extent,
+    draft: &Draft,
+    pace: Pace,
+) -> Result<(), Refusal> {
+    pack(ledger, key, sealed, extent, draft, pace)
+        .map_err(|fault| fault.into_refusal(draft.path()))?;
     pace("Verifying the bundle")?;
     let verdict = waybill_verifier::bundle::verify(draft.file.path(), &Trust::only(key.signer()));
     if let Some(problem) = verdict.problems.first() {
@@ -60,16 +82,23 @@ pub fn write(
             _ => damaged(format_args!("{} ({})", sealed.seal.run, problem.message)),
         });
     }
-    let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
-    draft.replace().map_err(failed)?;
-    Ok(Written { sha256, bytes, path })
+    Ok(())
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-enum Fault {
+pub(super) enum Fault {
     Io(#[from] io::Error),
     Refused(#[from] Refusal),
+}
+
+impl Fault {
+    pub fn into_refusal(self, path: &Path) -> Refusal {
+        match self {
+            Self::Io(error) => home::failed("write", path, &error),
+            Self::Refused(refusal) => refusal,
+        }
+    }
 }
 
 type FilePacker<'a> = Packer<'a, BufWriter<&'a std::fs::File>>;
@@ -78,20 +107,35 @@ fn pack(
     ledger: &Ledger,
     key: &SigningKey,
     sealed: &Sealed,
-    disclosure: Disclosure,
+    extent: Extent,
     draft: &Draft,
     pace: Pace,
 ) -> Result<(), Fault> {
     let run = &sealed.seal.run;
     let (leaves, claims) = read_run(ledger, run, |tx| Ok((tx.leaves(run)?, tx.claims(run)?)))?;
+    let (claims, withheld): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|row| extent.shows(&row.claim));
+    if !withheld.is_empty() && withheld.len() != sealed.seal.withdrawn.len() {
+        let message = format!(
+            "an earlier Waybill sealed {run}, and its seal does not say which claims are withdrawn"
+        );
+        let hint = "Export it with its withdrawn claims, or join it with another run, which is then sealed anew.";
+        return Err(Refusal::new(Code::InvalidInput, message, hint).into());
+    }
+    let disclosure = extent.disclosure();
     let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
     let tree: Tree =
         leaves.iter().map(|leaf| merkle::leaf(&leaf.salt, &[leaf.record.as_bytes()])).collect();
 
     let mut packer = Packer::new(BufWriter::new(draft.file.as_file()), &sealed.seal);
-    let mut report =
-        Report::new(&sealed.seal, disclosure, claims.iter().map(|row| &row.claim).collect());
-    let mut entries = Vec::new();
+    let mut report = Report::new(
+        &sealed.seal,
+        disclosure,
+        claims.iter().map(|row| &row.claim).collect(),
+        withheld.len(),
+        Medium::Bundle,
+    );
+    let (mut entries, mut resources) = (Vec::new(), BTreeSet::new());
     for (position, leaf) in leaves.iter().enumerate() {
         let record: CaptureRecord = serde_json::from_str(&leaf.record).map_err(|_| damaged(run))?;
         let passages = cited.get(&record.id).map_or(&[][..], Vec::as_slice);
@@ -108,26 +152,58 @@ fn pack(
             contents: &contents,
         };
         packer.add(&format!("{}{RECORD}", capture.folder), &leaf.record)?;
-        let text = read_run(ledger, run, |tx| stored_text(tx, &record.id))?.unwrap_or_default();
-        let (excerpts, artifacts) = match disclosure {
+        let page = read_run(ledger, run, |tx| {
+            Ok(tx.annotated(&record.id, stored_text(tx, &record.id)?.unwrap_or_default())?)
+        })?;
+        let struck =
+            page.marks.iter().filter(|mark| mark.kind == MarkKind::Struck && !passages.is_empty());
+        let struck: Vec<_> = struck.map(|mark| mark.start..mark.end).take(MAX_STRUCK).collect();
+        let (excerpts, artifacts, views) = match disclosure {
             Disclosure::Full => {
-                capture.pack_whole(ledger, run, &mut packer)?;
-                (Excerpts::whole(text), contents.artifacts.as_slice())
+                let original = capture.pack_whole(ledger, run, &mut packer)?;
+                let (text, outline, provenance) = (&page.text, &page.outline, &record.provenance);
+                let views = views::of(
+                    &Source { name: &folder, provenance, text, struck: &struck, outline, original },
+                    report.quotes_in(&record.id),
+                );
+                views.files.iter().try_for_each(|(name, view)| packer.add(name, view))?;
+                resources.extend(contents.resources.iter().cloned());
+                (Excerpts::whole(page.text), contents.artifacts.as_slice(), views.links)
             }
-            Disclosure::Cited => (capture.pack_cited(&text, passages, &mut packer)?, &[][..]),
+            Disclosure::Cited => {
+                (capture.pack_cited(&page.text, passages, &mut packer)?, &[][..], HashMap::new())
+            }
         };
-        report.add_capture(&capture.folder, &record, artifacts, &excerpts);
+        report.add(&report::Capture {
+            folder: &capture.folder,
+            record: &record,
+            artifacts,
+            text: &excerpts,
+            struck: &struck,
+            views: &views,
+        });
         entries.push(CaptureEntry {
             folder,
             index: position as u64,
             salt: leaf.salt,
             path: tree.path(position),
+            struck: excerpts.clip(struck.into_iter()),
         });
     }
+    for name in resources {
+        pace("Writing the pages' resources")?;
+        let resource = read_run(ledger, run, |tx| tx.resource(&name)?.ok_or_else(|| damaged(run)))?;
+        packer.add(&format!("{}{name}", resource::FOLDER), resource.content)?;
+    }
+    let withheld_claims =
+        withheld.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])).collect();
     let claim_salts = claims.iter().map(|row| row.salt).collect();
     packer
         .add(CLAIMS, claims.iter().flat_map(|row| [row.json.as_str(), "\n"]).collect::<String>())?;
-    packer.add(INDEX, pretty(&BundleIndex { disclosure, captures: entries, claim_salts }))?;
+    packer.add(
+        INDEX,
+        pretty(&BundleIndex { disclosure, captures: entries, claim_salts, withheld_claims }),
+    )?;
     packer.add(SEAL, &sealed.json)?;
     packer.add(SEAL_SIGNATURE, &sealed.signature)?;
     let times = ledger.read(|tx| {
@@ -141,7 +217,8 @@ fn pack(
         packer.add(&answer.document.name, file)?;
     }
     packer.add(REPORT, report.render(&key.signer(), &times))?;
-    let signature = key.sign(Namespace::Bundle, packer.close()?.as_bytes())?;
+    let format = if withheld.is_empty() { sealed.seal.format } else { FORMAT_WITH_WITHHELD_CLAIMS };
+    let signature = key.sign(Namespace::Bundle, packer.close(format)?.as_bytes())?;
     Ok(packer.finish(&signature)?)
 }
 
@@ -153,20 +230,23 @@ struct Capture<'a> {
 }
 
 impl Capture<'_> {
+    /// Gives back the file in which its quotes can be shown.
     fn pack_whole(
         &self,
         ledger: &Ledger,
         run: &RunId,
         packer: &mut FilePacker,
-    ) -> Result<(), Fault> {
+    ) -> Result<Option<File>, Fault> {
+        let mut original = None;
         packer.add(&format!("{}{CONTENTS}", self.folder), &self.leaf.contents)?;
         for artifact in &self.contents.artifacts {
             let file = read_run(ledger, run, |tx| {
                 tx.file(&self.record.id, &artifact.name)?.ok_or_else(|| damaged(&self.record.id))
             })?;
-            packer.add(&format!("{}{}", self.folder, artifact.name), file.content)?;
+            packer.add(&format!("{}{}", self.folder, artifact.name), &file.content)?;
+            original = original.or(Some(file).filter(views::is_original));
         }
-        Ok(())
+        Ok(original)
     }
 
     fn pack_cited(

@@ -54,17 +54,28 @@ pub fn check_shape(claim: &Claim) -> Result<(), Refusal> {
     }
 }
 
-/// The record of a claim for `run`, to which its captures must belong. With `is_selected`, its
-/// quote is what the person had selected.
+/// The record of a claim for `run`, to which its captures must belong.
 pub fn gate(
     tx: &Tx,
     texts: &Texts,
     run: &Run,
     claim: Claim,
-    is_selected: bool,
     advice: Option<Caution>,
 ) -> Result<ClaimRecord, Refusal> {
     ensure_open(run)?;
+    let mut record = ground(tx, texts, claim, false, advice)?;
+    record.lens = super::rules::check(tx, texts, &run.id, &record)?;
+    Ok(record)
+}
+
+/// The same for any run. With `is_selected`, its quote is what the person has selected.
+pub fn ground(
+    tx: &Tx,
+    texts: &Texts,
+    claim: Claim,
+    is_selected: bool,
+    advice: Option<Caution>,
+) -> Result<ClaimRecord, Refusal> {
     let (mut evidence, mut warnings, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
     for (position, quote) in claim.evidence.iter().enumerate() {
         let near = quote.near.as_deref().filter(|near| !near.trim().is_empty());
@@ -103,7 +114,7 @@ pub fn gate(
     }
     warnings.extend(figure_warning(&claim.statement, &quoted));
     warnings.extend(advice.map(Warning::from));
-    let mut record = ClaimRecord {
+    Ok(ClaimRecord {
         id: ClaimId::from_random(random::bytes()),
         statement: claim.statement,
         kind: claim.kind,
@@ -113,9 +124,7 @@ pub fn gate(
         withdrawn_at: None,
         lens: None,
         support: None,
-    };
-    record.lens = super::rules::check(tx, texts, &run.id, &record)?;
-    Ok(record)
+    })
 }
 
 pub(crate) fn add(tx: &Tx, run: &Run, claim: &ClaimRecord) -> Result<(), Refusal> {

@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde_json::json;
 use waybill_ledger::{CaptureRow, Ledger, Run, Tx};
 use waybill_shared::capture::NewCapture;
+use waybill_shared::digest::Sha256;
 use waybill_shared::id::{CaptureId, ClaimId, RunId};
+use waybill_shared::record::{ClaimRecord, Provenance};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
 use waybill_system::home::Home;
@@ -13,7 +16,10 @@ use waybill_system::random;
 
 use super::{add_capture, damaged, find_run, read_run};
 
-/// Copies the runs' captures and claims into a new, open run. The runs stay as they are.
+type Destination<'a> = &'a dyn Fn(&Tx) -> Result<Run, Refusal>;
+
+/// Copies the runs' captures and claims into a new, open run, those that they share once. The runs
+/// stay as they are.
 pub fn join(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<RunId, Refusal> {
     if runs.len() < 2 || runs.iter().collect::<HashSet<_>>().len() < runs.len() {
         return Err(Refusal::new(
@@ -27,46 +33,84 @@ pub fn join(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<RunId, Refus
     let joined =
         ledger.jot(|tx| Ok(tx.hide_run(&tx.new_run(&Workspace::person())?.id, Some(&holder))?))?.id;
     let so_far = |tx: &Tx| Ok(tx.hide_run(&joined, Some(&holder))?);
-    if let Err(refusal) = runs.iter().try_for_each(|run| copy(ledger, run, &so_far)) {
+    if let Err(refusal) = copy_runs(ledger, runs, &so_far) {
         // If this fails too, the next deletion finishes it.
         let _ = ledger.purge(&holder, false);
         return Err(refusal);
     }
-    ledger.write(|tx| Ok(tx.hide_run(&joined, None)?.id))
+    ledger.write(|tx| {
+        let name = runs.iter().find_map(|id| find_run(tx, id).ok()?.name);
+        tx.name_run(&joined, name.as_deref())?;
+        Ok(tx.hide_run(&joined, None)?.id)
+    })
 }
 
 /// The copy is as private as the run that it comes from.
 pub fn copy_capture(
     ledger: &Ledger,
     CaptureRow { id, run, provenance, .. }: CaptureRow,
-    into: &dyn Fn(&Tx) -> Result<Run, Refusal>,
+    into: Destination,
 ) -> Result<CaptureId, Refusal> {
-    let (is_private, files, page) = ledger.read(|tx| {
-        Ok((find_run(tx, &run)?.personal, tx.files(&id)?, tx.annotated(&id, String::new())?))
+    let (is_private, files, resources, page) = ledger.read(|tx| {
+        Ok((
+            find_run(tx, &run)?.personal,
+            tx.files(&id)?,
+            tx.resources(&id)?,
+            tx.annotated(&id, String::new())?,
+        ))
     })?;
-    let copy = NewCapture { provenance, page, files };
+    let copy = NewCapture { provenance, page, files, resources };
     ledger.jot(|tx| add_capture(tx, &into(tx)?, &copy, is_private))
 }
 
+/// What a capture has in common with its copies, and with no other.
+pub fn likeness(
+    tx: &Tx,
+    CaptureRow { id, provenance, .. }: &CaptureRow,
+) -> Result<Sha256, Refusal> {
+    let Provenance { source, captured_at, url, timings, .. } = provenance;
+    Ok(Sha256::of(json!([source, captured_at, url, timings, tx.artifacts(id)?]).to_string()))
+}
+
 /// A capture or a few claims to a commit.
-fn copy(
-    ledger: &Ledger,
-    id: &RunId,
-    joined: &dyn Fn(&Tx) -> Result<Run, Refusal>,
-) -> Result<(), Refusal> {
-    let (captures, claims) = read_run(ledger, id, |tx| Ok((tx.captures(id)?, tx.claims(id)?)))?;
-    let mut copies = HashMap::<_, CaptureId>::new();
-    for mut capture in captures {
-        if let Some(derived) = &mut capture.provenance.derived {
-            derived.capture = copies.get(&derived.capture).ok_or_else(|| damaged(id))?.clone();
+fn copy_runs(ledger: &Ledger, runs: &[RunId], joined: Destination) -> Result<(), Refusal> {
+    let (mut copies, mut claims, mut places) =
+        (HashMap::<_, CaptureId>::new(), Vec::<ClaimRecord>::new(), HashMap::<_, usize>::new());
+    for id in runs {
+        let (captures, own) = read_run(ledger, id, |tx| Ok((tx.captures(id)?, tx.claims(id)?)))?;
+        // Equal ones within a run are no copies, so each is known by how many came before it.
+        let (mut ids, mut seen) = (HashMap::<_, CaptureId>::new(), HashMap::<_, usize>::new());
+        let mut nth = |likeness: Sha256| {
+            (likeness.0, *seen.entry(likeness.0).and_modify(|count| *count += 1).or_default())
+        };
+        for mut capture in captures {
+            let (own_id, key) =
+                (capture.id.clone(), nth(ledger.read(|tx| likeness(tx, &capture))?));
+            if let Some(derived) = &mut capture.provenance.derived {
+                derived.capture = ids.get(&derived.capture).ok_or_else(|| damaged(id))?.clone();
+            }
+            let copy = copies
+                .get(&key)
+                .cloned()
+                .map_or_else(|| copy_capture(ledger, capture, joined), Ok)?;
+            copies.insert(key, copy.clone());
+            ids.insert(own_id, copy);
         }
-        copies.insert(capture.id.clone(), copy_capture(ledger, capture, joined)?);
-    }
-    let mut claims: Vec<_> = claims.into_iter().map(|row| row.claim).collect();
-    for claim in &mut claims {
-        claim.id = ClaimId::from_random(random::bytes());
-        for evidence in &mut claim.evidence {
-            evidence.capture = copies.get(&evidence.capture).ok_or_else(|| damaged(id))?.clone();
+        for mut claim in own.into_iter().map(|row| row.claim) {
+            for evidence in &mut claim.evidence {
+                evidence.capture = ids.get(&evidence.capture).ok_or_else(|| damaged(id))?.clone();
+            }
+            let key = nth(Sha256::of(
+                json!([claim.statement, claim.kind, claim.claimed_at, claim.evidence]).to_string(),
+            ));
+            match places.get(&key).map(|place| &mut claims[*place].withdrawn_at) {
+                // Withdrawing is the later decision.
+                Some(withdrawn_at) => *withdrawn_at = withdrawn_at.take().or(claim.withdrawn_at),
+                None => {
+                    places.insert(key, claims.len());
+                    claims.push(ClaimRecord { id: ClaimId::from_random(random::bytes()), ..claim });
+                }
+            }
         }
     }
     for few in claims.chunks(50) {

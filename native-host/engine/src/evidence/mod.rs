@@ -10,13 +10,15 @@ mod join;
 pub mod plan;
 pub mod register;
 pub mod reuse;
-mod rules;
+pub mod rules;
 pub mod seal;
 pub mod seal_log;
 pub mod secrets;
 pub mod support;
 pub mod texts;
 pub mod timestamp;
+mod views;
+mod wacz;
 
 use std::path::PathBuf;
 
@@ -27,14 +29,15 @@ use waybill_shared::parts::MAX_FRAMES;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::Home;
 
-pub use self::delete::{delete, finish_abandoned};
-pub use self::export::{Exported, export};
-pub(crate) use self::join::copy_capture;
+pub use self::delete::{delete, finish_abandoned, remove_capture};
+pub use self::export::{Export, Exported};
 pub use self::join::join;
+pub(crate) use self::join::{copy_capture, likeness};
 
 // With these, only an unusual run's bundle passes the limits of `verify`.
 const MAX_CAPTURES: u32 = 10_000;
 const MAX_CAPTURE_BYTES: i64 = 8 << 30;
+const MAX_RESOURCES: u32 = 100_000;
 const MAX_CLAIM_BYTES: i64 = 32 << 20;
 
 /// Long work says through this what it does next, and ends if it is refused.
@@ -47,8 +50,11 @@ pub(crate) fn add_capture(
     is_private: bool,
 ) -> Result<CaptureId, Refusal> {
     ensure_open(run)?;
-    if run.captures >= MAX_CAPTURES || run.capture_bytes >= MAX_CAPTURE_BYTES {
-        return Err(full(run, "10,000 captures or 8 GiB"));
+    if run.captures >= MAX_CAPTURES
+        || run.capture_bytes >= MAX_CAPTURE_BYTES
+        || run.resources >= MAX_RESOURCES
+    {
+        return Err(full(run, "10,000 captures, 100,000 resources or 8 GiB"));
     }
     Ok(tx.add_capture(run, capture, is_private)?)
 }
@@ -57,6 +63,7 @@ pub(crate) fn add_capture(
 pub fn has_room(run: &Run) -> bool {
     run.captures + 2 * (MAX_FRAMES as u32) < MAX_CAPTURES
         && run.capture_bytes < MAX_CAPTURE_BYTES / 100 * 95
+        && run.resources < MAX_RESOURCES / 100 * 95
 }
 
 fn ensure_room_for_claims(run: &Run) -> Result<(), Refusal> {

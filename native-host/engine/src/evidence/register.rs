@@ -55,7 +55,7 @@ pub fn capture_of(input: Register) -> Result<NewCapture, Refusal> {
         )],
         ..Provenance::default()
     };
-    Ok(NewCapture { provenance, page: page.unwrap_or_default(), files })
+    Ok(NewCapture { provenance, page: page.unwrap_or_default(), files, resources: Vec::new() })
 }
 
 /// Takes line breaks, the URL-safe alphabet and missing padding.

@@ -5,7 +5,9 @@ use waybill_ledger::{CaptureRow, Tx};
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::net::{AllowList, WebUrl};
 use waybill_shared::parts::Part;
-use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT};
+use waybill_shared::record::{
+    Obtained, PAGE_ARTIFACT, Provenance, SCREENSHOT_ARTIFACT, TEXT_ARTIFACT,
+};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Workspace;
 use waybill_system::clock;
@@ -58,7 +60,7 @@ fn copy(tx: &Tx, row: CaptureRow) -> Result<NewCapture, Refusal> {
     let CaptureRow { id, mut provenance, .. } = row;
     // Optional parts were not asked for, and what was derived from them is not copied.
     let mut files = tx.files(&id)?;
-    let usual = [TEXT_ARTIFACT, "page.html", "screenshot.png"];
+    let usual = [TEXT_ARTIFACT, PAGE_ARTIFACT, SCREENSHOT_ARTIFACT];
     files.retain(|File { artifact, .. }| {
         usual.contains(&artifact.name.as_str()) || artifact.name.starts_with("response.")
     });
@@ -72,5 +74,5 @@ fn copy(tx: &Tx, row: CaptureRow) -> Result<NewCapture, Refusal> {
         ..Obtained::default()
     });
     obtained.reused_at = Some(clock::rfc3339());
-    Ok(NewCapture { provenance, page, files })
+    Ok(NewCapture { provenance, page, files, resources: tx.resources(&id)? })
 }

@@ -39,7 +39,7 @@ pub fn seal(
     demands: Demands,
     pace: Pace,
 ) -> Result<Sealed, Refusal> {
-    let (mut checked_captures, mut checked_claims) = (0, 0);
+    let (mut checked_captures, mut checked_claims, mut removals) = (0, 0, 0);
     loop {
         let (run, revision, captures, claims) = ledger.read(|tx| {
             Ok((find_run(tx, id)?, tx.run_revision(id)?, tx.captures(id)?, tx.claims(id)?))
@@ -53,6 +53,9 @@ pub fn seal(
         }
         if let Some(sealed) = run.sealed {
             return Ok(sealed);
+        }
+        if std::mem::replace(&mut removals, run.removals) != run.removals {
+            (checked_captures, checked_claims) = (0, 0);
         }
         let mut cited =
             passages_by_capture(claims.iter().skip(checked_claims).map(|row| &row.claim));
@@ -73,11 +76,18 @@ pub fn seal(
             return Err(damaged(missing));
         }
         (checked_captures, checked_claims) = (leaves.len(), claims.len());
+        let withdrawn: Vec<_> =
+            (0..claims.len()).filter(|at| claims[*at].claim.withdrawn_at.is_some()).collect();
         let captures = Tree::from_iter(leaves).head();
         let claims = Tree::from_iter(
             claims.iter().map(|row| merkle::leaf(&row.salt, &[row.json.as_bytes()])),
         )
         .head();
+        let is_unchanged = |tx: &Tx| {
+            Ok::<_, Refusal>(
+                tx.run_revision(id)? == revision && find_run(tx, id)?.removals == removals,
+            )
+        };
         let sign = |tx: &Tx| {
             let (root, plan) = (Seal::root_of(FORMAT, &captures, &claims), tx.plan(id)?);
             let seal = Seal {
@@ -89,6 +99,7 @@ pub fn seal(
                 root,
                 plan,
                 answer: tx.answer(id)?,
+                withdrawn,
             };
             let json = pretty(&seal);
             let sealed =
@@ -96,9 +107,7 @@ pub fn seal(
             tx.set_seal(&sealed)?;
             super::seal_log::append(tx, key, &sealed).map(|()| sealed)
         };
-        if let Some(sealed) =
-            ledger.write(|tx| (tx.run_revision(id)? == revision).then(|| sign(tx)).transpose())?
-        {
+        if let Some(sealed) = ledger.write(|tx| is_unchanged(tx)?.then(|| sign(tx)).transpose())? {
             return Ok(sealed);
         }
     }
@@ -127,7 +136,12 @@ fn leaf(tx: &Tx, capture: CaptureRow, passages: &[&Passage]) -> Result<Leaf, Ref
     }
     let text = stored_text(tx, &id)?.unwrap_or_default();
     let sentence_lengths = sentence_lengths(&text, &tx.marks(&id)?);
-    let contents = Contents { seed: random::salt(), artifacts, sentence_lengths };
+    let contents = Contents {
+        seed: random::salt(),
+        artifacts,
+        sentence_lengths,
+        resources: tx.resource_names(&id)?,
+    };
     let sentences = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths)
         .ok_or_else(|| damaged(&id))?
         .head();

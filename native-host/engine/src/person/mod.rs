@@ -1,5 +1,6 @@
 //! What the person can do, from the command line and the extension's pages alike. No tool reaches it.
 
+mod editing;
 mod library;
 
 use serde_json::{Value, json};

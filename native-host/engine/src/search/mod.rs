@@ -140,11 +140,24 @@ fn best_start(part: &str) -> &str {
 fn best_line(marked: &str) -> usize {
     let score = |line: &str| {
         let matched = line.split(Match::START).skip(1).filter_map(|it| it.split(Match::END).next());
-        let different = matched.map(str::to_lowercase).collect::<HashSet<_>>().len();
+        // Forms of one word begin alike.
+        let different = matched
+            .map(|word| word.to_lowercase().chars().take(5).collect::<String>())
+            .collect::<HashSet<_>>()
+            .len();
         (different, line.len().min(80))
     };
     let lines = marked.split('\n').enumerate().filter(|(_, line)| line.contains(Match::START));
     lines
         .max_by_key(|(number, line)| (score(line), Reverse(*number)))
         .map_or(0, |(number, _)| number)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn two_forms_of_one_word_are_not_two_matches() {
+        let body = "Pipes are a form of [connection], and all [connections] are files of a kind.\nOn [socket] [connections].";
+        assert_eq!(super::best_line(&body.replace('[', "\u{1}").replace(']', "\u{2}")), 1);
+    }
 }

@@ -134,7 +134,7 @@ fn sites(
     let given = tx
         .session_origins(&caller.session)?
         .into_iter()
-        .chain(by_hand.map(|spot| spot.origin.clone()));
+        .chain(by_hand.flat_map(|spot| spot.frame.iter().chain([&spot.origin])).cloned());
     for pattern in given.map(Pattern::Origin) {
         if sites.iter().all(|site| site.pattern != pattern) {
             sites.push(sites::readable(pattern));

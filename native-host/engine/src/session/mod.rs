@@ -36,6 +36,8 @@ pub struct Caller {
 #[derive(Clone)]
 pub struct Spot {
     pub origin: Origin,
+    /// That of a frame in which the person has selected something.
+    pub frame: Option<Origin>,
     pub tab: BrowserTab,
     pub tenure: Tenure,
 }

@@ -139,6 +139,7 @@ impl Web {
             page: self.page(),
             text,
             html: None,
+            resources: Vec::new(),
             screenshot: None,
             gathered: Default::default(),
             warnings: Vec::new(),

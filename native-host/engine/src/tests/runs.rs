@@ -39,7 +39,7 @@ fn what_joins_a_run_while_it_is_checked_is_in_its_seal() {
     assert_eq!((sealed.seal.captures.size, sealed.seal.claims.size), (2, 2));
     // A bundle is verified against its seal before it is given its name.
     let draft = Draft::new(&scene.person.home.path().join("run.zip")).unwrap();
-    bundle::write(&scene.engine.ledger, &key, &sealed, Disclosure::Full, draft, &|_| Ok(()))
+    bundle::write(&scene.engine.ledger, &key, &sealed, Disclosure::Full.into(), draft, &|_| Ok(()))
         .unwrap();
 }
 
@@ -51,7 +51,7 @@ fn a_scan_holds_up_no_call_and_ends_if_its_run_is_deleted() {
         scene.call("status", &json!({}));
         scene.person.delete(&run)
     };
-    let scanned = secrets::scan(&scene.engine.ledger, &run, Disclosure::Full, &meddle);
+    let scanned = secrets::scan(&scene.engine.ledger, &run, Disclosure::Full.into(), &meddle);
     assert_eq!(scanned.unwrap_err().code, Code::NotFound);
 }
 

@@ -6,14 +6,17 @@ use base64::prelude::*;
 use waybill_capture::media_type::essence;
 use waybill_capture::obtain::document::RAW_HTML;
 use waybill_capture::obtain::{self, Reply};
-use waybill_capture::parts::{Order, elapsed, ensure_same, obstruction};
+use waybill_capture::parts::{Order, changed_on_its_way, elapsed, ensure_same, obstruction};
 use waybill_shared::act::Document;
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::catalogue::capture::Capture;
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::WebUrl;
-use waybill_shared::record::{Obtained, Provenance, TEXT_ARTIFACT, Warning};
+use waybill_shared::record::{
+    Obtained, PAGE_ARTIFACT, Provenance, SCREENSHOT_ARTIFACT, TEXT_ARTIFACT, Warning,
+};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::resource::Resource;
 use waybill_shared::steering;
 use waybill_shared::wire::{Captured, Command, Destination, Outcome, Purpose};
 use waybill_system::clock;
@@ -98,6 +101,10 @@ pub fn of_file(
             "page_download",
             "Made in the browser by the page at this address, and offered as a download.",
         ),
+        false if call.engine.browser.isolated().is_some() => (
+            "browser_request",
+            "Served to a throw-away browser, which has none of the person's logins.",
+        ),
         false => {
             ("browser_request", "Served to the browser, with any login that it had for the site.")
         }
@@ -147,11 +154,14 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
         take(File::text(&text.content), text.sha256)?;
     }
     if let Some(html) = captured.html {
-        take(File::new("page.html", "text/html", html.content.into_bytes()), html.sha256)?;
+        take(File::new(PAGE_ARTIFACT, "text/html", html.content.into_bytes()), html.sha256)?;
     }
     if let Some(screenshot) = captured.screenshot {
         let png = BASE64_STANDARD.decode(screenshot.content).unwrap_or_default();
-        take(File::new("screenshot.png", "image/png", png), screenshot.sha256)?;
+        take(File::new(SCREENSHOT_ARTIFACT, "image/png", png), screenshot.sha256)?;
+    }
+    if !captured.resources.iter().all(Resource::is_intact) {
+        return Err(changed_on_its_way("a resource of the page"));
     }
     let text = captured.text.as_ref().map_or("", |text| &text.content.text);
     if [text, &captured.page.title].iter().any(|text| !steering::passages(text).is_empty()) {
@@ -171,6 +181,7 @@ fn received(mut captured: Captured, source: &str) -> Result<NewCapture, Refusal>
         provenance,
         page: captured.text.map(|text| text.content).unwrap_or_default(),
         files,
+        resources: captured.resources,
     })
 }
 
@@ -191,6 +202,7 @@ mod tests {
             },
             text: None,
             html: Some(Hashed { content: content.to_owned(), sha256: Sha256::of("<p>sent") }),
+            resources: Vec::new(),
             screenshot: None,
             gathered: Default::default(),
             warnings: Vec::new(),

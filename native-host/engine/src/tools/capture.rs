@@ -109,7 +109,7 @@ fn report(
     Stored { run, id, capture, derived }: Stored,
     find: Option<matching::Words>,
 ) -> Result<Captured, Refusal> {
-    let NewCapture { provenance, page, files } = capture;
+    let NewCapture { provenance, page, files, .. } = capture;
     let age = waybill_verifier::time::age_seconds(&provenance);
     let Provenance {
         source,

@@ -11,7 +11,6 @@ use waybill_shared::gate::Caution;
 use waybill_shared::id::RunId;
 use waybill_shared::record::{ChosenBy, ClaimRecord, Passage, Place, Support};
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::session::Surface;
 
 use crate::Engine;
 use crate::call::{Call, Work};
@@ -42,7 +41,6 @@ impl Work for Claim {
                 texts,
                 &run,
                 self,
-                session.terms.surface == Surface::Popup,
                 is_contradicted.then_some(Caution::Contradicted),
             )?;
             let quoted = Quoted::of(tx, texts, &claim)?;

@@ -54,10 +54,14 @@ pub fn deliver(
     let path = evidence::bundle_path(home, &sealed.seal.run, grant);
     let draft = home::private_folder(&home.bundles()).and_then(|()| Draft::new(&path));
     let draft = draft.map_err(|error| home::failed("write", &path, &error))?;
-    let Written { sha256, bytes, path } =
-        bundle::write(ledger, &SigningKey::load(home)?, sealed, disclosure, draft, &|next| {
-            call.step(next)
-        })?;
+    let Written { sha256, bytes, path } = bundle::write(
+        ledger,
+        &SigningKey::load(home)?,
+        sealed,
+        disclosure.into(),
+        draft,
+        &|next| call.step(next),
+    )?;
     let url = links.as_ref().map(|links| links.to(&sealed.seal.run, &Linked::Bundle));
     let path = url.is_none().then(|| path.to_string_lossy().into_owned());
     delivery.bundle = Some(Bundle { sha256, bytes, path, url });

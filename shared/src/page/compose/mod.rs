@@ -5,6 +5,9 @@ mod pictures;
 mod shift;
 mod tables;
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use self::pictures::Picture;
 use self::shift::Shift;
 use self::tables::Part;
@@ -21,16 +24,34 @@ const MAX_EXPONENT: usize = 30;
 
 /// The text of a page, with its frames in place.
 pub fn compose(page: &Seen) -> PageText {
-    let mut composer = Composer { top_origin: &page.facts.origin, ..Composer::default() };
-    composer.frame(page, false);
-    composer.end_block();
-    composer.visible.finish(composer.hidden)
+    Composed::of(page).page
+}
+
+/// That text, and where in it the words of each text node are.
+pub struct Composed {
+    pub page: PageText,
+    places: HashMap<*const u8, Range<usize>>,
+}
+
+impl Composed {
+    pub fn of(page: &Seen) -> Self {
+        let mut composer = Composer { top_origin: &page.facts.origin, ..Composer::default() };
+        composer.frame(page, false);
+        composer.end_block();
+        Self { page: composer.visible.finish(composer.hidden), places: composer.places }
+    }
+
+    /// `words` is a node's own string, and no copy of it.
+    pub(super) fn place_of(&self, words: &str) -> Option<Range<usize>> {
+        self.places.get(&words.as_ptr()).cloned()
+    }
 }
 
 #[derive(Default)]
 struct Composer<'a> {
     top_origin: &'a str,
     visible: Writer,
+    places: HashMap<*const u8, Range<usize>>,
     /// The current block with its hidden words, and whether it has any.
     block: (String, bool),
     hidden: String,
@@ -305,17 +326,25 @@ impl<'a> Composer<'a> {
         };
         let so_far = self.shifted_from.map_or("", |start| &self.visible.text[start..]);
         let spelt = look.shift.map(|shift| shift.spell(so_far, text));
-        self.write(spelt.as_deref().unwrap_or(text), spacing, &look.kinds(style, None), look);
+        let start =
+            self.write(spelt.as_deref().unwrap_or(text), spacing, &look.kinds(style, None), look);
+        self.places.extend(start.map(|start| (text.as_ptr(), start..self.visible.text.len())));
     }
 
-    fn write(&mut self, text: &str, spacing: Spacing, kinds: &[MarkKind], look: &Look) {
-        if let Some(start) = self.visible.write(text, spacing, kinds) {
-            (self.after_break, self.ends_word) = (false, false);
-            if look.shift.is_some() {
-                self.shifted_from.get_or_insert(start);
-                self.shifted_link = look.linked;
-            }
+    fn write(
+        &mut self,
+        text: &str,
+        spacing: Spacing,
+        kinds: &[MarkKind],
+        look: &Look,
+    ) -> Option<usize> {
+        let start = self.visible.write(text, spacing, kinds)?;
+        (self.after_break, self.ends_word) = (false, false);
+        if look.shift.is_some() {
+            self.shifted_from.get_or_insert(start);
+            self.shifted_link = look.linked;
         }
+        Some(start)
     }
 
     /// Whether two runs that touch in the source are seen as two words: margins or a line lie

@@ -52,8 +52,9 @@ impl Picture {
     /// A glyph of an icon font, which `element` holds.
     pub fn symbol(element: Option<&Element>, name: &str) -> Self {
         let label = element.and_then(|own| own.attr("aria-label").or(own.attr("title")));
-        let (label, is_decorative) =
-            (label.unwrap_or(name).trim().to_owned(), element.is_some_and(is_decorative));
+        // On a column's heading, it is the sign for sorting.
+        let is_decorative = element.is_some_and(|own| is_decorative(own) || own.tag == "th");
+        let label = label.unwrap_or(name).trim().to_owned();
         Self { noun: "symbol", label, is_decorative, is_tall: false }
     }
 

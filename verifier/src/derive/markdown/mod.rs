@@ -4,6 +4,7 @@ mod code;
 pub(super) mod first;
 mod merged;
 pub(super) mod second;
+pub(super) mod third;
 mod writer;
 
 pub fn heading_level(tag: &str) -> Option<usize> {

@@ -18,15 +18,22 @@ use waybill_shared::capture::File;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::PageText;
+use waybill_verifier::view::paper::Sheet;
 
 use self::content::{Document, MAX_TEXT, no_text};
 pub use self::html::Directions;
 use self::kind::Kind;
+pub use self::pdf::picture::Sought;
 pub use self::reader::{ROLE, serve};
 use crate::media_type::extension;
 
 /// Fetched HTML as it was sent. It holds hidden text, so it is never read out.
 pub const RAW_HTML: &str = "response.html.txt";
+
+/// The pages of a PDF on which these passages are, with their places.
+pub fn draw_pdf(sought: &[Sought], pdf: &[u8], patience: Duration) -> Result<Vec<Sheet>, Refusal> {
+    reader::read(reader::PDF_PAGES, &serde_json::json!(sought).to_string(), pdf, patience)
+}
 
 /// The document in a reply, and the reply as a file. `name` is the one that the server gave it.
 pub(super) fn read(

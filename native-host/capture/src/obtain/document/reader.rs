@@ -18,6 +18,7 @@ pub(super) const CSV: &str = "CSV";
 pub(super) const DOCX: &str = "DOCX";
 pub(super) const HTML: &str = "HTML";
 pub(super) const PDF: &str = "PDF";
+pub(super) const PDF_PAGES: &str = "pages of the PDF";
 pub(super) const XLSX: &str = "XLSX";
 pub(super) const DOCX_ANSWER: &str = "answer in DOCX";
 pub(super) const HTML_ANSWER: &str = "answer in HTML";
@@ -67,7 +68,7 @@ fn ask(kind: &str, bytes: &[u8], patience: Duration) -> io::Result<Vec<u8>> {
     })
 }
 
-/// The other process: a line with the `Content-Type` and then a document on standard input, and
+/// The other process: a line with the `Content-Type`, or with what to draw, and then a document on standard input, and
 /// JSON on standard output.
 pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     // It ends by itself if its parent is killed.
@@ -91,6 +92,9 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
         DOCX => to_vec(&office::docx::read(&bytes)),
         XLSX => to_vec(&office::xlsx::read(&bytes)),
         PDF => to_vec(&pdf::read(&bytes)),
+        PDF_PAGES => {
+            to_vec(&pdf::picture::draw(&serde_json::from_str::<Vec<_>>(&content_type)?, &bytes))
+        }
         DOCX_ANSWER => to_vec(&office::docx::draft::read(&bytes)),
         HTML_ANSWER => to_vec(&Ok::<_, ()>(draft::html::read(&text()))),
         MARKDOWN_ANSWER => to_vec(&Ok::<_, ()>(draft::markdown::read(&text()))),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use waybill_ledger::Ledger;
 use waybill_shared::id::RunId;
 use waybill_shared::person::{Finding, Secrets};
-use waybill_shared::record::{Disclosure, TEXT_ARTIFACT};
+use waybill_shared::record::{Disclosure, Extent, TEXT_ARTIFACT};
 use waybill_shared::refusal::Refusal;
 
 use super::{Pace, disclosed, read_run};
@@ -20,14 +20,11 @@ const MAX_FINDINGS: usize = 100;
 const PICTURES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// It changes nothing, so an open run stays open.
-pub fn scan(
-    ledger: &Ledger,
-    run: &RunId,
-    disclosure: Disclosure,
-    pace: Pace,
-) -> Result<Secrets, Refusal> {
-    let (plan, claims, captures) =
+pub fn scan(ledger: &Ledger, run: &RunId, extent: Extent, pace: Pace) -> Result<Secrets, Refusal> {
+    let (plan, mut claims, captures) =
         read_run(ledger, run, |tx| Ok((tx.plan(run)?, tx.claims(run)?, tx.captures(run)?)))?;
+    let disclosure = extent.disclosure();
+    claims.retain(|row| extent.shows(&row.claim));
     let cited = passages_by_capture(claims.iter().map(|row| &row.claim));
     let mut secrets = Secrets::default();
     note(&mut secrets, "the plan", &strings(&json!(plan)), true);
@@ -42,22 +39,32 @@ pub fn scan(
     for (number, row) in (1..).zip(&claims) {
         note(&mut secrets, &format!("claim {number}"), &strings(&json!(row.claim)), true);
     }
-    let mut number = 0;
-    for capture in captures {
+    let mut sheets = HashSet::new();
+    for (number, capture) in (1..).zip(captures) {
         let (id, passages) = (&capture.id, cited.get(&capture.id));
         if disclosure == Disclosure::Cited && passages.is_none() {
             continue;
         }
-        // The report numbers its sources in the same way.
-        number += 1;
         pace(&format!("Reviewing capture {number}"))?;
-        let place = |part: &str| format!("{part} of source {number} ({id})");
+        let place = |part: &str| format!("{part} of capture {number} ({id})");
         let record = strings(&json!(capture.provenance));
         note(&mut secrets, &place("the address or title"), &record, false);
         if let Some(passages) = passages.filter(|_| disclosure == Disclosure::Cited) {
             let excerpts = read_run(ledger, run, |tx| disclosed::excerpts(tx, id, passages))?;
             note(&mut secrets, &place("a cited sentence"), &excerpts.join("\n"), true);
             continue;
+        }
+        for name in read_run(ledger, run, |tx| Ok(tx.resource_names(id)?))? {
+            if name.ends_with(".css") && sheets.insert(name.clone()) {
+                let sheet =
+                    read_run(ledger, run, |tx| tx.resource(&name)?.ok_or_else(|| damaged(id)))?;
+                note(
+                    &mut secrets,
+                    &place("a style sheet"),
+                    &String::from_utf8_lossy(&sheet.content),
+                    false,
+                );
+            }
         }
         for artifact in read_run(ledger, run, |tx| Ok(tx.artifacts(id)?))? {
             if PICTURES.contains(&artifact.media_type.as_str()) {

@@ -17,6 +17,7 @@ mod headings;
 mod lines;
 mod order;
 mod page;
+pub(super) mod picture;
 mod rows;
 mod seams;
 mod shape;

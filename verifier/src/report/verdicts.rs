@@ -113,3 +113,7 @@ fn marked(block: &Block, numbers: &mut impl Iterator<Item = usize>) -> Markup {
 fn has_card(statement: &Statement) -> bool {
     statement.support.verdict != Ruling::Uncited || !statement.support.reasons.is_empty()
 }
+
+pub(super) fn warnings(warnings: &[Warning]) -> Markup {
+    html! { @for warning in warnings { p.warning { (warning.message) " " code { (warning.code) } } } }
+}

@@ -3,24 +3,17 @@
 use maud::{Markup, html};
 use waybill_shared::record::{Artifact, Derived, Provenance};
 
+use super::Medium;
 use crate::time::readable;
 
-/// Rows for the source's list of facts. `source` is the number of the one that it was derived from.
-pub(super) fn facts(
-    provenance: &Provenance,
-    artifacts: &[Artifact],
-    source: Option<usize>,
-) -> Markup {
+/// Rows for the source's list of facts.
+pub(super) fn facts(provenance: &Provenance, artifacts: &[Artifact]) -> Markup {
     let made: Vec<_> =
         artifacts.iter().filter_map(|file| Some((file, file.derived.as_ref()?))).collect();
     html! {
         @if let Some(derived) = &provenance.derived {
             dt { "Derived from" }
-            dd {
-                (derived.artifact) " of "
-                @if let Some(number) = source { a href={ "#source-" (number) } { "source " (number) } }
-                @else { "a capture of this page that is withheld" }
-            }
+            dd { (derived.artifact) " of a capture of this page" }
         }
         @if !made.is_empty() {
             dt { "Method" }
@@ -53,7 +46,7 @@ pub(super) fn kind(provenance: &Provenance) -> &'static str {
 }
 
 /// Every picture but the screenshot, small and with its name.
-pub(super) fn gallery(folder: &str, artifacts: &[Artifact]) -> Markup {
+pub(super) fn gallery(folder: &str, artifacts: &[Artifact], medium: Medium) -> Markup {
     let pictures: Vec<_> =
         artifacts.iter().filter_map(|file| Some((file, caption(file)?))).collect();
     html! {
@@ -61,7 +54,7 @@ pub(super) fn gallery(folder: &str, artifacts: &[Artifact]) -> Markup {
             div.gallery {
                 @for (file, caption) in pictures {
                     figure {
-                        a href={ (folder) (file.name) } { img src={ (folder) (file.name) } alt=(caption); }
+                        (medium.picture(&format!("{folder}{}", file.name), &caption))
                         figcaption { (caption) }
                     }
                 }
