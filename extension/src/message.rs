@@ -17,6 +17,8 @@ use crate::chrome::{Error, storage};
 pub enum ToWorker {
     /// From the desk or the bridge. The input is JSON text, as yet unread.
     Call { tool: String, input: String },
+    /// From the relay: the `requests` of `navigator.credentials.get`, as JSON text.
+    Present { requests: String },
     /// From the bridge.
     Evicted { tool: String },
     /// From the probe: the page was given input at this `Date.now()`. Answers whether that has ended

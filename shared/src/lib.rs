@@ -19,6 +19,7 @@ pub mod json_shape;
 pub mod label;
 pub mod merkle;
 pub mod net;
+pub mod openid;
 pub mod page;
 pub mod parts;
 pub mod person;
@@ -36,3 +37,5 @@ pub mod wallet;
 pub mod wire;
 pub mod wording;
 pub mod write;
+#[cfg(feature = "signatures")]
+pub mod x509;

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::act::Submission;
 use crate::digest::Sha256;
-use crate::firewall::{BundleRequest, ProofRequest};
+use crate::firewall::{BundleRequest, ProofRequest, Reason};
 use crate::id::{CredentialId, RequestId, SessionId, TabId};
 use crate::net::Origin;
+use crate::openid::{Answer, Inquiry};
 use crate::record::Disclosure;
 use crate::session::{Surface, Workspace};
 
@@ -25,6 +26,8 @@ pub enum Ask {
     },
     /// To give an audience some claims of a credential. Their values stay in the wallet until then.
     Proof { purpose: String, audience: Origin, credential: CredentialId, proof: Box<ProofRequest> },
+    /// To answer a standard verifier.
+    Presentation(Box<Presentation>),
     /// To hand over a sealed run's bundle.
     Bundle {
         purpose: String,
@@ -49,6 +52,7 @@ impl Ask {
         match self {
             Self::Origin { origin, .. } => Some(origin),
             Self::Proof { .. }
+            | Self::Presentation(_)
             | Self::Bundle { .. }
             | Self::Submission(_)
             | Self::Handover { .. } => None,
@@ -62,14 +66,43 @@ impl Ask {
             | Self::Handover { origin, .. }
             | Self::Proof { audience: origin, .. } => Some(origin),
             Self::Submission(submission) => Some(&submission.origin),
+            Self::Presentation(presentation) => Some(&presentation.inquiry.verifier),
             Self::Bundle { .. } => None,
+        }
+    }
+
+    /// Those that a proof would come from.
+    pub fn credentials(&self) -> Vec<&CredentialId> {
+        match self {
+            Self::Proof { credential, .. } => vec![credential],
+            Self::Presentation(presentation) => {
+                presentation.answers.iter().map(|answer| &answer.credential).collect()
+            }
+            Self::Origin { .. }
+            | Self::Bundle { .. }
+            | Self::Submission(_)
+            | Self::Handover { .. } => Vec::new(),
+        }
+    }
+
+    /// A proof's verifier, and its nonce.
+    pub fn challenge(&self) -> Option<(&Origin, &str)> {
+        match self {
+            Self::Proof { audience, proof, .. } => Some((audience, &proof.nonce)),
+            Self::Presentation(presentation) => {
+                Some((&presentation.inquiry.verifier, &presentation.inquiry.nonce))
+            }
+            Self::Origin { .. }
+            | Self::Bundle { .. }
+            | Self::Submission(_)
+            | Self::Handover { .. } => None,
         }
     }
 
     /// Whether its grant is spent by `waybill_export`.
     pub fn is_export(&self) -> bool {
         match self {
-            Self::Proof { .. } | Self::Bundle { .. } => true,
+            Self::Proof { .. } | Self::Presentation(_) | Self::Bundle { .. } => true,
             Self::Origin { .. } | Self::Submission(_) | Self::Handover { .. } => false,
         }
     }
@@ -85,6 +118,7 @@ impl Ask {
             (
                 Self::Origin { .. }
                 | Self::Proof { .. }
+                | Self::Presentation(_)
                 | Self::Bundle { .. }
                 | Self::Submission(_)
                 | Self::Handover { .. },
@@ -104,12 +138,26 @@ impl Ask {
     pub fn gist(&self) -> &'static str {
         match self {
             Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
-            Self::Proof { .. } => "A site asks for a proof from your wallet.",
+            Self::Proof { .. } | Self::Presentation(_) => {
+                "A site asks for a proof from your wallet."
+            }
             Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
             Self::Submission(_) => "An agent asks to send something to a site.",
             Self::Handover { .. } => "An agent asks you to do something in a tab.",
         }
     }
+}
+
+/// An inquiry as it is put to the person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Presentation {
+    pub inquiry: Inquiry,
+    /// In the words of the agent that brought it.
+    pub purpose: Option<String>,
+    /// Empty if the wallet cannot answer. The person is asked even so, or the verifier could tell.
+    pub answers: Vec<Answer>,
+    /// Why it cannot.
+    pub reasons: Vec<Reason>,
 }
 
 /// The person's part of an approval.

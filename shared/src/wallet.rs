@@ -7,6 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::id::CredentialId;
+use crate::net::Origin;
+use crate::wording::count;
+
+/// The members of the issuer's payload that are about the credential, not about the person.
+pub const PLAIN_MEMBERS: &[&str] = &["iss", "vct", "iat", "nbf", "exp", "cnf", "_sd_alg"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -53,6 +58,78 @@ pub struct Holding {
     pub claims: BTreeMap<String, Vec<String>>,
     /// The names that are never disclosed, each with the claims that answer for it.
     pub private: BTreeMap<String, Vec<String>>,
+    /// How much each value that may be disclosed tells, by its type: a boolean least.
+    #[serde(default)]
+    pub weights: BTreeMap<String, u32>,
+}
+
+/// A credential lacks a value that a verifier's query needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub credential: CredentialId,
+    pub query: String,
+    /// Its place in the query. Without one, it is the issuer that will not do.
+    pub claim: Option<usize>,
+}
+
+/// What an issuer's status list says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Valid,
+    Revoked,
+    Suspended,
+    Unchecked,
+}
+
+impl Status {
+    pub fn is_taken_back(self) -> bool {
+        matches!(self, Self::Revoked | Self::Suspended)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A credential's status when the wallet last looked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub state: Status,
+    pub checked_at: Option<i64>,
+    /// Why it is unchecked.
+    pub reason: Option<String>,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.state, &self.reason) {
+            (Status::Valid, _) => write!(f, "not revoked"),
+            (Status::Unchecked, Some(reason)) => write!(f, "unchecked: {reason}"),
+            (Status::Unchecked, None) => write!(f, "not checked yet"),
+            (state, _) => write!(f, "{state} by its issuer"),
+        }
+    }
+}
+
+/// A credential of which each verifier gets a copy of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Batch {
+    pub copies: usize,
+    pub unused: usize,
+}
+
+impl Batch {
+    /// A sentence for the person, once it runs low.
+    pub fn warning(self) -> Option<String> {
+        match self.unused {
+            0 => Some("No unused copy is left, so further verifiers can link their proofs. Ask the issuer for more.".to_owned()),
+            left if left <= (self.copies / 4).max(1) => Some(format!("Copies are running low: enough for {}. Ask the issuer for more.", count(left, "more verifier"))),
+            _ => None,
+        }
+    }
 }
 
 /// A name with its value as JSON text. Both are the issuer's words: show them as text only.
@@ -67,7 +144,7 @@ pub struct Shown {
 pub struct Preview {
     #[serde(flatten)]
     pub metadata: Metadata,
-    /// The public JWK. It is the same in every proof from this credential, so it links them.
+    /// The public JWK.
     pub holder_key: String,
     /// The claims asked for.
     pub claims: Vec<Shown>,
@@ -77,6 +154,8 @@ pub struct Preview {
     pub always: Vec<Shown>,
     /// The names of what does not leave.
     pub stays: Vec<String>,
+    /// It is from a copy that no other verifier has seen. Otherwise its key links it to other proofs.
+    pub is_unlinkable: bool,
 }
 
 /// The wallet, for its owner.
@@ -102,6 +181,14 @@ pub struct Listed {
     pub locked: Vec<String>,
     /// What every proof reveals.
     pub always: Vec<Shown>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<Batch>,
+    /// If its issuer can take it back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<Standing>,
+    /// Where it was received from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Origin>,
 }
 
 /// The person's changes to which claims are private. Naming an object marks everything in it.

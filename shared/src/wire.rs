@@ -89,6 +89,12 @@ pub enum Question {
         tool: String,
         input: String,
     },
+    /// The `requests` of a page's `navigator.credentials.get`, as JSON text. The answer is the
+    /// credential's `protocol` and `data`, or null if they are for the browser.
+    Present {
+        page: CallingPage,
+        requests: String,
+    },
     Evicted(Eviction),
     Act(Action),
     /// A session's tab has been closed.

@@ -206,6 +206,7 @@ prop_compose! {
             metadata: Metadata { format, issuer, kind, issued_at: None, not_before: None, expires_at },
             claims: spread(claims),
             private: spread(private),
+            weights: Default::default(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod firewall;
 mod imported;
 mod interop;
 mod privacy;
+mod receiving;
 mod rejections;
 pub mod scene;
 mod verifying;

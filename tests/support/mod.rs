@@ -6,6 +6,7 @@
 mod agent;
 mod controls;
 mod models;
+mod openid;
 mod server;
 mod site;
 mod stand_ins;
@@ -15,7 +16,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-pub use self::{agent::*, controls::*, models::*, server::*, site::*, stand_ins::*, user::*};
+pub use self::{
+    agent::*, controls::*, models::*, openid::*, server::*, site::*, stand_ins::*, user::*,
+};
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {

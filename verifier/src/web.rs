@@ -29,6 +29,8 @@ export type Verdict =
       nonce: string;
       approved_at: number;
       expires_at: number;
+      /** Its issuer can revoke the credential, and this verifier has not asked. */
+      status?: "unchecked";
     };
 "#;
 

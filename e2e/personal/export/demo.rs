@@ -39,6 +39,22 @@ fn the_page_plays_the_agent_and_the_person_submits() {
 }
 
 #[test]
+fn the_page_asks_in_the_standard_way_and_gets_the_facts_in_place_of_the_records() {
+    let user = User::new();
+    let browser = Browser::start(&user);
+    let (mut demo, url) = start(&mut user.command(&["demo", "--personal"]));
+    let page = browser.open(&url);
+    page.until("!/native code/.test(navigator.credentials.get)");
+    page.click("Ask the standard way");
+    browser.request_window().shows("The site states no purpose").click("Approve");
+    page.shows("Verified: age_over_18, enrolled, field_eligible, gpa_at_least_3_5.")
+        .click("Submit application")
+        .shows("Application submitted");
+    demo.stdin.take();
+    assert!(demo.wait().unwrap().success());
+}
+
+#[test]
 fn an_agent_applies_over_mcp_alone_and_still_cannot_submit() {
     let user = User::new();
     let browser = Browser::start(&user);

@@ -4,6 +4,7 @@ mod api;
 mod bundles;
 mod demo;
 mod faults;
+mod openid;
 mod proofs;
 mod secrets;
 

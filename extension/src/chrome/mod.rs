@@ -8,6 +8,7 @@ pub mod interception;
 pub mod navigation;
 pub mod rules;
 pub mod runtime;
+pub mod scripting;
 pub mod storage;
 pub mod tabs;
 pub mod windows;

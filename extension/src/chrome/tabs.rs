@@ -1,4 +1,4 @@
-//! `chrome.tabs` and `chrome.scripting`.
+//! `chrome.tabs`.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -75,14 +75,6 @@ pub async fn go(tab: BrowserTab, to: &Destination) -> Result<()> {
         Destination::History(History::Reload) => ("tabs.reload", vec![json!(tab)]),
     };
     call::<IgnoredAny>(method, &arguments).await.map(drop)
-}
-
-/// Runs content scripts in one document.
-pub async fn inject(tab: BrowserTab, document: &str, files: &[&str]) -> Result<()> {
-    // Without injectImmediately, this waits for ever on a frame that is still loading.
-    let target = json!({ "tabId": tab, "documentIds": [document] });
-    let injection = json!({ "target": target, "files": files, "injectImmediately": true });
-    call::<IgnoredAny>("scripting.executeScript", &[injection]).await.map(drop)
 }
 
 /// Asks the content scripts of one document.

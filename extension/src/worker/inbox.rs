@@ -11,6 +11,9 @@ use super::{cite, host, writes};
 use crate::chrome::runtime::Sender;
 use crate::message::ToWorker;
 
+/// In bytes. Cut there, they cannot be read, and the host says so.
+const MAX_REQUESTS: usize = 400_000;
+
 pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output = ()>) -> Answer {
     let message = serde_json::from_str(message).map_err(|error| {
         Refusal::new(Code::InvalidInput, error.to_string(), "Follow the tool's input schema.")
@@ -29,6 +32,10 @@ pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output
             // Enough is kept for the host to refuse it as too large.
             input.truncate(input.ceil_char_boundary(MAX_PAGE_INPUT + 1));
             Question::Call { page: Some(page), tool, input }
+        }
+        (ToWorker::Present { mut requests }, None, Some(page)) => {
+            requests.truncate(requests.floor_char_boundary(MAX_REQUESTS));
+            Question::Present { page, requests }
         }
         (ToWorker::Evicted { tool }, None, Some(page)) => {
             Question::Evicted(Eviction { origin: page.origin, tool })
@@ -51,7 +58,7 @@ pub async fn receive(message: &str, sender: Sender, given_up: impl Future<Output
         }
     };
     // What the person has decided holds though the popup closes.
-    let is_call = matches!(question, Question::Call { .. });
+    let is_call = matches!(question, Question::Call { .. } | Question::Present { .. });
     host::ask(question, async { if is_call { given_up.await } else { pending().await } }).await
 }
 

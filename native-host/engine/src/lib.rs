@@ -14,6 +14,7 @@ pub mod lens;
 mod lines;
 pub mod links;
 mod memory;
+mod openid;
 mod paging;
 mod person;
 pub mod queue;

@@ -97,7 +97,7 @@ fn confirm(request: &Request, is_first: bool) -> Option<Option<Choice>> {
             );
         }
         // An isolated session cannot ask for these.
-        Ask::Proof { .. } | Ask::Bundle { .. } => return Some(None),
+        Ask::Proof { .. } | Ask::Presentation(_) | Ask::Bundle { .. } => return Some(None),
     }
     let kinds =
         if let Ask::Submission(submission) = &request.ask { &submission.kinds[..] } else { &[] };

@@ -29,10 +29,10 @@ pub fn run(args: &Args) -> Exit {
         let demo = Demo::start(Home::find()?, args.format)?;
         say(format_args!("{}/", demo.origin));
         note(format_args!(
-            "Open that in your browser. It is allowed, and your wallet has the synthetic {}.",
+            "Open that in your browser. It is allowed, and your wallet has the synthetic {} and an SD-JWT of the same record.",
             demo.credential
         ));
-        note("Press Enter to stop, which removes both.");
+        note("Press Enter to stop, which removes all three.");
         until_enter_or_interrupt();
         return Ok(0);
     }
@@ -49,7 +49,9 @@ pub fn run(args: &Args) -> Exit {
         .and_then(|mut browser| browser.show(&format!("{}/", demo.origin)).map(|()| browser))
         .map_err(|error| Process::failure(&program, &scratch, &error))?;
     say(format_args!("{}/", demo.origin));
-    note("Press \"Play the agent\" in the browser, and close it when you are done.");
+    note(
+        "Press \"Play the agent\" or \"Ask the standard way\" in the browser, and close it when you are done.",
+    );
     note(format_args!(
         "Your own agent can join with: WAYBILL_HOME={} waybill mcp --access act",
         home.path().display()

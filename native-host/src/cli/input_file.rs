@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
+use waybill_shared::credential::Issuers;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::x509;
 use waybill_system::text_file;
 use waybill_system::text_file::text_of;
 
@@ -14,10 +16,16 @@ pub struct Wanted {
     pub hint: &'static str,
 }
 
-pub const ISSUER_KEY: Wanted = Wanted {
+const ISSUER_KEY: Wanted = Wanted {
     name: "issuer's public key",
-    hint: "Give a JWK or JWK Set, like the KEY.pub that `waybill issuer keygen` writes.",
+    hint: "Give a certificate, or a JWK or JWK Set like the KEY.pub that `waybill issuer keygen` writes.",
 };
+
+pub fn issuers(path: &Path) -> Result<Issuers, Refusal> {
+    let bytes = ISSUER_KEY.bytes(path)?;
+    let text = if bytes.starts_with(x509::DER_START) { x509::pem(&bytes) } else { text_of(&bytes) };
+    text.parse().map_err(|error| ISSUER_KEY.unusable(path, error))
+}
 
 impl Wanted {
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {

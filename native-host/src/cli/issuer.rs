@@ -5,7 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waybill_shared::credential::{Record, SecretKey};
+use serde_json::json;
+use waybill_shared::credential::{PublicKey, Record, SecretKey};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::Format;
 use waybill_system::home::Draft;
@@ -49,7 +50,7 @@ pub struct IssueArgs {
     /// The issuer's key
     #[arg(long)]
     key: PathBuf,
-    /// The holder's public key, from `waybill wallet key`
+    /// The holder's public key, from `waybill wallet key`. A set of keys gets a batch
     #[arg(long, value_name = "JWK_FILE")]
     holder: PathBuf,
     /// Waybill's Merkle format, or SD-JWT VC
@@ -91,16 +92,27 @@ fn keygen(path: &Path) -> Exit {
 
 fn issue(args: &IssueArgs) -> Exit {
     let record: Record = RECORD.parse(&args.record)?;
-    let (key, holder) = (KEY.parse(&args.key)?, HOLDER.parse(&args.holder)?);
+    let key = KEY.parse(&args.key)?;
+    let holders = PublicKey::all_in(&HOLDER.read(&args.holder)?)
+        .map_err(|error| HOLDER.unusable(&args.holder, error))?;
     let output = &args.output;
     let inputs = [&args.record, &args.key, &args.holder].map(|path| fs::canonicalize(path).ok());
     if fs::canonicalize(output).is_ok_and(|output| inputs.contains(&Some(output))) {
         let message = format!("{} is one of the inputs", output.display());
         return Err(Refusal::new(Code::InvalidInput, message, "Give -o another name."));
     }
-    let credential = record
-        .issue(args.format, &key, &holder, clock::seconds(), &random::salt())
+    // The second of its issue would link the copies of a batch.
+    let now = clock::seconds();
+    let now = if holders.len() > 1 { now - now % 86_400 } else { now };
+    let copies =
+        holders.iter().map(|holder| record.issue(args.format, &key, holder, now, &random::salt()));
+    let copies = copies
+        .collect::<Result<Vec<_>, _>>()
         .map_err(|error| RECORD.unusable(&args.record, error))?;
+    let credential = match &copies[..] {
+        [only] => only.clone(),
+        all => json!({ "credentials": Vec::from_iter(all.iter().map(|copy| json!({ "credential": copy }))) }).to_string(),
+    };
     Draft::with_bytes(output, format!("{credential}\n").as_bytes())
         .and_then(Draft::replace)
         .map_err(|error| home::failed("write", output, &error))?;

@@ -21,6 +21,7 @@ mod key;
 mod log;
 mod mcp;
 mod models;
+mod offer;
 mod part_flags;
 mod proof;
 mod queue;

@@ -4,14 +4,16 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use waybill_engine::wallet::fetch_status_list;
 use waybill_shared::credential::{Accepted, Fault, Verdict, Verifier};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::Refusal;
+use waybill_shared::wallet::Status;
 use waybill_system::home::{Draft, Home};
 use waybill_system::{clock, home};
 
 use super::Exit;
-use super::input_file::{ISSUER_KEY, Wanted};
+use super::input_file::{Wanted, issuers};
 use super::terminal::{note, say, say_json};
 use crate::built::VERIFIER;
 
@@ -40,9 +42,12 @@ pub struct VerifyArgs {
     /// The input of request_export that it should answer
     #[arg(long, value_name = "REQUEST.json")]
     request: PathBuf,
-    /// The issuer's public key, or a JWK Set
-    #[arg(long, value_name = "JWK_FILE")]
+    /// The issuer's public key, a JWK Set, or certificates
+    #[arg(long, value_name = "FILE")]
     issuer: PathBuf,
+    /// Fetch the credential's status list, and reject it unless that says it is valid
+    #[arg(long)]
+    check_status: bool,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -56,9 +61,14 @@ pub fn run(action: &Action) -> Exit {
 }
 
 fn verify(args: &VerifyArgs) -> Exit {
-    let verifier = Verifier::new(&REQUEST.read(&args.request)?, ISSUER_KEY.parse(&args.issuer)?)
+    let verifier = Verifier::new(&REQUEST.read(&args.request)?, issuers(&args.issuer)?)
         .map_err(|error| REQUEST.unusable(&args.request, error))?;
-    let mut verdict = verifier.verify(&PROOF.read(&args.file)?, clock::seconds());
+    let (proof, now) = (PROOF.read(&args.file)?, clock::seconds());
+    let mut verdict = if args.check_status {
+        verifier.verify_with_status(&proof, now, fetch_status_list)
+    } else {
+        verifier.verify(&proof, now)
+    };
     if let Some(accepted) = verdict.accepted()
         && !spend(accepted)?
     {
@@ -92,7 +102,7 @@ fn spend(Accepted { audience, nonce, .. }: &Accepted) -> Result<bool, Refusal> {
 fn print(verdict: &Verdict) {
     let row =
         |label: &str, text: &str| say(format_args!("  {label:<8} {}", text.replace('\n', " ")));
-    let Some(Accepted { claims, credential, audience, .. }) = verdict.accepted() else {
+    let Some(Accepted { claims, credential, audience, status, .. }) = verdict.accepted() else {
         say("REJECTED: do not rely on this proof.");
         for problem in verdict.problems() {
             row("Problem", &format!("{} [{}]", problem.message, problem.code));
@@ -103,6 +113,11 @@ fn print(verdict: &Verdict) {
     row("Issuer", &credential.issuer);
     row("Type", &format!("{} ({})", credential.kind, credential.format));
     row("Audience", &audience.to_string());
+    match status {
+        Some(Status::Valid) => row("Status", "not revoked"),
+        Some(_) => row("Status", "unchecked: its issuer may have revoked it. --check-status asks."),
+        None => {}
+    }
     claims.iter().for_each(|(name, value)| row("Claim", &format!("{name} = {value}")));
 }
 

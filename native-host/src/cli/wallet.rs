@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use waybill_engine::Person;
 use waybill_engine::wallet::Wallet;
 use waybill_shared::id::CredentialId;
-use waybill_shared::text::shorten;
+use waybill_shared::refusal::Refusal;
 use waybill_shared::wallet::{Listed, Marks, Shown};
 use waybill_system::clock;
 use waybill_system::home::Home;
 
-use super::Exit;
-use super::input_file::{ISSUER_KEY, Wanted};
+use super::input_file::{Wanted, issuers};
+use super::offer::row;
 use super::terminal::{note, say, say_json};
+use super::{Exit, offer};
 
 const CREDENTIAL: Wanted =
     Wanted { name: "credential", hint: "Give the file that the issuer wrote." };
@@ -21,13 +23,19 @@ const CREDENTIAL: Wanted =
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Make a fresh holder key, and print its public JWK for an issuer
-    Key,
+    Key {
+        /// Make this many, for a batch, and print them as a JWK Set
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+        count: Option<u8>,
+    },
+    /// Take a credential that an OpenID4VCI issuer offers
+    Receive(offer::Args),
     /// Add a credential that was issued to one of this wallet's keys
     Import {
-        /// The credential, bare or in an OpenID4VCI response
+        /// The credential, bare or in an OpenID4VCI response with several
         file: PathBuf,
-        /// Refuse it unless this key signed it
-        #[arg(long, value_name = "JWK_FILE")]
+        /// Refuse it unless it is signed by this JWK, or under this certificate
+        #[arg(long, value_name = "FILE")]
         issuer: Option<PathBuf>,
         #[command(flatten)]
         marks: MarkArgs,
@@ -44,6 +52,9 @@ pub enum Action {
         /// Print JSON Lines
         #[arg(long)]
         json: bool,
+        /// First ask their issuers whether they are revoked
+        #[arg(long)]
+        check_status: bool,
     },
     /// Delete credentials
     Remove {
@@ -66,13 +77,26 @@ pub struct MarkArgs {
 pub fn run(action: Action) -> Exit {
     let wallet = Wallet::open(&Home::find()?);
     match action {
-        Action::Key => say(wallet.new_key()?.to_jwk()),
+        Action::Key { count: None } => say(wallet.new_key()?.to_jwk()),
+        Action::Key { count: Some(count) } => {
+            let keys = (0..count)
+                .map(|_| Ok(wallet.new_key()?.to_jwk()))
+                .collect::<Result<Vec<_>, Refusal>>()?;
+            say(serde_json::json!({ "keys": keys }));
+        }
+        Action::Receive(args) => match offer::take(&args)? {
+            Some(kept) => kept.iter().for_each(print),
+            None => return Ok(1),
+        },
         Action::Import { file, issuer, marks } => {
-            let issuers = issuer.map(|path| ISSUER_KEY.parse(&path)).transpose()?;
-            print(&wallet.import(&CREDENTIAL.read(&file)?, &marks.into(), issuers.as_ref())?);
+            let issuers = issuer.map(|path| issuers(&path)).transpose()?;
+            wallet
+                .import(&CREDENTIAL.read(&file)?, &marks.into(), issuers.as_ref())?
+                .iter()
+                .for_each(print);
         }
         Action::Mark { id, marks } => print(&wallet.mark(&id, &marks.into())?),
-        Action::List { json } => return list(&wallet, json),
+        Action::List { json, check_status } => return list(&wallet, json, check_status),
         Action::Remove { ids } => {
             for id in ids {
                 wallet.remove(&id)?;
@@ -89,10 +113,20 @@ impl From<MarkArgs> for Marks {
     }
 }
 
-fn list(wallet: &Wallet, json: bool) -> Exit {
-    let listing = wallet.list()?;
+fn list(wallet: &Wallet, json: bool, checks_status: bool) -> Exit {
+    let mut listing = wallet.list()?;
+    if checks_status {
+        let person = Person::open(Home::find()?)?;
+        listing.credentials = listing
+            .credentials
+            .iter()
+            .map(|listed| person.check_status(&listed.id))
+            .collect::<Result<_, _>>()?;
+    }
     if listing.credentials.is_empty() && listing.damaged.is_empty() {
-        note("No credentials yet. `waybill wallet key` makes a key to have one issued to.");
+        note(
+            "No credentials yet. `waybill wallet receive` takes an issuer's offer, and `waybill wallet key` makes a key to have one issued to.",
+        );
     }
     for credential in &listing.credentials {
         if json { say_json(credential) } else { print(credential) }
@@ -101,11 +135,7 @@ fn list(wallet: &Wallet, json: bool) -> Exit {
     Ok(u8::from(!listing.damaged.is_empty()))
 }
 
-fn print(Listed { id, metadata, claims, private, always, .. }: &Listed) {
-    // An issuer's line break must not start what looks like a row of Waybill's own.
-    let row = |label: &str, text: &str| {
-        say(format_args!("  {label:<12} {}", shorten(&text.replace('\n', " "), 160)));
-    };
+fn print(Listed { id, metadata, claims, private, always, batch, status, source, .. }: &Listed) {
     let shown = |Shown { name, value }: &Shown| format!("{name} = {value}");
     let now = clock::seconds();
     let validity = match (metadata.not_before, metadata.expires_at) {
@@ -117,7 +147,24 @@ fn print(Listed { id, metadata, claims, private, always, .. }: &Listed) {
     say(id);
     row("Type", &format!("{} ({})", metadata.kind, metadata.format));
     row("Issuer", &metadata.issuer);
+    source.iter().for_each(|source| row("Received", &format!("from {source}")));
     row("Valid", &validity);
+    if let Some(status) = status {
+        row(
+            "Status",
+            &status.checked_at.map_or_else(
+                || status.to_string(),
+                |time| format!("as of {}, {status}", date(time)),
+            ),
+        );
+    }
+    if let Some(batch) = batch {
+        row(
+            "Copies",
+            &format!("{} of {} unused; each verifier gets its own", batch.unused, batch.copies),
+        );
+        batch.warning().iter().for_each(|warning| row("", warning));
+    }
     claims.iter().for_each(|claim| row("Disclosable", &shown(claim)));
     for (name, instead) in private {
         match instead.join(", ") {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use serde_json::{Value, json};
-use waybill_shared::credential::{PublicKey, Verdict, Verifier};
+use waybill_shared::credential::{Issuers, PublicKey, Verdict, Verifier, verify_presentation};
 use waybill_shared::firewall::RequestExport;
 use waybill_shared::net::Origin;
 use waybill_system::sync::lock;
@@ -35,11 +35,35 @@ impl Fellowship {
 
     /// Begins an application. Like many forms, it asks for the records themselves, and for too long.
     pub fn requirements(&self) -> Value {
-        let nonce = random::token()[..32].to_owned();
-        lock(&self.applications).insert(nonce.clone(), Stage::Begun);
-        let claims = ["birth_date", "transcript", "gpa"];
+        let (nonce, claims) = (self.begin(), ["birth_date", "transcript", "gpa"]);
         let proof = json!({ "audience": self.origin, "nonce": nonce, "ttl_seconds": 86_400, "claims": claims, "issuers": [self.issuer] });
         json!({ "synthetic": true, "request": { "purpose": PURPOSE, "proof": proof } })
+    }
+
+    /// Begins an application by OpenID4VP. It would rather have the records, and takes the facts too.
+    pub fn inquiry(&self) -> Value {
+        let records = ["birth_date", "transcript", "gpa"];
+        let claims = Vec::from_iter(
+            records.iter().chain(&NEEDED).map(|name| json!({ "id": name, "path": [name] })),
+        );
+        let card = json!({ "id": "card", "format": "dc+sd-jwt", "meta": { "vct_values": [card_type(&self.issuer)] }, "claims": claims, "claim_sets": [records, NEEDED] });
+        let data = json!({ "response_type": "vp_token", "response_mode": "dc_api", "nonce": self.begin(), "dcql_query": { "credentials": [card] } });
+        json!({ "protocol": "openid4vp-v1-unsigned", "data": data })
+    }
+
+    /// `response` is the `data` of what the page's call returned.
+    pub fn verify_response(&self, nonce: &str, response: &Value) -> Value {
+        let (proof, audience) = (
+            response["vp_token"]["card"][0].as_str().unwrap_or_default(),
+            format!("origin:{}", self.origin),
+        );
+        let Some(issuers) = self.issuers() else { return rejected("The site has no issuer.") };
+        match verify_presentation(proof, &issuers, &audience, nonce, clock::seconds()) {
+            Ok(claims) => {
+                self.admit(nonce, json!({ "ok": true, "claims": claims, "nonce": nonce }))
+            }
+            Err(problem) => json!(Verdict::from(Err(vec![problem]))),
+        }
     }
 
     pub fn weigh(&self, counterproposal: &Value) -> Value {
@@ -48,27 +72,20 @@ impl Fellowship {
     }
 
     pub fn verify(&self, request: &Value, proof: &str) -> Value {
-        let rejected = |message: &str| json!({ "ok": false, "problems": [{ "code": "unacceptable", "message": message }] });
         let nonce = match self.nonce_of(request) {
             Ok(nonce) => nonce,
             Err(fault) => return rejected(fault),
         };
-        let issuers = self.issuer_key.to_jwk().to_string().parse().ok();
         let Some(verifier) =
-            issuers.and_then(|issuers| Verifier::new(&request.to_string(), issuers).ok())
+            self.issuers().and_then(|issuers| Verifier::new(&request.to_string(), issuers).ok())
         else {
             return rejected("The request is not a valid one.");
         };
         let verdict = verifier.verify(proof, clock::seconds());
-        let shown = json!(verdict);
-        match verdict.accepted() {
-            None => shown,
-            // A verified claim may still be false.
-            Some(_) if NEEDED.iter().any(|name| shown["claims"][name] != true) => {
-                rejected("The applicant is not eligible.")
-            }
-            Some(_) if self.advance(&nonce, Stage::Begun, Stage::Verified) => shown,
-            Some(_) => json!(Verdict::replayed()),
+        if verdict.accepted().is_some() {
+            self.admit(&nonce, json!(verdict))
+        } else {
+            json!(verdict)
         }
     }
 
@@ -93,6 +110,27 @@ impl Fellowship {
         }
     }
 
+    fn begin(&self) -> String {
+        let nonce = random::token()[..32].to_owned();
+        lock(&self.applications).insert(nonce.clone(), Stage::Begun);
+        nonce
+    }
+
+    fn issuers(&self) -> Option<Issuers> {
+        self.issuer_key.to_jwk().to_string().parse().ok()
+    }
+
+    /// A verified claim may still be false.
+    fn admit(&self, nonce: &str, verdict: Value) -> Value {
+        if NEEDED.iter().any(|name| verdict["claims"][name] != true) {
+            rejected("The applicant is not eligible.")
+        } else if self.advance(nonce, Stage::Begun, Stage::Verified) {
+            verdict
+        } else {
+            json!(Verdict::replayed())
+        }
+    }
+
     fn advance(&self, nonce: &str, from: Stage, to: Stage) -> bool {
         lock(&self.applications)
             .get_mut(nonce)
@@ -100,4 +138,13 @@ impl Fellowship {
             .map(|stage| *stage = to)
             .is_some()
     }
+}
+
+/// The type of the SD-JWT that a demo's issuer makes.
+pub fn card_type(issuer: &str) -> String {
+    format!("{issuer}/student-card")
+}
+
+fn rejected(message: &str) -> Value {
+    json!({ "ok": false, "problems": [{ "code": "unacceptable", "message": message }] })
 }

@@ -6,6 +6,7 @@ mod server;
 
 use std::net::{Ipv4Addr, TcpListener};
 
+use serde_json::Value;
 use waybill_engine::Person;
 use waybill_engine::consent::sites;
 use waybill_engine::wallet::Wallet;
@@ -26,6 +27,8 @@ use self::server::broken;
 pub struct Demo {
     pub origin: Origin,
     pub credential: CredentialId,
+    /// The same record as an SD-JWT, which is all that the standard way can ask for.
+    standard: CredentialId,
     person: Person,
 }
 
@@ -39,13 +42,20 @@ impl Demo {
             (Wallet::open(&home), Person::open(home)?, SecretKey::generate(random::bytes));
         // Each demo has an issuer of its own, so that none is offered another's credential.
         let issuer = format!("https://university.example/demo-{}", origin.port());
-        let record: Record =
-            include_str!("student.json").replace("ISSUER", &issuer).parse().map_err(broken)?;
-        let issued = record
-            .issue(format, &university, &wallet.new_key()?, clock::seconds(), &random::salt())
-            .map_err(broken)?;
+        let issue = |issuer: &str, kind: &str, format| {
+            let mut record: Value = include_str!("student.json").parse().map_err(broken)?;
+            (record["issuer"], record["type"]) = (issuer.into(), kind.into());
+            let record: Record = record.to_string().parse().map_err(broken)?;
+            let issued = record
+                .issue(format, &university, &wallet.new_key()?, clock::seconds(), &random::salt())
+                .map_err(broken)?;
+            Ok::<_, Refusal>(wallet.import(&issued, &Marks::default(), None)?.remove(0).id)
+        };
+        let standard =
+            issue(&format!("{issuer}/standard"), &fellowship::card_type(&issuer), Format::SdJwt)?;
         let demo = Self {
-            credential: wallet.import(&issued, &Marks::default(), None)?.id,
+            credential: issue(&issuer, "synthetic-student", format)?,
+            standard,
             origin,
             person,
         };
@@ -64,8 +74,10 @@ impl Demo {
 
 impl Drop for Demo {
     fn drop(&mut self) {
-        // The person may have removed either already.
-        let _ = Wallet::open(&self.person.home).remove(&self.credential);
+        // The person may have removed any of them already.
+        for credential in [&self.credential, &self.standard] {
+            let _ = Wallet::open(&self.person.home).remove(credential);
+        }
         let _ = self.person.disallow(&Pattern::Origin(self.origin.clone()));
     }
 }

@@ -52,6 +52,10 @@ async fn answer(
             (StatusCode::OK, "text/javascript", include_str!("site/site.js").to_owned())
         }
         ("GET", "/requirements") => json(fellowship.requirements()),
+        ("GET", "/inquiry") => json(fellowship.inquiry()),
+        ("POST", "/response") => json(
+            fellowship.verify_response(input["nonce"].as_str().unwrap_or_default(), &input["data"]),
+        ),
         ("GET", "/weigh") => json(fellowship.weigh(&input["counterproposal"])),
         ("POST", "/verify") => {
             json(fellowship.verify(&input["request"], input["proof"].as_str().unwrap_or_default()))

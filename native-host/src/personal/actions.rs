@@ -130,6 +130,13 @@ impl Host {
                 let import = || Wallet::open(home).import(&text, &Marks::default(), None).map(drop);
                 person.announce("import_credential", &json!({ "text": text }), import)?.into()
             }
+            Action::LookAtOffer { uri } => json!(person.look_at_offer(&uri)?),
+            Action::Receive { offered, code } => {
+                person.receive(&offered, code.as_deref(), None).map(drop)?.into()
+            }
+            Action::CheckStatus { credential } => {
+                person.check_status(&credential).map(drop)?.into()
+            }
             Action::MarkCredential { credential, marks } => {
                 let mark = || Wallet::open(home).mark(&credential, &marks).map(drop);
                 person

@@ -157,6 +157,9 @@ impl Host {
                     )),
                 }
             }
+            Question::Present { page, requests } => {
+                self.engine.present(&self.page(page), &requests, control)
+            }
             Question::Evicted(eviction) => self.note_eviction(eviction).map(|()| Value::Null),
             Question::Act(action) => self.act(action),
             Question::Closed(tab) => {

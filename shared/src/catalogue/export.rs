@@ -12,7 +12,7 @@ use crate::request::State;
 
 tools! {
     /// In the person's own browser, ask them to release private data: a `proof` of facts from a
-    /// credential that they hold, or the `bundle` of a run, which this seals. If the decision is
+    /// credential that they hold, one for an `openid4vp` verifier, or the `bundle` of a run, which this seals. If the decision is
     /// pending, wait with waybill_receipt, then call waybill_export. If it is counterproposal, send
     /// that narrower request as it is. Blocked is final.
     RequestExport -> Screened {
@@ -69,7 +69,14 @@ pub struct Export {
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Exported {
-    Proof { proof: String },
+    Proof {
+        proof: String,
+    },
+    /// Waybill has sent the proof itself. `redirect_uri` is where the verifier asks to go on.
+    Sent {
+        sent_to: Origin,
+        redirect_uri: Option<String>,
+    },
     Bundle(Delivery),
 }
 

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::field::{self, Field, Parts};
-use super::jwt::{Jwt, METADATA};
+use super::jwt::Jwt;
 use super::sd_jwt::Hash;
-use super::{Fault, Issuers, Problem, PublicKey, sd_jwt, tree};
-use crate::wallet::{Format, Metadata, Shown};
+use super::{Fault, Problem, PublicKey, sd_jwt, tree};
+use crate::wallet::{Format, Metadata, PLAIN_MEMBERS, Shown};
 
 /// In bytes. An identity card with a portrait takes about a tenth of this.
 const MAX_SIZE: usize = 1 << 20;
@@ -43,17 +43,6 @@ impl Envelope {
         Ok(Self { issuer, metadata, holder_key, parts, tail, hash })
     }
 
-    pub fn check_issuer(&self, trusted: &Issuers) -> Result<(), Problem> {
-        if trusted.keys().any(|key| self.issuer.is_signed_by(key)) {
-            Ok(())
-        } else if trusted.named_in(&self.issuer.header) {
-            let message = "the credential names the issuer's key, but that key did not sign it";
-            Err(Fault::ForgedIssuerSignature.because(message))
-        } else {
-            Err(Fault::UntrustedIssuer.because("the credential is not signed by a trusted key"))
-        }
-    }
-
     pub fn all_parts(&self) -> Parts {
         (0..self.parts.len()).collect()
     }
@@ -74,16 +63,26 @@ impl Envelope {
         let jwk = &self.issuer.header["jwk"];
         let is_signer = PublicKey::from_jwk(jwk)
             .is_ok_and(|key| key.to_jwk() == *jwk && self.issuer.is_signed_by(&key));
-        let plain_header = ["alg", "typ"].into_iter().chain(is_signer.then_some("jwk")).collect();
+        let certified = self.issuer.certified();
+        let plain_header = ["alg", "typ"]
+            .into_iter()
+            .chain(is_signer.then_some("jwk"))
+            .chain(certified.as_ref().map(|_| "x5c"))
+            .collect();
         let mut places = vec![
             ("header: ", &self.issuer.header, plain_header),
             ("cnf.", &payload["cnf"], vec!["jwk"]),
             ("cnf.jwk.", &payload["cnf"]["jwk"], vec!["kty", "crv", "x", "y"]),
         ];
         if self.metadata.format == Format::Merkle {
-            places.push(("", payload, [METADATA, &[tree::MEMBER]].concat()));
+            places.push(("", payload, [PLAIN_MEMBERS, &[tree::MEMBER]].concat()));
         }
-        let mut shown = Vec::new();
+        let certified =
+            certified.and_then(|chain| chain.name()).filter(|name| *name != self.metadata.issuer);
+        let mut shown = Vec::from_iter(certified.map(|name| Shown {
+            name: "header: certificate".to_owned(),
+            value: Value::from(name).to_string(),
+        }));
         for (prefix, object, known) in places {
             let members = object.as_object().into_iter().flatten();
             shown.extend(members.filter(|(name, _)| !known.contains(&name.as_str())).map(
@@ -109,9 +108,7 @@ fn bare(text: &str, key: &str) -> Result<String, String> {
         return Ok(join(text));
     }
     let json: Value = serde_json::from_str(text).map_err(|error| format!("bad JSON, {error}"))?;
-    // The last is how an OpenID4VCI issuer answers.
-    let places = [&json, &json[key], &json["credentials"][0][key]];
-    let found = places.into_iter().find_map(Value::as_str);
+    let found = [&json, &json[key]].into_iter().find_map(Value::as_str);
     found.map(join).ok_or_else(|| format!("the JSON has no string \"{key}\""))
 }
 
@@ -141,7 +138,8 @@ fn metadata(issuer: &Jwt) -> Result<Metadata, Problem> {
     };
     Ok(Metadata {
         format,
-        issuer: text("iss")?,
+        issuer: text("iss")
+            .or_else(|problem| issuer.certified().and_then(|chain| chain.name()).ok_or(problem))?,
         kind: text("vct")?,
         issued_at: time("iat")?,
         not_before: time("nbf")?,

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::binding::{self, Grant};
 use super::envelope::Envelope;
 use super::field::{self, Field, Parts, Shape};
 use super::jwt::PRIVATE;
-use super::{Binding, Fault, Issuers, Problem, PublicKey, SecretKey, jwt, tree};
+use super::{Binding, Fault, Issuers, Jwt, Problem, PublicKey, SecretKey, StatusEntry, tree};
 use crate::digest::Sha256;
 use crate::id::CredentialId;
+use crate::openid::Inquiry;
 use crate::wallet::{Format, Holding, Listed, Marks, Metadata, Preview, Shown};
+use crate::x509::Chain;
 
 /// Why a claim cannot be presented or marked.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,8 +33,8 @@ pub enum Unavailable {
 }
 
 pub struct Credential {
-    envelope: Envelope,
-    fields: Vec<Field>,
+    pub(super) envelope: Envelope,
+    pub(super) fields: Vec<Field>,
     /// The issuer's private fields, each with the claims that answer for it.
     instead: BTreeMap<String, Vec<String>>,
     /// The names of the private leaves.
@@ -79,7 +81,33 @@ impl FromStr for Credential {
 }
 
 impl Credential {
-    /// The same for every copy. The signature is left out because anyone can respell one.
+    /// The one in `text`, or each of those in an OpenID4VCI response.
+    pub fn all_in(text: &str) -> Result<Vec<Self>, Problem> {
+        let json: Value = serde_json::from_str(text).unwrap_or_default();
+        match json["credentials"].as_array().filter(|all| !all.is_empty()) {
+            Some(all) => all.iter().map(|one| one.to_string().parse()).collect(),
+            None => Ok(vec![text.parse()?]),
+        }
+    }
+
+    /// Whether they are two of a batch: of one issuer and type, with the same claims, for different keys.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        let likeness = |one: &Self| {
+            let Metadata { format, issuer, kind, .. } = one.metadata().clone();
+            (
+                format,
+                issuer,
+                kind,
+                one.fields
+                    .iter()
+                    .map(|field| (field.name.clone(), field.needs.is_empty()))
+                    .collect::<BTreeSet<_>>(),
+            )
+        };
+        self.holder_key() != other.holder_key() && likeness(self) == likeness(other)
+    }
+
+    /// The same however it is written. The signature is left out because anyone can respell one.
     pub fn id(&self) -> CredentialId {
         let digest = Sha256::of(&self.envelope.issuer.signed);
         CredentialId::from_random(std::array::from_fn(|i| digest.0[i]))
@@ -98,8 +126,26 @@ impl Credential {
         self.envelope.presented(&self.envelope.all_parts()).0
     }
 
-    pub fn check_issuer(&self, trusted: &Issuers) -> Result<(), Problem> {
-        self.envelope.check_issuer(trusted)
+    pub fn check_issuer(&self, trusted: &Issuers, now: i64) -> Result<(), Problem> {
+        trusted.check(&self.envelope.issuer, "the credential", now)
+    }
+
+    /// The top of the chain in its header, or else the key there. That is only its own word.
+    pub fn stated_issuer(&self) -> Option<Issuers> {
+        let header = &self.envelope.issuer.header;
+        Chain::in_header(header)
+            .map_or_else(|| header["jwk"].to_string(), |chain| chain.top())
+            .parse()
+            .ok()
+    }
+
+    pub fn has_chain(&self) -> bool {
+        self.envelope.issuer.header.get("x5c").is_some()
+    }
+
+    /// None if it has no status. The error says why it cannot be checked.
+    pub fn status_entry(&self) -> Option<Result<StatusEntry, String>> {
+        StatusEntry::of(&self.envelope.issuer.payload)
     }
 
     /// Applies all of the marks, or none.
@@ -144,11 +190,16 @@ impl Credential {
                 claims.insert(field.name.clone(), others.map(|leaf| leaf.name.clone()).collect());
             }
         }
-        Holding { id: self.id(), metadata: self.metadata().clone(), claims, private }
+        let hideable = leaves(&self.fields)
+            .filter(|leaf| !leaf.needs.is_empty() && claims.contains_key(&leaf.name));
+        let weights = hideable
+            .map(|leaf| (leaf.name.clone(), if leaf.value.is_boolean() { 1 } else { 20 }))
+            .collect();
+        Holding { id: self.id(), metadata: self.metadata().clone(), claims, private, weights }
     }
 
     pub fn listed(&self) -> Listed {
-        let Holding { id, metadata, claims, mut private } = self.holding();
+        let Holding { id, metadata, claims, mut private, .. } = self.holding();
         private.retain(|name, _| leaves(&self.fields).any(|leaf| leaf.name == *name));
         let open = |leaf: &&Field| claims.contains_key(&leaf.name) && !leaf.needs.is_empty();
         let claims = leaves(&self.fields).filter(open).map(Field::shown).collect();
@@ -157,7 +208,17 @@ impl Credential {
                 && (self.instead.contains_key(&leaf.trail[0]) || !self.private.contains(&leaf.name))
         };
         let locked = leaves(&self.fields).filter(is_locked).map(|leaf| leaf.name.clone()).collect();
-        Listed { id, metadata, claims, private, locked, always: self.always() }
+        Listed {
+            id,
+            metadata,
+            claims,
+            private,
+            locked,
+            always: self.always(),
+            batch: None,
+            status: None,
+            source: None,
+        }
     }
 
     /// What a proof of these claims would reveal. With no claims: what any proof would.
@@ -174,6 +235,7 @@ impl Credential {
             along: others.map(|it| it.shown()).filter(|it| !always.contains(it)).collect(),
             stays: staying.map(|leaf| leaf.name.clone()).collect(),
             always,
+            is_unlinkable: false,
         })
     }
 
@@ -204,7 +266,20 @@ impl Credential {
                 claims: chosen.iter().map(|field| field.name.clone()).collect(),
             },
         };
-        Ok(text + &jwt::sign(json!({ "typ": binding::TYPE }), &json!(payload), holder))
+        Ok(text + &Jwt::sign(json!({ "typ": binding::TYPE }), &json!(payload), holder))
+    }
+
+    /// A proof with no more in its key binding than OpenID4VP has. It may be of no claims.
+    pub fn answer(
+        &self,
+        claims: &[String],
+        inquiry: &Inquiry,
+        holder: &SecretKey,
+        now: i64,
+    ) -> Result<String, Unavailable> {
+        let (text, sd_hash) = self.envelope.presented(&self.choose(claims)?.1);
+        let payload = json!({ "iat": now, "aud": inquiry.audience, "nonce": inquiry.nonce, "sd_hash": sd_hash });
+        Ok(text + &Jwt::sign(json!({ "typ": binding::TYPE }), &payload, holder))
     }
 
     /// The one door to a proof, so no caller's mistake can let a private field through.

@@ -20,6 +20,8 @@ pub enum BadKey {
     Damaged,
     #[error("only the public half of a key")]
     PublicOnly,
+    #[error("PEM without a readable CERTIFICATE")]
+    NoCertificate,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +40,16 @@ impl PublicKey {
         Sha256::of(self.to_jwk().to_string())
     }
 
-    pub(super) fn from_jwk(jwk: &Value) -> Result<Self, BadKey> {
+    /// Uncompressed, as in SEC 1.
+    pub fn to_point(&self) -> Vec<u8> {
+        self.0.to_sec1_point(false).as_bytes().to_vec()
+    }
+
+    pub fn from_point(point: &[u8]) -> Option<Self> {
+        VerifyingKey::from_sec1_bytes(point).ok().map(Self)
+    }
+
+    pub fn from_jwk(jwk: &Value) -> Result<Self, BadKey> {
         if !jwk["kty"].is_string() {
             return Err(BadKey::NotJwk);
         }
@@ -46,7 +57,20 @@ impl PublicKey {
             return Err(BadKey::OtherKind);
         }
         let point = [&[4][..], &number(&jwk["x"])?, &number(&jwk["y"])?].concat();
-        VerifyingKey::from_sec1_bytes(&point).map(Self).map_err(|_| BadKey::Damaged)
+        Self::from_point(&point).ok_or(BadKey::Damaged)
+    }
+
+    /// One JWK, or each different one of a JWK Set.
+    pub fn all_in(text: &str) -> Result<Vec<Self>, BadKey> {
+        let (json, mut all) = (parse(text)?, Vec::new());
+        for jwk in json["keys"]
+            .as_array()
+            .filter(|set| !set.is_empty())
+            .map_or(std::slice::from_ref(&json), Vec::as_slice)
+        {
+            all.extend(Some(Self::from_jwk(jwk)?).filter(|key| !all.contains(key)));
+        }
+        Ok(all)
     }
 
     pub(super) fn verifies(&self, message: &[u8], signature: &[u8]) -> bool {
@@ -108,44 +132,6 @@ impl FromStr for SecretKey {
 
     fn from_str(text: &str) -> Result<Self, BadKey> {
         Self::from_secret_jwk(&parse(text)?)
-    }
-}
-
-/// The issuer keys that a verifier trusts, each with the `kid` that it was published under.
-pub struct Issuers(Vec<(PublicKey, Option<String>)>);
-
-impl Issuers {
-    pub(super) fn keys(&self) -> impl Iterator<Item = &PublicKey> {
-        self.0.iter().map(|(key, _)| key)
-    }
-
-    /// Whether a JWT's header says that one of these keys signed it.
-    pub(super) fn named_in(&self, header: &Value) -> bool {
-        let (embedded, named) = (PublicKey::from_jwk(&header["jwk"]).ok(), header["kid"].as_str());
-        self.0.iter().any(|(key, kid)| {
-            let thumbprint = BASE64_URL_SAFE_NO_PAD.encode(key.thumbprint().0);
-            embedded.as_ref() == Some(key)
-                || named.is_some_and(|named| kid.as_deref() == Some(named) || named == thumbprint)
-        })
-    }
-}
-
-/// Takes one JWK, a JWK Set, or an issuer's metadata with a set under `jwks`.
-impl FromStr for Issuers {
-    type Err = BadKey;
-
-    fn from_str(text: &str) -> Result<Self, BadKey> {
-        let document = parse(text)?;
-        let entry = |jwk: &Value| {
-            PublicKey::from_jwk(jwk).map(|key| (key, jwk["kid"].as_str().map(str::to_owned)))
-        };
-        let Some(set) = document.get("jwks").unwrap_or(&document)["keys"].as_array() else {
-            return Ok(Self(vec![entry(&document)?]));
-        };
-        // A published set often holds other kinds of key too.
-        let usable = set.iter().map(entry).filter(|key| key != &Err(BadKey::OtherKind));
-        let keys = usable.collect::<Result<Vec<_>, _>>()?;
-        if keys.is_empty() { Err(BadKey::OtherKind) } else { Ok(Self(keys)) }
     }
 }
 

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Fault, Problem, PublicKey, SecretKey};
+use crate::x509::Chain;
 
 /// A token whose signature has not been checked. Its header and payload are JSON objects.
 pub struct Jwt {
@@ -31,6 +32,19 @@ impl Jwt {
         Ok(Self { header, payload, signed: signed.to_owned(), signature: signature.to_owned() })
     }
 
+    pub fn sign(mut header: Value, payload: &Value, key: &SecretKey) -> String {
+        header["alg"] = "ES256".into();
+        let signed = format!("{}.{}", encode(&header), encode(payload));
+        format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(key.sign(signed.as_bytes())))
+    }
+
+    /// The chain in its header, if that is of the key that signed it.
+    pub fn certified(&self) -> Option<Chain> {
+        Chain::in_header(&self.header).filter(|chain| {
+            chain.key().and_then(PublicKey::from_point).is_some_and(|key| self.is_signed_by(&key))
+        })
+    }
+
     pub fn is_es256(&self) -> bool {
         self.header["alg"] == "ES256"
     }
@@ -45,12 +59,6 @@ impl Jwt {
     }
 }
 
-pub fn sign(mut header: Value, payload: &Value, key: &SecretKey) -> String {
-    header["alg"] = "ES256".into();
-    let signed = format!("{}.{}", encode(&header), encode(payload));
-    format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(key.sign(signed.as_bytes())))
-}
-
 pub fn encode(value: &Value) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(value.to_string())
 }
@@ -63,5 +71,3 @@ pub fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
 ///
 /// It is salted like any other and never presented, since even a field's name can be telling.
 pub const PRIVATE: &str = "waybill_private";
-/// The members of the issuer's payload that are about the credential, not about the person.
-pub const METADATA: &[&str] = &["iss", "vct", "iat", "nbf", "exp", "cnf", "_sd_alg"];

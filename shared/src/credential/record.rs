@@ -9,11 +9,11 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::jwt::{METADATA, PRIVATE};
-use super::{Credential, PublicKey, SecretKey, jwt, sd_jwt, tree};
+use super::jwt::PRIVATE;
+use super::{Credential, Jwt, PublicKey, SecretKey, sd_jwt, tree};
 use crate::digest::Salt;
 use crate::firewall::MAX_NAME;
-use crate::wallet::Format;
+use crate::wallet::{Format, PLAIN_MEMBERS};
 
 const MAX_DAYS: u32 = 36_500;
 
@@ -78,7 +78,7 @@ impl Record {
             Format::SdJwt => (sd_jwt::TYPE, sd_jwt::commit(&mut payload, &salted)),
         };
         let header = json!({ "typ": typ, "jwk": issuer.public().to_jwk() });
-        let credential = format!("{}~{}~", jwt::sign(header, &payload, issuer), parts.join("~"));
+        let credential = format!("{}~{}~", Jwt::sign(header, &payload, issuer), parts.join("~"));
         // The issuer should be the one to hear of a limit that no wallet would let pass.
         credential.parse::<Credential>().map_err(|problem| BadRecord(problem.message))?;
         Ok(credential)
@@ -132,7 +132,7 @@ impl Written {
     }
 
     fn check_for_sd_jwt(&self) -> Result<(), BadRecord> {
-        let reserved = [METADATA, sd_jwt::NEVER_HIDDEN, &sd_jwt::PLACEHOLDERS].concat();
+        let reserved = [PLAIN_MEMBERS, sd_jwt::NEVER_HIDDEN, &sd_jwt::PLACEHOLDERS].concat();
         match self.fields().find(|(name, value)| reserved.contains(name) || has_placeholder(value))
         {
             Some((name, _)) => Err(BadRecord(format!(

@@ -7,9 +7,9 @@ use serde_json::{Map, Value, json};
 use sha2::Digest;
 
 use super::field::{self, Field, Parts, Shape};
-use super::jwt::METADATA;
 use super::{Fault, Problem, jwt};
 use crate::digest::Salt;
+use crate::wallet::PLAIN_MEMBERS;
 
 pub const TYPE: &str = "dc+sd-jwt";
 pub const OLDER_TYPE: &str = "vc+sd-jwt";
@@ -148,7 +148,8 @@ impl Walk {
             if resolved.contains_key(&key) {
                 return Err(field::duplicate(&key));
             }
-            let is_metadata = depth == 0 && position.is_none() && METADATA.contains(&key.as_str());
+            let is_metadata =
+                depth == 0 && position.is_none() && PLAIN_MEMBERS.contains(&key.as_str());
             let trail = trail.filter(|_| !is_metadata);
             let trail = trail.map(|trail| [trail, std::slice::from_ref(&key)].concat());
             if trail.iter().flatten().map(String::len).sum::<usize>() > MAX_NAME {

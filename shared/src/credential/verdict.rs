@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::net::Origin;
 use crate::text::shorten;
-use crate::wallet::Metadata;
+use crate::wallet::{Metadata, Status};
 
 /// Why a proof or credential was rejected. Sites match on these, so none is ever renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,6 +34,8 @@ pub enum Fault {
     AlteredClaim,
     GrantWidened,
     GrantInFuture,
+    RevokedCredential,
+    StatusUnavailable,
 }
 
 impl Fault {
@@ -66,6 +68,9 @@ pub struct Accepted {
     pub nonce: String,
     pub approved_at: i64,
     pub expires_at: i64,
+    /// `valid` or `unchecked`, if its issuer can take the credential back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
 }
 
 /// The verifier's answer. A rejected proof yields no claims, so none can be used by mistake.

@@ -7,10 +7,10 @@ use super::binding::{self, Payload};
 use super::envelope::Envelope;
 use super::field::{self, Field, Parts};
 use super::jwt::Jwt;
-use super::{Accepted, Fault, Issuers, Problem, Verdict};
-use crate::firewall::{ProofRequest, RequestExport, is_nonce};
+use super::{Accepted, Fault, Issuers, Problem, StatusEntry, Verdict};
+use crate::firewall::{MAX_TTL_SECONDS, ProofRequest, RequestExport, is_nonce};
 use crate::net::Origin;
-use crate::wallet::Metadata;
+use crate::wallet::{Metadata, Status};
 
 /// How far the holder's or issuer's clock may run ahead of the verifier's, in seconds.
 const SKEW: i64 = 60;
@@ -35,7 +35,9 @@ impl Verifier {
         let input: RequestExport =
             serde_json::from_str(request).map_err(|error| bad(&error.to_string()))?;
         input.validate().map_err(|refusal| bad(&refusal.message))?;
-        let request = input.proof.ok_or_else(|| bad("it asks for a bundle, not a proof"))?;
+        let request = input
+            .proof
+            .ok_or_else(|| bad("it asks for a bundle or names a verifier, not a proof"))?;
         let audience = request.origin().ok_or_else(|| bad("its audience is not an origin"))?;
         if !is_nonce(&request.nonce) {
             return Err(bad("its nonce is not 8 to 128 URL-safe characters"));
@@ -46,26 +48,46 @@ impl Verifier {
     /// Checks everything but replay. Before trusting an accepted proof, the caller must spend its
     /// nonce in one atomic step, and answer [`Verdict::replayed`] if it was spent already.
     pub fn verify(&self, proof: &str, now: i64) -> Verdict {
-        // Nothing else about a proof means anything until both signatures hold.
-        let signed = self.authenticate(proof).map_err(|problem| vec![problem]);
-        signed.and_then(|(envelope, signed)| self.judge(&envelope, signed, now)).into()
+        self.accept(proof, now).map(|(accepted, _)| accepted).into()
     }
 
-    fn authenticate(&self, proof: &str) -> Result<(Envelope, Payload), Problem> {
-        let envelope = Envelope::parse(proof, "proof")?;
-        envelope.check_issuer(&self.issuers)?;
-        if envelope.tail.is_empty() {
-            return Err(Fault::UnboundProof.because("it has no signature by the holder"));
-        }
-        let holder = Jwt::parse(&envelope.tail, "holder's")?;
-        if holder.header["typ"] != binding::TYPE || !holder.is_signed_by(&envelope.holder_key) {
-            let message = "the credential's holder did not sign this proof";
-            return Err(Fault::ForgedHolderSignature.because(message));
-        }
-        let signed = Payload::deserialize(&holder.payload).map_err(|error| {
-            Fault::UnboundProof.because(format!("the holder's signature is incomplete: {error}"))
+    /// Like [`Verifier::verify`], and checks the status of an otherwise sound proof. `fetch` gets its list.
+    pub fn verify_with_status(
+        &self,
+        proof: &str,
+        now: i64,
+        fetch: impl FnOnce(&str) -> Result<String, String>,
+    ) -> Verdict {
+        let checked = self.accept(proof, now).and_then(|(accepted, envelope)| {
+            let Some(entry) = StatusEntry::of(&envelope.issuer.payload) else {
+                return Ok(accepted);
+            };
+            match entry.and_then(|entry| entry.read(&fetch(&entry.uri)?, &self.issuers, now)) {
+                Ok(Status::Valid) => Ok(Accepted { status: Some(Status::Valid), ..accepted }),
+                Ok(status) => Err(vec![
+                    Fault::RevokedCredential
+                        .because(format!("its issuer has {status} the credential")),
+                ]),
+                Err(why) => Err(vec![
+                    Fault::StatusUnavailable
+                        .because(format!("the credential's status cannot be checked: {why}")),
+                ]),
+            }
+        });
+        checked.into()
+    }
+
+    fn accept(&self, proof: &str, now: i64) -> Result<(Accepted, Envelope), Vec<Problem>> {
+        // Nothing else about a proof means anything until both signatures hold.
+        let (envelope, signed) =
+            authenticate(proof, &self.issuers, now).map_err(|problem| vec![problem])?;
+        let signed = Payload::deserialize(&signed).map_err(|error| {
+            vec![
+                Fault::UnboundProof
+                    .because(format!("the holder's signature is incomplete: {error}")),
+            ]
         })?;
-        Ok((envelope, signed))
+        Ok((self.judge(&envelope, signed, now)?, envelope))
     }
 
     fn judge(&self, proof: &Envelope, signed: Payload, now: i64) -> Result<Accepted, Vec<Problem>> {
@@ -85,6 +107,7 @@ impl Verifier {
             nonce: signed.nonce,
             approved_at: signed.grant.approved_at,
             expires_at: signed.exp,
+            status: StatusEntry::of(&proof.issuer.payload).map(|_| Status::Unchecked),
         })
     }
 
@@ -182,6 +205,60 @@ impl Verifier {
         }
         if problems.is_empty() { Ok(claims) } else { Err(problems) }
     }
+}
+
+/// The claims of a presentation made by OpenID4VP. The caller spends the nonce, and the status is unchecked.
+pub fn verify_presentation(
+    proof: &str,
+    issuers: &Issuers,
+    audience: &str,
+    nonce: &str,
+    now: i64,
+) -> Result<Map<String, Value>, Problem> {
+    let (envelope, signed) = authenticate(proof, issuers, now)?;
+    let (parts, age) =
+        (envelope.all_parts(), signed["iat"].as_i64().map(|time| now.saturating_sub(time)));
+    let problems = failed([
+        (
+            signed["aud"] != audience,
+            Fault::WrongAudience,
+            "the proof was made for another audience",
+        ),
+        (signed["nonce"] != nonce, Fault::WrongNonce, "the proof has another nonce"),
+        (
+            signed["sd_hash"] != envelope.presented(&parts).1,
+            Fault::AlteredClaim,
+            "the claims are not the ones that the holder signed",
+        ),
+        (
+            !age.is_some_and(|age| (-SKEW..=MAX_TTL_SECONDS as i64).contains(&age)),
+            Fault::ExpiredProof,
+            "the proof is not a recent one",
+        ),
+        (
+            !envelope.metadata.is_valid(now),
+            Fault::ExpiredCredential,
+            "the credential is not valid now",
+        ),
+    ]);
+    problems.into_iter().next().map_or(Ok(()), Err)?;
+    Ok(envelope.fields(&parts)?.into_iter().map(|field| (field.name, field.value)).collect())
+}
+
+/// The proof, and what its holder signed.
+fn authenticate(proof: &str, issuers: &Issuers, now: i64) -> Result<(Envelope, Value), Problem> {
+    let envelope = Envelope::parse(proof, "proof")?;
+    issuers.check(&envelope.issuer, "the credential", now)?;
+    if envelope.tail.is_empty() {
+        return Err(Fault::UnboundProof.because("it has no signature by the holder"));
+    }
+    let holder = Jwt::parse(&envelope.tail, "holder's")?;
+    if holder.header["typ"] != binding::TYPE || !holder.is_signed_by(&envelope.holder_key) {
+        return Err(
+            Fault::ForgedHolderSignature.because("the credential's holder did not sign this proof")
+        );
+    }
+    Ok((envelope, holder.payload))
 }
 
 fn needs(fields: &[Field], names: &[String]) -> Parts {

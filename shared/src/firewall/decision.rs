@@ -75,7 +75,7 @@ impl Decision {
 
 impl ReasonCode {
     /// Messages repeat the caller's input, so they are cut to keep the result small.
-    pub(super) fn because(self, message: impl AsRef<str>) -> Reason {
+    pub fn because(self, message: impl AsRef<str>) -> Reason {
         Reason { code: self, message: shorten(message.as_ref(), 400) }
     }
 

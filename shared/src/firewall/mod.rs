@@ -1,9 +1,10 @@
 //! The request firewall: whether the person is asked about an export at all.
 //!
-//! The extension runs it, and the host runs it again before it signs. It is given names and never
-//! values, so no answer can depend on one.
+//! It runs before the person is asked, and again before the host signs. It is given names and never
+//! values, so nothing that it tells a requester can depend on one.
 
 mod decision;
+pub mod inquiry;
 mod offer;
 mod policy;
 mod request;
@@ -82,7 +83,7 @@ fn screen_proof(purpose: &str, proof: &ProofRequest, situation: &Situation) -> D
 
     let ttl_seconds = proof.ttl_seconds.min(MAX_TTL_SECONDS);
     let proof = Some(ProofRequest { claims: offer.claims, ttl_seconds, ..proof.clone() });
-    let nearest = RequestExport { purpose: purpose.to_owned(), proof, bundle: None };
+    let nearest = RequestExport { purpose: purpose.to_owned(), proof, ..RequestExport::default() };
     Decision::of(reasons, nearest, offer.credential)
 }
 
@@ -104,22 +105,29 @@ fn screen_bundle(purpose: &str, bundle: &BundleRequest, situation: &Situation) -
         reasons.push(NotMinimal.because(message));
     }
     let bundle = Some(BundleRequest { disclose: Disclosure::Cited, ..bundle.clone() });
-    Decision::of(reasons, RequestExport { purpose: purpose.to_owned(), proof: None, bundle }, None)
+    Decision::of(
+        reasons,
+        RequestExport { purpose: purpose.to_owned(), bundle, ..RequestExport::default() },
+        None,
+    )
+}
+
+fn audience_fault(proof: &ProofRequest, situation: &Situation) -> Option<&'static str> {
+    let no_origin = "the audience must be an origin and no more, like https://example.com";
+    proof.origin().map_or(Some(no_origin), |audience| stranger(&audience, situation))
 }
 
 /// The order matters: a page that names another origin must not learn whether that one may ask.
-fn audience_fault(proof: &ProofRequest, situation: &Situation) -> Option<&'static str> {
-    Some(match proof.origin() {
-        None => "the audience must be an origin and no more, like https://example.com",
-        Some(audience) if !audience.is_secure() => "the audience must use https, or be loopback",
-        Some(audience) if situation.page.as_ref().is_some_and(|page| *page != audience) => {
-            "a page may ask only for a proof for its own origin"
-        }
-        Some(_) if !situation.may_ask_wallet => {
-            "this audience may not ask the wallet; the person can allow it in their own browser"
-        }
-        Some(_) => return None,
-    })
+fn stranger(audience: &Origin, situation: &Situation) -> Option<&'static str> {
+    if !audience.is_secure() {
+        Some("the audience must use https, or be loopback")
+    } else if situation.page.as_ref().is_some_and(|page| page != audience) {
+        Some("a page may ask only for a proof for its own origin")
+    } else {
+        (!situation.may_ask_wallet).then_some(
+            "this audience may not ask the wallet; the person can allow it in their own browser",
+        )
+    }
 }
 
 fn purpose_reason(purpose: &str, policy: &Policy) -> Option<Reason> {

@@ -77,7 +77,7 @@ fn answers<'a>(holding: &'a Holding, policy: &Policy, name: &'a String) -> Vec<&
     candidates.filter(|instead| offers(holding, policy, instead)).collect()
 }
 
-fn offers(holding: &Holding, policy: &Policy, name: &String) -> bool {
+pub(super) fn offers(holding: &Holding, policy: &Policy, name: &String) -> bool {
     let allowed =
         |along: &Vec<String>| along.iter().chain([name]).all(|it| policy.allows_claim(it));
     name.len() <= MAX_NAME && holding.claims.get(name).is_some_and(allowed)

@@ -16,20 +16,24 @@ pub(super) const MAX_CLAIMS: usize = 50;
 const MAX_ISSUERS: usize = 16;
 const MAX_LABEL: usize = 256;
 const MAX_PURPOSE: usize = 1000;
+const MAX_URI: usize = 100_000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RequestExport {
     /// Why it is needed, in a sentence that the person will read.
     #[serde(default, deserialize_with = "text_or_empty")]
     #[schemars(!default)]
     pub purpose: String,
-    /// Ask for a proof from the person's wallet. Give this or `bundle`.
+    /// Ask for a proof from the person's wallet. Give this, `bundle` or `openid4vp`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<ProofRequest>,
-    /// Ask for a run's evidence bundle. Give this or `proof`.
+    /// Ask for a run's evidence bundle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bundle: Option<BundleRequest>,
+    /// A verifier's OpenID4VP request URI, like openid4vp://?client_id=…. Waybill sends it the proof.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openid4vp: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -78,14 +82,17 @@ pub struct BundleRequest {
 impl RequestExport {
     /// Refuses what is no request at all, and so has no place among the firewall's reasons.
     pub fn validate(&self) -> Result<(), Refusal> {
-        let fault = match (&self.proof, &self.bundle) {
+        let fault = match (&self.proof, &self.bundle, &self.openid4vp) {
             _ if self.purpose.len() > MAX_PURPOSE => {
                 Some(format!("purpose may have at most {MAX_PURPOSE} bytes"))
             }
-            (Some(proof), None) => proof.fault(),
-            (None, Some(bundle)) => (bundle.recipient.len() > MAX_LABEL)
+            (None, None, Some(uri)) => {
+                (uri.len() > MAX_URI).then(|| format!("openid4vp may have at most {MAX_URI} bytes"))
+            }
+            (Some(proof), None, None) => proof.fault(),
+            (None, Some(bundle), None) => (bundle.recipient.len() > MAX_LABEL)
                 .then(|| format!("recipient may have at most {MAX_LABEL} bytes")),
-            _ => Some("a request has exactly one of proof and bundle".into()),
+            _ => Some("a request has exactly one of proof, bundle and openid4vp".into()),
         };
         let hint = "Correct the input and ask again.";
         fault.map_or(Ok(()), |message| Err(Refusal::new(Code::InvalidInput, message, hint)))

@@ -6,6 +6,7 @@ use crate::act::Attachment;
 use crate::digest::Sha256;
 use crate::id::{CaptureId, ClaimId, CredentialId, RequestId, RunId, SessionId};
 use crate::net::{Origin, Pattern};
+use crate::openid::Offered;
 use crate::record::{Extent, Warning};
 use crate::request::Choice;
 use crate::session::{Access, Surface};
@@ -186,6 +187,17 @@ pub enum Action {
     ImportCredential {
         text: String,
     },
+    /// Answers what is [`Offered`].
+    LookAtOffer {
+        uri: String,
+    },
+    Receive {
+        offered: Box<Offered>,
+        code: Option<String>,
+    },
+    CheckStatus {
+        credential: CredentialId,
+    },
     MarkCredential {
         credential: CredentialId,
         marks: Marks,
@@ -222,6 +234,9 @@ impl Action {
             | Self::Wallet
             | Self::NewHolderKey
             | Self::ImportCredential { .. }
+            | Self::LookAtOffer { .. }
+            | Self::Receive { .. }
+            | Self::CheckStatus { .. }
             | Self::MarkCredential { .. }
             | Self::RemoveCredential { .. } => Surface::Library,
             _ => Surface::Popup,

@@ -12,11 +12,14 @@ pub struct Review {
     /// Of the request as narrowed, and of `leaving`. A grant is bound to it.
     pub digest: Sha256,
     pub leaving: Leaving,
+    /// Sentences on what else the person should know. They are no part of what leaves.
+    pub remarks: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Leaving {
-    Proof(Box<Preview>),
+    /// One for each credential.
+    Proofs(Vec<Preview>),
     Bundle(Box<BundlePreview>),
 }
 

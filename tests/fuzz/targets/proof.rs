@@ -105,7 +105,7 @@ impl Scene {
     /// A damaged copy of a credential gains no claim.
     fn copied(&self, dice: &Dice, seed: &Seed) -> String {
         let copy = mutated(dice, &seed.credential).parse::<Credential>();
-        match copy.and_then(|copy| copy.check_issuer(&issuers(&self.keys[0])).map(|()| copy)) {
+        match copy.and_then(|copy| copy.check_issuer(&issuers(&self.keys[0]), 0).map(|()| copy)) {
             Ok(copy) => {
                 let sound = seed.credential.parse::<Credential>().unwrap().listed();
                 assert_eq!(copy.id(), sound.id);

@@ -1,13 +1,12 @@
 //! Evidence of when a run was sealed: the signer's own log, and an authority's timestamp.
 
-mod algorithms;
-mod der;
 pub mod log;
 mod token;
 
 use waybill_shared::record::Provenance;
+pub use waybill_shared::x509::Roots;
 
-pub use self::token::{Roots, Token, query};
+pub use self::token::{Token, query};
 
 /// An RFC 3339 time as people read it. Anything else comes back unchanged.
 pub fn readable(time: &str) -> String {

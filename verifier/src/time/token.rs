@@ -1,17 +1,17 @@
 //! RFC 3161: the query, and reading and checking the reply.
 
-use std::time::Duration;
-
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use rustls_pki_types::pem::PemObject;
-use rustls_pki_types::{CertificateDer, TrustAnchor, UnixTime};
+use rustls_pki_types::CertificateDer;
 use waybill_shared::digest::Sha256;
-use webpki::{EndEntityCert, KeyUsage, anchor_from_trusted_cert};
+use webpki::{EndEntityCert, KeyUsage};
 
-use super::algorithms::{ALL, Hash};
-use super::der::{BOOLEAN, INTEGER, NULL, OCTETS, OID, SEQUENCE, SET, TAGGED, TIME, Value, short};
+use waybill_shared::x509::algorithms::{ALL, Hash};
+use waybill_shared::x509::der::{
+    BOOLEAN, INTEGER, NULL, OCTETS, OID, SEQUENCE, SET, TAGGED, TIME, Value, short,
+};
+use waybill_shared::x509::{MAX_CERTIFICATES, Roots, extension};
 
 const SHA256: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x01";
 const SHA384: &[u8] = b"\x60\x86\x48\x01\x65\x03\x04\x02\x02";
@@ -22,7 +22,6 @@ const MESSAGE_DIGEST: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x04";
 const TST_INFO: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x10\x01\x04";
 const EXTENDED_KEY_USAGE: &[u8] = b"\x55\x1d\x25";
 const TIME_STAMPING: &[u8] = b"\x2b\x06\x01\x05\x05\x07\x03\x08";
-const MAX_CERTIFICATES: usize = 16;
 
 /// A `TimeStampReq` that asks for the authority's certificate too.
 pub fn query(digest: Sha256, nonce: &[u8; 16]) -> Vec<u8> {
@@ -30,19 +29,6 @@ pub fn query(digest: Sha256, nonce: &[u8; 16]) -> Vec<u8> {
     let imprint = short(SEQUENCE, &[&algorithm, &short(OCTETS, &[&digest.0])]);
     let (version, wants_certificate) = (short(INTEGER, &[&[1]]), short(BOOLEAN, &[&[0xff]]));
     short(SEQUENCE, &[&version, &imprint, &short(INTEGER, &[nonce]), &wants_certificate])
-}
-
-/// The certificates that a reader trusts to vouch for authorities.
-pub struct Roots(Vec<TrustAnchor<'static>>);
-
-impl Roots {
-    /// From PEM or DER. None if there is no certificate.
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let certificates =
-            CertificateDer::pem_slice_iter(bytes).flatten().chain([bytes.to_vec().into()]);
-        let anchor = |certificate| Some(anchor_from_trusted_cert(&certificate).ok()?.to_owned());
-        Some(Self(certificates.filter_map(anchor).collect())).filter(|roots| !roots.0.is_empty())
-    }
 }
 
 /// A granted `TimeStampResp`, not yet checked.
@@ -99,7 +85,10 @@ impl<'a> Token<'a> {
             let mut algorithms = ALL.iter().filter(|algorithm| algorithm.hash == Some(hash));
             algorithms.any(|it| certificate.verify_signature(it, &signed, signature).is_ok())
         };
-        let mut candidates = listed.iter().zip(&chain).filter(|(value, _)| has_key_usage(**value));
+        let mut candidates = listed
+            .iter()
+            .zip(&chain)
+            .filter(|(value, _)| extension(**value, EXTENDED_KEY_USAGE).is_some());
         let signer = candidates
             .find_map(|(_, certificate)| {
                 EndEntityCert::try_from(certificate).ok().filter(has_signed)
@@ -108,21 +97,14 @@ impl<'a> Token<'a> {
                 "has no signature of a timestamping certificate that Waybill can confirm; \
                     for ECDSA with SHA-512 use `openssl ts -verify`",
             )?;
-        let seconds = self.time.as_second().try_into().unwrap_or(0);
-        let then = UnixTime::since_unix_epoch(Duration::from_secs(seconds));
         // Only the signer's own certificate has to state its purpose.
-        let usage = KeyUsage::required_if_present(TIME_STAMPING);
-        let path = signer.verify_for_usage(
-            &ALL.each_ref().map(|algorithm| algorithm as _),
-            &roots.0,
+        let path = roots.vouch_for(
+            &signer,
             &chain,
-            then,
-            usage,
-            None,
-            None,
+            self.time.as_second(),
+            KeyUsage::required_if_present(TIME_STAMPING),
         );
-        path.map(drop)
-            .map_err(|error| format!("is not from an authority under that root ({error})"))
+        path.map_err(|error| format!("is not from an authority under that root ({error})"))
     }
 
     /// The hash that it is signed with, the bytes signed, and the signature. None unless those
@@ -146,10 +128,4 @@ impl<'a> Token<'a> {
         let signed = [&[SET], &attributes.whole[1..]].concat();
         vouches.then_some((hash, signed, signer.at(5, OCTETS)?.content))
     }
-}
-
-fn has_key_usage(certificate: Value) -> bool {
-    let extensions = || certificate.at(0, SEQUENCE)?.find(TAGGED + 3)?.at(0, SEQUENCE);
-    let mut extensions = extensions().into_iter().flat_map(Value::children);
-    extensions.any(|extension| extension.oid() == Some(EXTENDED_KEY_USAGE))
 }

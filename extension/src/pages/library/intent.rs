@@ -6,7 +6,7 @@ use waybill_shared::person::{Action, Cited};
 use waybill_shared::record::Extent;
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::{Library, Place, load, wallet};
+use super::{Library, Place, load, offer, wallet};
 use crate::message::ToWorker;
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
@@ -31,6 +31,7 @@ pub enum Intent {
     Ask(Option<Question>),
     Copy(String),
     Wallet(wallet::Step),
+    Offer(offer::Step),
     More,
     ToggleRefused,
     /// By the words in this field.
@@ -135,6 +136,7 @@ impl Intent {
                 return Ok(Some(html! { p { "Copied." } }));
             }
             Self::Wallet(step) => return step.take(screen).await,
+            Self::Offer(step) => return step.take(screen).await,
             Self::More => {
                 screen.update(|library| library.query.more += 1);
                 load::refresh(screen);

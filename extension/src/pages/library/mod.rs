@@ -5,6 +5,7 @@ mod check;
 mod intent;
 mod load;
 mod log;
+mod offer;
 mod place;
 mod run;
 mod runs;
@@ -19,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 use waybill_shared::id::{CaptureId, CredentialId, RunId};
+use waybill_shared::openid::Offered;
 use waybill_shared::person::{BundlePreview, Copies, Saved};
 use waybill_shared::record::Extent;
 use waybill_shared::refusal::Refusal;
@@ -69,6 +71,7 @@ struct Visit {
     saved: Option<Saved>,
     pictures: BTreeMap<CaptureId, Result<Picture, Refusal>>,
     holder_key: Option<String>,
+    offered: Option<Offered>,
     removing: Option<CredentialId>,
 }
 
@@ -151,7 +154,9 @@ impl Page for Library {
                     Some(Ok(Content::Search(hits))) => (search::section(self, hits, controls)),
                     Some(Ok(Content::Activity(stats))) => (activity::section(stats)),
                     Some(Ok(Content::Log(lines))) => (log::section(self, lines, controls)),
-                    Some(Ok(Content::Wallet(listing))) => (wallet::section(self, listing, |step| controls.on(Intent::Wallet(step)))),
+                    Some(Ok(Content::Wallet(listing))) => {
+                        (wallet::section(self, listing, &offer::section(self, |step| controls.on(Intent::Offer(step))), |step| controls.on(Intent::Wallet(step))))
+                    },
                     Some(Err(refusal)) => section.card.bad role="alert" {
                         (notice::refusal(refusal))
                         p { a href="#runs" { "All runs" } }

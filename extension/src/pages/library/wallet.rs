@@ -4,13 +4,13 @@ use maud::{Markup, html};
 use waybill_shared::id::CredentialId;
 use waybill_shared::person::Action;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::wallet::{Listed, Listing, Marks};
+use waybill_shared::wallet::{Batch, Listed, Listing, Marks};
 
 use super::{Library, load};
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 use crate::pages::view::credential;
-use crate::pages::view::text::{sentence, whole};
+use crate::pages::view::text::{address, day, sentence, whole};
 
 const FILE_FIELD: &str = "credential-file";
 const MAX_FILE: f64 = 4_000_000.0;
@@ -20,6 +20,7 @@ pub enum Step {
     NewKey,
     Import,
     Mark(CredentialId, Marks),
+    Check(CredentialId),
     /// Shows or hides the question before a removal.
     Confirm(Option<CredentialId>),
     Remove(CredentialId),
@@ -50,6 +51,10 @@ impl Step {
             Self::Mark(credential, marks) => {
                 act(Action::MarkCredential { credential, marks }).await?
             }
+            Self::Check(credential) => {
+                act::<()>(Action::CheckStatus { credential }).await?;
+                notice = Some(html! { p { "Its issuer has been asked." } });
+            }
             Self::Confirm(credential) => {
                 screen.update(|library| library.visit.removing = credential)
             }
@@ -60,7 +65,12 @@ impl Step {
     }
 }
 
-pub fn section(library: &Library, listing: &Listing, on: impl Fn(Step) -> usize) -> Markup {
+pub fn section(
+    library: &Library,
+    listing: &Listing,
+    offer: &Markup,
+    on: impl Fn(Step) -> usize,
+) -> Markup {
     html! {
         div.heading { h2 { "Wallet" } }
         @for problem in &listing.damaged { p.warning { (sentence(problem)) } }
@@ -68,8 +78,9 @@ pub fn section(library: &Library, listing: &Listing, on: impl Fn(Step) -> usize)
         @if listing.credentials.is_empty() {
             p.empty { "No credentials yet. With one, you can prove a fact to a site without showing the record behind it." }
         }
+        (offer)
         section #adding .card {
-            h3 { "Add a credential" }
+            h3 { "Add one from a file" }
             p { "Give the issuer a fresh key to issue it to." }
             @if let Some(key) = &library.visit.holder_key { pre { (key) } }
             button data-do=(on(Step::NewKey)) { "Make a key" }
@@ -92,7 +103,19 @@ fn card(listed: &Listed, is_confirming: bool, on: &dyn Fn(Step) -> usize) -> Mar
     names.sort();
     html! {
         article.card id=(listed.id) {
-            dl { (credential::metadata(&listed.metadata)) }
+            dl {
+                (credential::metadata(&listed.metadata))
+                @if let Some(source) = &listed.source { dt { "Received from" } dd { (address(source)) } }
+                @if let Some(status) = &listed.status {
+                    dt { "Status" }
+                    dd {
+                        @if status.state.is_taken_back() { span.tag.bad { (sentence(&status.to_string())) } } @else { (sentence(&status.to_string())) }
+                        @if let Some(time) = status.checked_at { span.soft { " Asked on " (day(time)) "." } }
+                    }
+                }
+                @if let Some(batch) = listed.batch { dt { "Copies" } dd { (batch.unused) " of " (batch.copies) " unused. Each site gets its own." } }
+            }
+            @if let Some(warning) = listed.batch.and_then(Batch::warning) { p.warning { (warning) } }
             h3.label.part { "Sites may ask for the ticked claims. The rest are private." }
             ul {
                 @for name in names {
@@ -116,6 +139,7 @@ fn card(listed: &Listed, is_confirming: bool, on: &dyn Fn(Step) -> usize) -> Mar
                     button data-do=(on(Step::Confirm(None))) { "Keep it" }
                     button.danger data-guard=(listed.id) data-do=(on(Step::Remove(id()))) { "Remove for good" }
                 } @else {
+                    @if listed.status.is_some() { button data-do=(on(Step::Check(id()))) { "Check its status" } }
                     button.danger data-do=(on(Step::Confirm(Some(id())))) { "Remove" }
                 }
             }

@@ -29,11 +29,21 @@ pub fn list(popup: &Popup, overview: &Overview, controls: &Controls) -> Markup {
 }
 
 fn answer(popup: &Popup, request: &Request, controls: &Controls) -> Markup {
+    if let Ask::Presentation(presentation) = &request.ask
+        && presentation.answers.is_empty()
+    {
+        return html! {
+            (review::shortfall(presentation))
+            div.answers { button data-guard=(request.digest) data-do=(controls.on(deny(request))) { "Dismiss" } }
+        };
+    }
     let untouched = Draft::default();
     let draft = popup.drafts.get(&request.id).unwrap_or(&untouched);
     // An export cannot be approved before all that it carries is on show.
     let shown = match request.ask {
-        Ask::Proof { .. } | Ask::Bundle { .. } => draft.current().map(|review| review.digest),
+        Ask::Proof { .. } | Ask::Presentation(_) | Ask::Bundle { .. } => {
+            draft.current().map(|review| review.digest)
+        }
         Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. } => Some(request.digest),
     };
     let approve = |digest| Action::Approve {
@@ -74,9 +84,11 @@ fn options(request: &Request, draft: &Draft, controls: &Controls) -> Markup {
                 }
             }
         }
-        Ask::Proof { .. } | Ask::Bundle { .. } => review::section(request, draft, |choice| {
-            controls.on(Intent::Choose(request.id.clone(), choice))
-        }),
+        Ask::Proof { .. } | Ask::Presentation(_) | Ask::Bundle { .. } => {
+            review::section(request, draft, |choice| {
+                controls.on(Intent::Choose(request.id.clone(), choice))
+            })
+        }
         Ask::Submission(submission) => html! {
             (submission::fields(submission))
             @if !submission.kinds.is_empty() { (in_future(request, &submission.kinds, draft, controls)) }
@@ -113,6 +125,9 @@ fn covered(ask: &Ask) -> Markup {
     match ask {
         Ask::Proof { proof, .. } => {
             html! { p { "It covers " @for claim in &proof.claims { (whole(claim)) " " } } }
+        }
+        Ask::Presentation(presentation) => {
+            html! { p { "It covers " @for claim in presentation.answers.iter().flat_map(|answer| &answer.claims) { (whole(claim)) " " } } }
         }
         Ask::Bundle { bundle, .. } => html! {
             p {

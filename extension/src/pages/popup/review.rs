@@ -5,14 +5,14 @@ use waybill_shared::id::RequestId;
 use waybill_shared::person::{Action, Leaving, Review};
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::Refusal;
-use waybill_shared::request::{Ask, Choice, Request};
+use waybill_shared::request::{Ask, Choice, Presentation, Request};
 use waybill_shared::wallet::Preview;
 
 use super::Popup;
 use crate::pages::act;
 use crate::pages::screen::Screen;
 use crate::pages::view::bundle::contents;
-use crate::pages::view::text::whole;
+use crate::pages::view::text::{sentence, whole};
 use crate::pages::view::{credential, notice};
 
 /// Where the person is with one request.
@@ -51,9 +51,15 @@ pub fn section(request: &Request, draft: &Draft, choose: impl Fn(Choice) -> usiz
             h3.label { "What leaves" }
             @match (&request.ask, leaving) {
                 (Ask::Proof { proof, .. }, _) => {
-                    @let preview = if let Some(Leaving::Proof(preview)) = leaving { Some(&**preview) } else { None };
+                    @let preview = if let Some(Leaving::Proofs(previews)) = leaving { previews.first() } else { None };
                     (ticks(&proof.claims, preview, &draft.choice, &choose))
                     @if let Some(preview) = preview { (rest_of_proof(preview, &proof.nonce)) }
+                },
+                (Ask::Presentation(presentation), Some(Leaving::Proofs(previews))) => @for (index, preview) in previews.iter().enumerate() {
+                    @if index > 0 { h3.label.part { "What leaves of another credential" } }
+                    ul { @for shown in &preview.claims { li { (credential::claim(shown)) } } }
+                    @if preview.claims.is_empty() { p { "Only that you hold this credential." } }
+                    (rest_of_proof(preview, &presentation.inquiry.nonce))
                 },
                 (Ask::Bundle { bundle, .. }, Some(Leaving::Bundle(preview))) => {
                     @let is_cut = draft.choice == Choice::CitedOnly;
@@ -65,9 +71,30 @@ pub fn section(request: &Request, draft: &Draft, choose: impl Fn(Choice) -> usiz
                     }
                     (contents(preview, bundle.disclose == Disclosure::Cited || is_cut))
                 },
-                (Ask::Bundle { .. } | Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. }, _) => {},
+                (Ask::Presentation(_) | Ask::Bundle { .. } | Ask::Origin { .. } | Ask::Submission(_) | Ask::Handover { .. }, _) => {},
             }
+            @for remark in review.and_then(Result::ok).iter().flat_map(|review| &review.remarks) { p.warning { (remark) } }
             @if let Some(Err(refusal)) = review { div.warning role="alert" { (notice::refusal(refusal)) } }
+        }
+    }
+}
+
+/// In place of a review, where the wallet cannot answer.
+pub fn shortfall(presentation: &Presentation) -> Markup {
+    html! {
+        section.part {
+            h3.label { "It asks for" }
+            @for wanted in &presentation.inquiry.query.credentials {
+                p {
+                    @for claim in &wanted.claims { (whole(&claim.name())) " " }
+                    "from " @for kind in wanted.meta.vct_values.iter().flatten() { (whole(kind)) " " }
+                    @if wanted.meta.vct_values.is_none() { "any credential" }
+                }
+            }
+            div.warning {
+                @for reason in &presentation.reasons { p { (sentence(&reason.message)) } }
+                p { "Nothing leaves. To the site, this looks as if you had said no." }
+            }
         }
     }
 }
@@ -112,7 +139,12 @@ fn rest_of_proof(preview: &Preview, nonce: &str) -> Markup {
         }
         dl { (credential::metadata(&preview.metadata)) }
         details {
-            summary { span.grow.soft { "A key that links all proofs from this credential, and the site's challenge" } }
+            summary {
+                span.grow.soft {
+                    @if preview.is_unlinkable { "A key that no other site has seen" } @else { "A key that links all proofs from this credential" }
+                    ", and the site's challenge"
+                }
+            }
             pre { (preview.holder_key) }
             p { (whole(nonce)) }
         }

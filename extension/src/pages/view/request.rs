@@ -42,6 +42,10 @@ fn question(ask: &Ask) -> Markup {
             h2 { "Give this site a proof?" }
             p.subject { (address(audience)) }
         },
+        Ask::Presentation(presentation) => html! {
+            h2 { @if presentation.answers.is_empty() { "Your wallet cannot answer this site" } @else { "Give this site a proof?" } }
+            p.subject { (address(&presentation.inquiry.verifier)) }
+        },
         Ask::Bundle { .. } => html! { h2 { "Let an agent take this evidence away?" } },
         Ask::Submission(submission) => html! {
             h2 { (submission::question(submission)) }
@@ -70,6 +74,21 @@ fn terms(request: &Request) -> Markup {
             (why(purpose))
             dt { "Valid for" }
             dd { "One use, within " (duration(proof.ttl_seconds as i64)) " of your approval" }
+        },
+        Ask::Presentation(presentation) => html! {
+            @let inquiry = &presentation.inquiry;
+            @if !presentation.answers.is_empty() {
+                dt { "Goes to" }
+                dd {
+                    @match &inquiry.response_uri {
+                        Some(to) => { "That site. The agent never has it: Waybill sends it to " (whole(to.as_str())) },
+                        None => "That site. The browser confirms that it is the one asking.",
+                    }
+                }
+            }
+            dt { "Its purpose" }
+            dd { @if let Some(purpose) = inquiry.query.purpose() { (whole(&purpose)) } @else { "The site states no purpose." } }
+            @if let Some(purpose) = &presentation.purpose { dt { "The agent says" } dd { (whole(purpose)) } }
         },
         Ask::Bundle { purpose, bundle, .. } => html! {
             dt { "Goes to" }

@@ -15,6 +15,7 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::{Reach, Tenure};
 
 use crate::chrome::navigation::FrameInfo;
+use crate::chrome::scripting::{self, World};
 use crate::chrome::{self, tabs};
 use crate::time::within;
 
@@ -109,7 +110,7 @@ pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
     if INSTALLED.with_borrow(|installed| installed.contains(document)) {
         return Ok(());
     }
-    tabs::inject(tab, document, SCRIPTS).await?;
+    scripting::inject(tab, document, World::Isolated, SCRIPTS).await?;
     INSTALLED.with_borrow_mut(|installed| {
         if installed.len() >= REMEMBERED {
             installed.clear();
@@ -181,7 +182,7 @@ pub async fn ask_with<M: Message>(
             return Ok(answer);
         }
         install(tab, document).await?;
-        tabs::inject(tab, document, &[script]).await?;
+        scripting::inject(tab, document, World::Isolated, &[script]).await?;
         ask_once(tab, document, message).await
     };
     within(ANSWER_PATIENCE, asked)

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use flate2::read::MultiGzDecoder;
 use ureq::Body;
-use ureq::http::Response;
+use ureq::http::{HeaderMap, Response};
 use url::Url;
 use waybill_shared::net::{AllowList, Origin, WebUrl};
 use waybill_shared::refusal::{Code, Refusal};
@@ -47,6 +47,14 @@ pub struct Reply {
     pub directions: Directions,
     /// Whether the last request carried the credential.
     pub is_authorized: bool,
+    pub headers: HeaderMap,
+}
+
+impl Reply {
+    /// Empty if there is none.
+    pub fn header(&self, name: &str) -> String {
+        header(&self.headers, name)
+    }
 }
 
 pub enum Failure {
@@ -69,23 +77,32 @@ impl Client {
         Self { agent: config.build().new_agent(), proxy, allow, patience }
     }
 
+    pub fn get(&self, url: &WebUrl, credential: Option<&Credential>) -> Result<Reply, Failure> {
+        self.get_as(ACCEPT, url, credential)
+    }
+
     /// Follows redirects itself, to judge each hop. Once one leaves the credential's origin, the
     /// credential is not sent again.
-    pub fn get(&self, url: &WebUrl, mut credential: Option<&Credential>) -> Result<Reply, Failure> {
+    pub fn get_as(
+        &self,
+        accept: &str,
+        url: &WebUrl,
+        mut credential: Option<&Credential>,
+    ) -> Result<Reply, Failure> {
         let (deadline, secret) = (Instant::now() + self.patience, credential);
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
             credential = credential.filter(|credential| credential.is_for(url.origin()));
             let mut target = self.target(&url)?;
             credential.inspect(|credential| credential.add_to_query(&mut target));
-            let mut request = self.agent.get(target.as_str()).header("Accept", ACCEPT);
+            let mut request = self.agent.get(target.as_str()).header("Accept", accept);
             if let Some((name, value)) = credential.and_then(Credential::header) {
                 request = request.header(name, value);
             }
             let left = deadline.saturating_duration_since(Instant::now());
             let sent = request.config().timeout_global(Some(left)).build().call();
             let response = self.arrived(&url, sent)?;
-            let location = header(&response, "location");
+            let location = header(response.headers(), "location");
             if !matches!(response.status().as_u16(), 301..=303 | 307 | 308) || location.is_empty() {
                 return Ok(Reply { is_authorized: credential.is_some(), ..read(url, response)? });
             }
@@ -100,8 +117,15 @@ impl Client {
     }
 
     /// Follows no redirect.
-    pub fn post(&self, url: &WebUrl, content_type: &str, body: &[u8]) -> Result<Reply, Failure> {
-        let request = self.agent.post(self.target(url)?.as_str()).content_type(content_type);
+    pub fn post(
+        &self,
+        url: &WebUrl,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Reply, Failure> {
+        let request = self.agent.post(self.target(url)?.as_str());
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let sent = request.config().timeout_global(Some(self.patience)).build().send(body);
         Ok(read(url.clone(), self.arrived(url, sent)?)?)
     }
@@ -130,13 +154,14 @@ impl Client {
 }
 
 fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
-    let (status, content_type) = (response.status().as_u16(), header(&response, "content-type"));
-    let disposition = header(&response, "content-disposition");
-    let encoding = header(&response, "content-encoding").to_ascii_lowercase();
+    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    let (content_type, disposition) =
+        (header(&headers, "content-type"), header(&headers, "content-disposition"));
+    let encoding = header(&headers, "content-encoding").to_ascii_lowercase();
     let policies = response.headers().get_all("content-security-policy").iter();
     let policies: Vec<_> = policies.map(|own| String::from_utf8_lossy(own.as_bytes())).collect();
     let directions =
-        Directions { refresh: header(&response, "refresh"), policy: policies.join(",") };
+        Directions { refresh: header(&headers, "refresh"), policy: policies.join(",") };
     let sent = response.into_body().into_reader();
     // None is asked for, but archives and object stores send what they hold.
     let plain: Box<dyn Read> = match encoding.trim() {
@@ -153,11 +178,20 @@ fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
         let message = format!("the reply of {} has more than 32 MiB", url.origin());
         return Err(Refusal::new(Code::TooLarge, message, "Ask for a smaller document."));
     }
-    Ok(Reply { url, status, content_type, disposition, body, directions, is_authorized: false })
+    Ok(Reply {
+        url,
+        status,
+        content_type,
+        disposition,
+        body,
+        directions,
+        is_authorized: false,
+        headers,
+    })
 }
 
-fn header(response: &Response<Body>, name: &str) -> String {
-    let value = response.headers().get(name).map(|value| value.as_bytes());
+fn header(headers: &HeaderMap, name: &str) -> String {
+    let value = headers.get(name).map(|value| value.as_bytes());
     String::from_utf8_lossy(value.unwrap_or_default()).into_owned()
 }
 

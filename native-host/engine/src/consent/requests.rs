@@ -137,7 +137,9 @@ pub fn approve(
                 false => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
             }
         }
-        Ask::Bundle { .. } | Ask::Submission(_) => tx.grant(id, &ask, shown, GRANT_LASTS as i64),
+        Ask::Presentation(_) | Ask::Bundle { .. } | Ask::Submission(_) => {
+            tx.grant(id, &ask, shown, GRANT_LASTS as i64)
+        }
     }?)
 }
 

@@ -7,9 +7,11 @@ use waybill_shared::person::{BundlePreview, CapturePreview, Leaving, Review};
 use waybill_shared::record::{Disclosure, Extent};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::request::Ask;
+use waybill_shared::wallet::{Batch, Standing};
 use waybill_system::home::Home;
 use waybill_system::keys::SigningKey;
 
+use super::sites;
 use crate::evidence::seal::passages_by_capture;
 use crate::evidence::texts::stored_text;
 use crate::evidence::{Pace, disclosed, read_run, secrets};
@@ -19,6 +21,8 @@ use crate::wallet::Wallet;
 const PAGES_ROOM: usize = 2 << 20;
 
 pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review, Refusal> {
+    let wallet = Wallet::open(home);
+    let remarks = remarks(ledger, home, ask)?;
     let leaving = match ask {
         Ask::Proof { proof, .. } if proof.claims.is_empty() => {
             return Err(Refusal::new(
@@ -27,8 +31,21 @@ pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review,
                 "Tick one, or deny the request.",
             ));
         }
-        Ask::Proof { credential, proof, .. } => {
-            Leaving::Proof(Box::new(Wallet::open(home).preview(credential, &proof.claims)?))
+        Ask::Proof { credential, proof, audience, .. } => {
+            Leaving::Proofs(vec![wallet.preview(credential, &proof.claims, audience)?])
+        }
+        Ask::Presentation(presentation) if presentation.answers.is_empty() => {
+            return Err(Refusal::new(
+                Code::NotGranted,
+                "the wallet cannot answer this request",
+                "Dismiss it.",
+            ));
+        }
+        Ask::Presentation(presentation) => {
+            let previews = presentation.answers.iter().map(|answer| {
+                wallet.preview(&answer.credential, &answer.claims, &presentation.inquiry.verifier)
+            });
+            Leaving::Proofs(previews.collect::<Result<_, _>>()?)
         }
         Ask::Bundle { bundle, .. } => Leaving::Bundle(Box::new(preview(
             ledger,
@@ -46,7 +63,29 @@ pub fn of(ledger: &Ledger, home: &Home, ask: &Ask, pace: Pace) -> Result<Review,
         }
     };
     let digest = Sha256::of(serde_json::json!([ask, leaving]).to_string());
-    Ok(Review { digest, leaving })
+    Ok(Review { digest, leaving, remarks })
+}
+
+/// It refuses for a credential that its issuer has taken back.
+fn remarks(ledger: &Ledger, home: &Home, ask: &Ask) -> Result<Vec<String>, Refusal> {
+    let (wallet, mut remarks) = (Wallet::open(home), Vec::new());
+    for id in ask.credentials() {
+        match wallet.check_status(id, &sites::named(ledger, home)?, Wallet::RECENT)? {
+            Some(standing) if standing.state.is_taken_back() => {
+                return Err(Refusal::new(
+                    Code::CredentialRefused,
+                    format!("the credential was {standing}"),
+                    "Deny the request, and ask the issuer for a new credential.",
+                ));
+            }
+            Some(Standing { reason: Some(why), .. }) => remarks
+                .push(format!("Waybill cannot tell whether the credential is revoked: {why}.")),
+            _ => {}
+        }
+        remarks.extend(wallet.listed(id)?.batch.and_then(Batch::warning));
+    }
+    remarks.dedup();
+    Ok(remarks)
 }
 
 pub fn preview(

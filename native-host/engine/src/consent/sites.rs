@@ -1,10 +1,11 @@
 //! The standing list.
 
-use waybill_ledger::Tx;
-use waybill_shared::net::Pattern;
+use waybill_ledger::{Ledger, Tx};
+use waybill_shared::net::{AllowList, Pattern};
 use waybill_shared::person::Site;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Access;
+use waybill_system::home::Home;
 
 use crate::config::Config;
 
@@ -18,6 +19,14 @@ pub fn standing(tx: &Tx, config: &Config) -> Result<Vec<Site>, Refusal> {
         }
     }
     Ok(sites)
+}
+
+/// Every site that the person has named.
+pub fn named(ledger: &Ledger, home: &Home) -> Result<AllowList, Refusal> {
+    let config = Config::load(home)?;
+    Ok(AllowList(
+        ledger.read(|tx| standing(tx, &config))?.into_iter().map(|site| site.pattern).collect(),
+    ))
 }
 
 pub fn readable(pattern: Pattern) -> Site {

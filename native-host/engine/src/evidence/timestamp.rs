@@ -44,12 +44,11 @@ pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Str
     // As a DER integer it must be positive, with no leading zero.
     nonce[0] = 0x40;
     let query = waybill_verifier::time::query(Sha256::of(&sealed.json), &nonce);
-    let reply =
-        client.post(authority, "application/timestamp-query", &query).map_err(|failure| {
-            match failure {
-                Failure::Refused(refusal) => failed(&refusal.message),
-                Failure::NotAllowed(origin) => failed(&format!("origin {origin} is not allowed")),
-            }
+    let reply = client
+        .post(authority, &[("Content-Type", "application/timestamp-query")], &query)
+        .map_err(|failure| match failure {
+            Failure::Refused(refusal) => failed(&refusal.message),
+            Failure::NotAllowed(origin) => failed(&format!("origin {origin} is not allowed")),
         })?;
     if reply.status != 200 {
         return Err(failed(&format!("the authority answered with HTTP status {}", reply.status)));

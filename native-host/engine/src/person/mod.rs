@@ -2,6 +2,7 @@
 
 mod editing;
 mod library;
+mod wallet;
 
 use serde_json::{Value, json};
 use waybill_ledger::{Ledger, RequestRow, Tx};

@@ -123,6 +123,7 @@ pub fn of_file(
         body: bytes,
         directions: Default::default(),
         is_authorized: false,
+        headers: Default::default(),
     };
     let (source, patience) = (call.session.source(), call.session.config.fetch.patience());
     let capture = obtain::capture_of(&asked, reply, source, obtained, patience)?;

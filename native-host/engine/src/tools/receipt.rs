@@ -51,6 +51,9 @@ pub fn summary(request: &Request) -> Asked {
     let party = match &request.ask {
         Ask::Origin { origin, .. } => Party::Origin { origin: origin.clone() },
         Ask::Proof { audience, .. } => Party::Proof { audience: audience.clone() },
+        Ask::Presentation(presentation) => {
+            Party::Proof { audience: presentation.inquiry.verifier.clone() }
+        }
         Ask::Bundle { bundle, .. } => Party::Bundle { recipient: printable(&bundle.recipient) },
         Ask::Submission(submission) => Party::Submission { origin: submission.origin.clone() },
         Ask::Handover { origin, .. } => Party::Handover { origin: origin.clone() },
@@ -61,6 +64,10 @@ pub fn summary(request: &Request) -> Asked {
 fn receipt(row: &RequestRow) -> Progress {
     let scope = match &row.request.ask {
         Ask::Proof { proof, .. } => Some(Scope::Proof { claims: proof.claims.clone() }),
+        // Which set of claims was chosen tells of their values.
+        Ask::Presentation(presentation) => row.used_at.map(|_| Scope::Proof {
+            claims: presentation.answers.iter().flat_map(|answer| answer.claims.clone()).collect(),
+        }),
         Ask::Bundle { bundle, .. } => {
             Some(Scope::Bundle { run: bundle.run.clone(), disclose: bundle.disclose })
         }

@@ -1,12 +1,13 @@
-//! The wallet's files: one for each key and each credential, so no two writers share one.
+//! The wallet's files: one for each key and each credential, and a record of their use.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::Marks;
 use waybill_system::home;
@@ -23,6 +24,21 @@ pub struct KeyFile {
 pub struct CredentialFile {
     pub credential: String,
     pub marks: Marks,
+    /// The rest of its batch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<String>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The keys or certificates that its signature was checked with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<String>,
+    /// Where it was received from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Origin>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,11 +66,22 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Refusal> {
 /// `path` is in a folder of the wallet, which is in the home folder. All three are closed.
 pub fn write(path: &Path, content: impl Serialize) -> Result<(), Refusal> {
     let write = || -> io::Result<()> {
-        path.ancestors().skip(1).take(3).try_for_each(home::private_folder)?;
+        make_room(path)?;
         let bytes = serde_json::to_vec(&Versioned { version: VERSION, content })?;
         Draft::with_bytes(path, &bytes)?.replace()
     };
     write().map_err(|error| home::failed("write", path, &error))
+}
+
+/// Keeps other writers of `path` waiting until it is dropped.
+pub fn lock(path: &Path) -> Result<File, Refusal> {
+    let lock = make_room(path).and_then(|()| File::create(path.with_extension("lock")));
+    lock.and_then(|lock| lock.lock().map(|()| lock))
+        .map_err(|error| home::failed("lock", path, &error))
+}
+
+fn make_room(path: &Path) -> io::Result<()> {
+    path.ancestors().skip(1).take(3).try_for_each(home::private_folder)
 }
 
 pub fn damaged(path: &Path) -> Refusal {

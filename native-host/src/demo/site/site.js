@@ -1,7 +1,6 @@
 // The fellowship's own WebMCP tools, and a scripted stand-in for an agent that uses them with Waybill's.
 
 const context = document.modelContext;
-const play = /** @type {HTMLButtonElement} */ (document.querySelector("#play"));
 const submit = /** @type {HTMLButtonElement} */ (document.querySelector("#submit"));
 const application = /** @type {HTMLInputElement} */ (document.querySelector("[name=application]"));
 
@@ -15,6 +14,17 @@ const post = async (path, input) => (await fetch(path, { method: "POST", body: J
 
 /** @param {string} path @param {unknown} input @returns {Promise<any>} */
 const get = async (path, input) => (await fetch(`${path}?input=${encodeURIComponent(JSON.stringify(input ?? {}))}`, { cache: "no-store" })).json();
+
+/** @param {string} path @param {unknown} input @returns {Promise<any>} */
+async function verify(path, input) {
+  const verdict = await post(path, input);
+  if (verdict.ok) {
+    application.value = verdict.nonce;
+    submit.disabled = false;
+    tell(`Verified: ${Object.keys(verdict.claims).join(", ")}. You can submit now.`);
+  }
+  return verdict;
+}
 
 /** @param {Record<string, string>} types @returns {object} */
 const schema = (types) => ({
@@ -46,15 +56,7 @@ const TOOLS = [
     inputSchema: schema({ request: "object", proof: "string" }),
     annotations: { readOnlyHint: false },
     /** @param {unknown} input */
-    async execute(input) {
-      const verdict = await post("/verify", input);
-      if (verdict.ok) {
-        application.value = verdict.nonce;
-        submit.disabled = false;
-        tell(`Verified: ${Object.keys(verdict.claims).join(", ")}. You can submit now.`);
-      }
-      return verdict;
-    },
+    execute: (input) => verify("/verify", input),
   },
 ];
 
@@ -87,12 +89,23 @@ async function apply() {
   await call("fellowship_verify", { request, proof });
 }
 
-play.addEventListener("click", async () => {
-  play.disabled = true;
-  document.querySelector("#steps")?.replaceChildren();
-  await apply().catch((error) => tell(error.message));
-  play.disabled = false;
-});
+async function askTheStandardWay() {
+  const request = await get("/inquiry", {});
+  tell("The fellowship asks for your records, or else for four facts. Answer in Waybill's window, or in its popup.");
+  const credential = await navigator.credentials.get(/** @type {CredentialRequestOptions} */ ({ digital: { requests: [request] } }));
+  const verdict = await verify("/response", { nonce: request.data.nonce, data: /** @type {any} */ (credential).data });
+  if (!verdict.ok) tell(verdict.problems[0].message);
+}
+
+for (const [id, way] of Object.entries({ play: apply, standard: askTheStandardWay })) {
+  const button = /** @type {HTMLButtonElement} */ (document.getElementById(id));
+  button.addEventListener("click", async () => {
+    button.disabled = true;
+    document.querySelector("#steps")?.replaceChildren();
+    await way().catch((error) => tell(error.message));
+    button.disabled = false;
+  });
+}
 
 if (context) {
   for (const tool of TOOLS) void context.registerTool(tool);

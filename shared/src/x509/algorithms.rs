@@ -9,7 +9,7 @@ use rustls_pki_types::{
 };
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
-pub(super) static ALL: [Algorithm; 14] = [
+pub static ALL: [Algorithm; 14] = [
     of(Scheme::P256, Hash::Sha256, id::ECDSA_SHA256),
     of(Scheme::P256, Hash::Sha384, id::ECDSA_SHA384),
     of(Scheme::P384, Hash::Sha256, id::ECDSA_SHA256),
@@ -40,7 +40,7 @@ pub(super) static ALL: [Algorithm; 14] = [
 ];
 
 #[derive(Debug)]
-pub(super) struct Algorithm {
+pub struct Algorithm {
     scheme: Scheme,
     /// None if the message itself is signed.
     pub hash: Option<Hash>,
@@ -57,7 +57,7 @@ enum Scheme {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hash {
+pub enum Hash {
     Sha256,
     Sha384,
     Sha512,

@@ -1,18 +1,18 @@
-//! As much of DER as a timestamp needs. Signatures cover exact bytes, so values keep theirs.
+//! As much of DER as timestamps and certificates need. Signatures cover exact bytes, so values keep theirs.
 
-pub(super) const BOOLEAN: u8 = 0x01;
-pub(super) const INTEGER: u8 = 0x02;
-pub(super) const OCTETS: u8 = 0x04;
-pub(super) const NULL: u8 = 0x05;
-pub(super) const OID: u8 = 0x06;
-pub(super) const TIME: u8 = 0x18;
-pub(super) const SEQUENCE: u8 = 0x30;
-pub(super) const SET: u8 = 0x31;
+pub const BOOLEAN: u8 = 0x01;
+pub const INTEGER: u8 = 0x02;
+pub const OCTETS: u8 = 0x04;
+pub const NULL: u8 = 0x05;
+pub const OID: u8 = 0x06;
+pub const TIME: u8 = 0x18;
+pub const SEQUENCE: u8 = 0x30;
+pub const SET: u8 = 0x31;
 /// `[0]`, constructed. `[n]` is this plus n.
-pub(super) const TAGGED: u8 = 0xa0;
+pub const TAGGED: u8 = 0xa0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub struct Value<'a> {
     pub tag: u8,
     pub content: &'a [u8],
     /// With its tag and length.
@@ -60,7 +60,7 @@ impl<'a> Value<'a> {
 }
 
 /// A value of fewer than 128 bytes.
-pub(super) fn short(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+pub fn short(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
     let content = parts.concat();
     [&[tag, content.len() as u8], &content[..]].concat()
 }
