@@ -17,7 +17,7 @@ fn bash_completes_commands_flags_and_values() {
     assert_eq!(offered(&["ver"]), "verify verifier\n");
     assert_eq!(offered(&["queue", "run", "--conc"]), "--concurrency\n");
     assert_eq!(offered(&["scan-secrets", "--disc"]), "--disclose\n");
-    assert_eq!(offered(&["install", "--agent", "c"]), "claude codex cursor\n");
+    assert_eq!(offered(&["install", "--agent", "c"]), "claude claude-desktop codex cursor\n");
 }
 
 #[test]

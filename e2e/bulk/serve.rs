@@ -66,3 +66,44 @@ fn the_official_mcp_sdk_works_over_streamable_http() {
     );
     assert_eq!(server.send("GET", "/status", &[AUTHORIZED], "").json()["sessions"], 0);
 }
+
+#[test]
+fn clients_of_the_revision_without_sessions_are_kept_apart_by_name_or_by_handle() {
+    let user = User::new();
+    let server = user.serve(&[]);
+    let seen = Ran::from(
+        user.program("node")
+            .arg(repository("e2e/bulk/sessionless_client.mjs"))
+            .args([&server.origin, TOKEN]),
+    )
+    .exits(0)
+    .json();
+    assert_eq!(
+        seen,
+        json!({ "told": true, "own": ["One's.", "Twin's."], "foreign": vec!["not_found"; 4] })
+    );
+}
+
+#[test]
+fn an_mcp_session_whose_time_is_up_gets_a_404() {
+    let user = User::new();
+    let server = user.serve(&[]);
+    let id = server.new_session().id.unwrap();
+    let headers = [
+        AUTHORIZED,
+        ("Mcp-Session-Id", &id),
+        ("Content-Type", "application/json"),
+        ("Accept", "application/json, text/event-stream"),
+    ];
+    let ping = || {
+        server
+            .send("POST", "/mcp", &headers, r#"{"jsonrpc": "2.0", "id": 1, "method": "ping"}"#)
+            .status
+    };
+    assert_eq!(ping(), 200);
+    rusqlite::Connection::open(user.path("waybill/ledger.sqlite"))
+        .unwrap()
+        .execute("UPDATE sessions SET expires_at = 0", [])
+        .unwrap();
+    assert_eq!(ping(), 404);
+}

@@ -89,3 +89,24 @@ fn launcher(user: &User, line: &str) -> PathBuf {
     fs::set_permissions(user.path("launcher"), fs::Permissions::from_mode(0o700)).unwrap();
     user.path("launcher")
 }
+
+#[test]
+fn a_browser_that_looks_for_hosts_where_brave_does_finds_this_one() {
+    let (user, site) = (User::new(), Site::start());
+    let usual = "${XDG_CONFIG_HOME:-$HOME/.config}/BraveSoftware/Brave-Browser";
+    // Of two such flags, the last counts.
+    let line = format!(
+        "exec '{}' \"$@\" --user-data-dir=\"{usual}\"",
+        crate::browser::program().display()
+    );
+    fs::rename(launcher(&user, &line), user.path("brave-browser")).unwrap();
+    let mut capture = user.command(&[
+        "capture",
+        &site.page("/", "<p>Seen."),
+        "--strict-network",
+        "-o",
+        "page.zip",
+    ]);
+    Ran::from(capture.env("WAYBILL_BROWSER", user.path("brave-browser"))).exits(0);
+    assert!(!user.path(".config/BraveSoftware").exists());
+}

@@ -80,6 +80,13 @@ fn each_service_ranks_and_is_sent_names_but_no_values() {
         answer(200, &judge(&asked["inputs"], labels).into_iter().map(row).collect())
     });
     scene.service.route("/chat/completions", |request| {
+        // As LM Studio does.
+        if body(request)["response_format"]["type"] == "json_object" {
+            return answer(
+                400,
+                &json!({ "error": "'response_format.type' must be 'json_schema' or 'text'" }),
+            );
+        }
         let asked: Value =
             serde_json::from_str(string(&body(request)["messages"][1]["content"])).unwrap();
         let content =
@@ -98,7 +105,7 @@ fn each_service_ranks_and_is_sent_names_but_no_values() {
         assert_eq!(scene.agent.call("status", json!({}))["ranker"]["remote"], service);
     }
     let requests = scene.service.requests();
-    assert!(requests.len() == 8 && !requests.concat().contains("private"), "{requests:?}");
+    assert!(requests.len() == 12 && !requests.concat().contains("private"), "{requests:?}");
 }
 
 #[test]

@@ -28,7 +28,9 @@
     const { signal } = (calling = new AbortController());
     const tool = (await ownTools()).find((tool) => tool.name === name);
     if (!tool || !document.modelContext) throw new Error("the tool is gone");
-    return document.modelContext.executeTool(tool, JSON.parse(input), { signal }).then(
+    // Before version 155 Chrome takes JSON text, and makes text of whatever it is given.
+    const either = Object.defineProperty(JSON.parse(input), Symbol.toPrimitive, { value: () => input });
+    return document.modelContext.executeTool(tool, either, { signal }).then(
       (output) => ({ Ok: asText(output) }),
       (error) => ({ Err: asText(String(error)) }),
     );

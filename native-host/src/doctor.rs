@@ -24,6 +24,7 @@ use waybill_verifier::signature::Namespace;
 use crate::built::EXTENSION;
 use crate::personal::{self, Client};
 use crate::setup::{Registration, Setup, State};
+use crate::upkeep;
 
 const INSTALL: &str = "Run `waybill install`.";
 
@@ -47,10 +48,7 @@ pub fn examine(home: &Home, only_isolated: bool, mut found: impl FnMut(Finding))
     check("config", Config::load(home).map(|_| "config.toml is valid, or absent".to_owned()));
     check("ledger", ledger(home));
     check("key", key(home));
-    // Windows has no isolated browser, which is a fault only for those who ask for one.
-    if cfg!(unix) || only_isolated {
-        check("isolated", isolated());
-    }
+    check("isolated", isolated());
     check("models", models(home));
     if only_isolated {
         return;
@@ -75,11 +73,12 @@ pub fn examine(home: &Home, only_isolated: bool, mut found: impl FnMut(Finding))
 }
 
 fn ledger(home: &Home) -> Result<String, Refusal> {
-    let rows = Ledger::open(home)?.check_log()?.map_err(|problem| {
-        let hint = "Look into it, then run `waybill prune --accept-damage`.";
-        Refusal::new(Code::StorageFailed, format!("the audit log was changed: {problem}"), hint)
-    })?;
-    Ok(format!("{} opens, and its audit log of {rows} rows is intact", home.ledger().display()))
+    let ledger = Ledger::open(home)?;
+    upkeep::ensure_whole(&ledger)?;
+    let rows = ledger
+        .check_log()?
+        .map_err(|fault| Refusal::new(Code::StorageFailed, fault.to_string(), fault.hint()))?;
+    Ok(format!("{} is whole, and its audit log of {rows} rows is intact", home.ledger().display()))
 }
 
 fn key(home: &Home) -> Result<String, Refusal> {
@@ -92,7 +91,10 @@ fn models(home: &Home) -> Result<String, Refusal> {
     let config = Config::load(home).unwrap_or_default();
     let report = report::examine(&config.models)?;
     let local = match (report.problem, report.provider) {
-        (None, Some(provider)) => format!("they load and run, with the {provider} provider"),
+        (None, Some(provider)) => {
+            let why = report.fallback.map(|why| format!(", since {why}")).unwrap_or_default();
+            format!("they load and run, with the {provider} provider{why}")
+        }
         (Some(problem), _) if !report.is_unfetched => return Err(problem),
         _ => "not installed; `waybill models fetch` gets them".to_owned(),
     };

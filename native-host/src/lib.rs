@@ -8,6 +8,7 @@ mod mcp;
 mod personal;
 mod serve;
 mod setup;
+mod upkeep;
 mod url_list;
 mod verifier_page;
 mod worker;

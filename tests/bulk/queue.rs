@@ -115,3 +115,50 @@ fn a_line_that_could_not_be_stored_or_swallows_others_is_named() {
     added.says("once it is percent-encoded").says("a host has no *").says("closing quote");
     assert_eq!(states(&user), ["pending"]);
 }
+
+#[test]
+fn a_workbooks_links_are_taken_and_its_other_columns_come_back_as_csv() {
+    let user = User::new();
+    let script = format!(
+        "import openpyxl\nbook = openpyxl.Workbook()\nsheet = book.active\n\
+        for row in [['Reading list'], [], ['Who', 'Link', 'state'], ['Zoë', 'The story', 3], ['-1+2', '=HYPERLINK(\"{SITE}/b\", \"B\")'], ['C', 'tbd']]: sheet.append(row)\n\
+        sheet['B4'].hyperlink = '{SITE}/a'\nbook.create_sheet('Notes').append(['Nothing here'])\nbook.save('list.xlsx')"
+    );
+    Ran::from(user.program(repository(".tools/python/bin/python")).args(["-c", &script])).exits(0);
+    user.run(&["queue", "add", "list.xlsx"])
+        .exits(0)
+        .says("Added 2 jobs")
+        .says("sheet \"Sheet\" row 6 skipped")
+        .says("sheet \"Notes\"");
+    assert_eq!(user.jobs()[0]["columns"], json!({ "Who": "Zoë", "state": "3" }));
+    let table = user.run(&["queue", "list", "--csv"]).exits(0).out;
+    let rows: Vec<_> = table.lines().collect();
+    assert!(
+        rows[0].starts_with("\u{feff}url,state,") && rows[0].ends_with(",Who,state (list)"),
+        "{table}"
+    );
+    assert!(
+        rows[1].starts_with(&format!("{SITE}/a,pending,"))
+            && rows[1].ends_with(",Zoë,3")
+            && rows[2].ends_with(",'-1+2,"),
+        "{table}"
+    );
+}
+
+#[test]
+fn search_keeps_to_one_run_and_gives_several_passages_as_csv() {
+    let user = User::new();
+    let runs = ["Fares rose in May.\n\nThe wind fell.\n\n=Fares fell in June.", "Fares are fixed."]
+        .map(|text| {
+            user.isolated_agent(&[]).call("register", json!({ "text": text }))["run"].take()
+        });
+    let search =
+        |flags: &[&str]| user.run(&[&["search", "fares", "--words-only", "--csv"], flags].concat());
+    assert_eq!(search(&[]).exits(0).out.lines().count(), 3);
+    let table = search(&["--run", string(&runs[0]), "--passages", "5"]).exits(0).out;
+    assert_eq!(
+        Vec::from_iter(table.lines().flat_map(|row| row.split(',').next())),
+        ["\u{feff}passage", "'=Fares fell in June.", "Fares rose in May."]
+    );
+    search(&["--run", "run_absent"]).exits(2).says("no run");
+}

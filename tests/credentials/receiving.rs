@@ -60,7 +60,7 @@ fn a_missing_or_wrong_code_spends_nothing_and_an_offer_is_taken_once() {
     assert!(
         receive(&[])
             .exits(2)
-            .says("It is in your letter")
+            .says("It is in your letter (4 digits)")
             .says("--tx-code")
             .err
             .contains("needs a transaction code")
@@ -88,6 +88,15 @@ fn what_is_out_of_reach_is_named_before_the_offer_is_spent() {
     assert!(listed(&user, &[]).is_empty());
     peer.issue(&user, &json!({ "ids": ["licence", "card"] })).exits(0).says("Left out");
     let whole = peer.offer(&json!({}));
+    user.run(&[
+        "wallet",
+        "receive",
+        &format!("Your link: <{}\r\n   {}>.", &whole[..70], &whole[70..]),
+    ])
+    .exits(0);
+    user.run(&["wallet", "receive", "openid4vp://?client_id=a"])
+        .exits(2)
+        .says("verifier's request");
     let plain = "x://?credential_offer_uri=http://issuer.example/offer";
     for (link, words) in [
         ("", "not a link"),

@@ -43,7 +43,7 @@ fn a_capture_that_fails_before_its_commit_is_refused_for_that_cause() {
     work.take(&mut agent, &STEPS[..2]);
     limit(&agent, Some(1 << 20));
     // More than SQLite's cache holds, so that it writes while the transaction is open.
-    let large = json!({ "base64": BASE64_STANDARD.encode(vec![7; 4 << 20]) });
+    let large = json!({ "base64": BASE64_STANDARD.encode(vec![0; 4 << 20]) });
     is_explained(&agent.try_call("register", large).unwrap_err());
     limit(&agent, None);
     work.take(&mut agent, &STEPS[2..]);

@@ -88,7 +88,10 @@ fn a_file_that_is_not_a_ledger_is_refused_untouched() {
 fn evidence_that_was_altered_in_the_ledger_is_never_signed() {
     for seal_first in [false, true] {
         for alteration in [
-            "UPDATE artifacts SET content = CAST(replace(CAST(content AS TEXT), 'Staff', 'Stuff') AS BLOB)",
+            &format!(
+                "UPDATE blobs SET is_deflated = 0, content = CAST('{}' AS BLOB)",
+                PAGE.replace("Staff", "Stuff")
+            ),
             "UPDATE claims SET record = replace(record, 'Costs fell', 'Costs rose')",
         ] {
             let user = User::new();

@@ -25,6 +25,7 @@ fn a_runtime_without_cuda_serves_auto_and_fails_cuda() {
     );
     assert_eq!(status.err, "");
 
+    user.run(&["models", "status"]).exits(0).says("CUDA cannot be used by this build");
     user.configure("[models]\ndevice = 'cuda'");
     user.run(&["models", "status"]).exits(1).says("CUDA cannot be used").says("fetch --cuda");
 }

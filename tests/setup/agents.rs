@@ -34,13 +34,11 @@ fn each_agent_gets_the_server_and_the_skill() {
         json!({"type": "stdio", "command": person.binary(), "args": ["mcp", "--access", "submit"]});
     assert_eq!(person.json(".claude.json"), json!({"mcpServers": {"waybill": entry}}));
     assert_eq!(person.json(".cursor/mcp.json"), json!({"mcpServers": {"waybill": entry}}));
-    assert_eq!(
-        person.read(".codex/config.toml"),
-        format!(
-            "[mcp_servers.waybill]\ncommand = \"{}\"\nargs = [\"mcp\", \"--access\", \"submit\"]\n",
-            person.binary()
-        )
+    let start = format!(
+        "[mcp_servers.waybill]\ncommand = \"{}\"\nargs = [\"mcp\", \"--access\", \"submit\"]\nenv_vars = [\"HTTP_PROXY\", ",
+        person.binary()
     );
+    assert!(person.read(".codex/config.toml").starts_with(&start));
     assert!(SKILLS.iter().all(|skill| person.read(skill).starts_with("---\nname: waybill\n")));
 
     person.run(&["uninstall", "--agent", "codex"]).exits(0);
@@ -92,7 +90,8 @@ fn the_persons_own_flags_and_variables_stay() {
     files.iter().for_each(|(name, text)| person.write(name, text));
     person.run(INSTALL_ALL).exits(0);
     for (name, text) in files {
-        assert_eq!(person.read(name), text.replace("OLD", &person.binary()));
+        let now = person.read(name);
+        assert_eq!(now.split("env_vars = ").next().unwrap(), text.replace("OLD", &person.binary()));
     }
 }
 
@@ -178,4 +177,49 @@ fn an_upgrade_renews_a_skill_unless_the_person_has_edited_it() {
     person.run(INSTALL_ALL).exits(0).says("your own edits");
     person.run(&["uninstall"]).exits(0).says("your own edits");
     assert_eq!(person.read(SKILLS[1]), "mine");
+}
+
+#[test]
+fn desktop_agents_get_entries_in_their_own_shapes() {
+    let person = Person::with_chromium();
+    person.write(".config/Code/User/mcp.json", "{\"inputs\": []}");
+    person.run(&["install", "--agent", "claude-desktop,vscode,gemini"]).exits(0);
+    let mut entry = json!({ "command": person.binary(), "args": ["mcp", "--access", "submit"] });
+    for file in [".config/Claude/claude_desktop_config.json", ".gemini/settings.json"] {
+        assert_eq!(person.json(file), json!({ "mcpServers": { "waybill": entry } }));
+    }
+    entry["type"] = json!("stdio");
+    assert_eq!(
+        person.json(".config/Code/User/mcp.json"),
+        json!({ "inputs": [], "servers": { "waybill": entry } })
+    );
+    assert!(
+        person.has(".gemini/skills/waybill/SKILL.md")
+            && person.has(".copilot/skills/waybill/SKILL.md")
+    );
+    person.run(&["uninstall"]).exits(0);
+    assert!(
+        !person.read(".gemini/settings.json").contains("waybill")
+            && !person.has(".copilot/skills/waybill")
+    );
+}
+
+#[test]
+fn after_the_home_is_moved_or_copied_every_registration_that_it_made_is_mended() {
+    for command in [&["mv"][..], &["cp", "-R"]] {
+        let person = Person::with_chromium();
+        person
+            .run(&["install", "--user-data-dir", "work", "--agent", "claude,codex,cursor"])
+            .exits(0);
+        let others = r#"{"mcpServers": {"waybill": {"command": "/bin/sh"}}}"#;
+        person.write(".cursor/mcp.json", others);
+        Ran::from(person.0.program(command[0]).args(&command[1..]).args(["waybill", "moved"]))
+            .exits(0);
+        Ran::from(person.command(&["install"]).env("WAYBILL_HOME", person.0.path("moved")))
+            .exits(0);
+        for file in [&format!("work/{}", super::MANIFEST), ".claude.json", ".codex/config.toml"] {
+            assert!(person.read(file).contains("moved/bin/waybill"), "{file}");
+        }
+        assert_eq!(person.read(".cursor/mcp.json"), others);
+    }
 }

@@ -1,7 +1,6 @@
 //! A plain fetch, and the network rules that it keeps to.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::sync::{Mutex, mpsc};
 
@@ -71,28 +70,53 @@ fn every_hop_must_be_allowed() {
 }
 
 #[test]
-fn a_fetch_goes_through_the_users_proxy() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    let proxy = std::thread::spawn(move || {
-        let stream = listener.accept().unwrap().0;
-        let mut lines = BufReader::new(&stream).lines().map(Result::unwrap);
-        let mut answer = |reply: &str| {
-            let head: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
-            (&stream).write_all(reply.as_bytes()).unwrap();
-            head[0].clone()
-        };
-        [
-            answer("HTTP/1.1 200 OK\r\n\r\n"),
-            answer("HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nProxied"),
-        ]
-    });
-    let user = User::new();
+fn a_fetch_goes_through_the_users_proxy_and_asks_for_a_tunnel_only_for_https() {
+    let (user, proxy) = (User::new(), Site::start());
+    proxy.page("http://shop.invalid/a", "Proxied");
     let mut command =
         user.command(&["mcp", "--isolated", "--strict-network", "--allow", "shop.invalid"]);
-    let mut agent = Agent::start(command.env("HTTP_PROXY", &address).env("HTTPS_PROXY", &address));
-    assert_eq!(text(&agent.call("capture", fetch("http://shop.invalid/a"))), "Proxied");
-    assert_eq!(proxy.join().unwrap(), ["CONNECT shop.invalid:80 HTTP/1.1", "GET /a HTTP/1.1"]);
+    let mut agent =
+        Agent::start(command.env("HTTP_PROXY", &proxy.origin).env("HTTPS_PROXY", &proxy.origin));
+    assert_eq!(text(&agent.call("capture", fetch("http://shop.invalid/a?b"))), "Proxied");
+    agent.refused("capture", fetch("https://shop.invalid/"), "navigation_failed");
+    let requests = proxy.requests();
+    assert_eq!(
+        Vec::from_iter(requests.iter().flat_map(|head| head.lines().next())),
+        ["GET http://shop.invalid/a?b HTTP/1.1", "CONNECT shop.invalid:443 HTTP/1.1"]
+    );
+    assert!(!requests.concat().to_lowercase().contains("proxy-authorization"));
+    assert!(requests[0].to_lowercase().contains("cache-control: no-cache"));
+
+    for (name, value) in [
+        ("X-Squid-Error", "ERR_ACCESS_DENIED 0"),
+        ("Proxy-Status", "gate; error=http_request_denied"),
+    ] {
+        let denial =
+            Reply { status: 403, ..Reply::new("text/html", "Access denied").with(name, value) };
+        proxy.reply("http://shop.invalid/b", denial);
+        let refusal = agent.refused("capture", fetch("http://shop.invalid/b"), "navigation_failed");
+        assert!(string(&refusal["message"]).contains("through the proxy"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_reply_that_is_compressed_unasked_is_read() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for (encoding, function) in
+        [("br", "brotliCompress"), ("deflate", "deflate"), ("deflate", "deflateRaw")]
+    {
+        let script = format!("fs.writeFileSync('body', zlib.{function}Sync('It costs $5.'))");
+        Ran::from(user.program("node").args(["-e", &script])).exits(0);
+        let reply = Reply::new("text/plain", std::fs::read(user.path("body")).unwrap());
+        assert_eq!(
+            text(&agent.call(
+                "capture",
+                fetch(&site.reply("/", reply.with("Content-Encoding", encoding)))
+            )),
+            "It costs $5."
+        );
+    }
 }
 
 #[test]

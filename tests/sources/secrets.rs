@@ -47,7 +47,7 @@ fn the_scan_covers_what_each_kind_of_bundle_holds() {
     agent.call("withdraw", json!({ "claim": claim["claim"] }));
     assert_eq!(
         found("cited", 1),
-        ["password in claim 2", "GitHub token in a cited sentence of capture 1"]
+        ["password in claim 2", "GitHub token in a cited sentence of capture 2"]
     );
 
     let told = agent.call("seal", json!({})).to_string();

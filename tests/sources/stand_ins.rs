@@ -82,6 +82,26 @@ fn a_page_that_is_down_comes_from_the_archive_only_when_asked() {
 }
 
 #[test]
+fn a_copy_that_the_availability_api_denies_is_found_in_the_index() {
+    let (user, url) = (User::new(), "http://gone.invalid/prices");
+    let archive = archive(&user, url);
+    archive.reply("/wayback/available", Reply::new("application/json", "{}"));
+    let mut agent = user.isolated_agent(&[url, &archive.origin]);
+    let index = |rows: Value| {
+        archive.reply("/cdx/search/cdx", Reply::new("application/json", rows.to_string()))
+    };
+    index(json!([]));
+    assert!(
+        agent.try_call("capture", or_archived(url)).unwrap_err().to_string().contains("no copy")
+    );
+    index(json!([
+        ["urlkey", "timestamp", "original", "statuscode"],
+        ["invalid,gone)/prices", "20240102030405", url, "200"]
+    ]));
+    assert_eq!(text(&agent.call("capture", or_archived(url))), "It cost $5.");
+}
+
+#[test]
 fn the_archive_is_no_way_past_a_wall() {
     let (user, site) = (User::new(), Site::start());
     let url = format!("{}/", site.origin);

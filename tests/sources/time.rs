@@ -14,7 +14,9 @@ fn checked(user: &User, path: &str, root: &str, exit: i32) -> Value {
 
 #[test]
 fn a_timestamp_is_checked_against_a_root_and_otherwise_called_unchecked() {
-    for (key, digest) in [(RSA, "sha512"), (P256, "sha256")] {
+    for (key, digest) in
+        [(RSA, "sha512"), (P256, "sha256"), ("ec -pkeyopt ec_paramgen_curve:P-384", "sha512")]
+    {
         let Sample { user, run, .. } = &Sample::new();
         let url = authority(user, "tsa", key, digest);
         authority(user, "stranger", P256, "sha256");
@@ -36,6 +38,15 @@ fn a_timestamp_is_checked_against_a_root_and_otherwise_called_unchecked() {
         let by_openssl = "openssl ts -verify -data bag/data/seal.json -in bag/time/seal.tsr -CAfile tsa/root.pem";
         shell(user, by_openssl).exits(0).says("Verification: OK");
     }
+}
+
+#[test]
+fn a_timestamp_that_cannot_be_checked_later_is_said_to_be_so_at_once() {
+    let Sample { user, run, .. } = &Sample::new();
+    let url = authority(user, "tsa", "ec -pkeyopt ec_paramgen_curve:secp256k1", "sha256");
+    user.run(&["export", run, "--tsa", &url, "-o", "full.zip"])
+        .exits(0)
+        .says("`verify --tsa-root` will fail");
 }
 
 #[test]
@@ -66,11 +77,16 @@ fn the_signer_cannot_move_or_backdate_a_timestamp() {
 #[test]
 fn an_authority_that_fails_loses_nothing() {
     let (user, site) = (User::new(), Site::start());
-    let refusal =
-        Reply::new("application/timestamp-reply", b"\x30\x05\x30\x03\x02\x01\x02".to_vec());
+    let refusal = Reply::new(
+        "application/timestamp-reply",
+        b"\x30\x11\x30\x0f\x02\x01\x02\x30\x06\x0c\x04Busy\x03\x02\x07\x80".to_vec(),
+    );
     let page = site.page("/", "<p>Seen today.");
     for (tsa, why) in [
-        (site.reply("/refuses", refusal), "is a refusal"),
+        (
+            site.reply("/refuses", refusal),
+            "is a refusal: it does not take the hash; it says \"Busy\"",
+        ),
         (site.page("/portal", "<p>Welcome"), "not an RFC 3161"),
         (format!("{}/absent", site.origin), "404"),
         ("http://tsa.invalid/".to_owned(), "looked up"),

@@ -39,6 +39,8 @@ fn each_algorithm_takes_its_own_signature_and_no_other() {
     for (root_key, flags, key, digest) in [
         (P256, "-sha256", P384, "sha384"),
         (P384, "-sha256", P256, "sha384"),
+        ("rsa:4096", "-sha512", P384, "sha512"),
+        (P384, "-sha512", P256, "sha512"),
         ("ed25519", "", "rsa:2048", "sha256"),
         ("rsa:4096", "-sha384", "rsa:2048", "sha512"),
         ("rsa:2048", &format!("-sha256 {PSS}"), P256, "sha256"),
@@ -61,4 +63,13 @@ fn a_short_rsa_key_vouches_for_nothing() {
         let (roots, reply) = stamp(root_key, "", key, "sha256");
         assert!(check(&reply, &roots).is_err());
     }
+}
+
+#[test]
+fn another_certificate_for_the_signers_key_is_refused() {
+    let (roots, mut reply) = stamp(P256, "", P256, "sha256");
+    // The subject's name, which is the first place that has it.
+    let name = reply.windows(5).position(|bytes| bytes == b"\x0c\x03tsa").unwrap();
+    reply[name + 2] = b'T';
+    assert!(check(&reply, &roots).unwrap_err().contains("signing-certificate attribute"));
 }

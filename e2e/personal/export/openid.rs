@@ -232,11 +232,7 @@ fn a_page_cannot_tell_a_denial_from_a_wallet_without_the_answer() {
     };
     let cases = [
         (request(json!([{ "path": ["enrolled"] }])), "links all proofs", "Deny"),
-        (
-            request(json!([{ "path": ["birthdate"] }])),
-            "Private fields are never disclosed",
-            "Dismiss",
-        ),
+        (request(json!([{ "path": ["birthdate"] }])), "These stay private", "Dismiss"),
         (request(json!([{ "path": ["graduated"], "values": [true] }])), "cannot answer", "Dismiss"),
     ];
     let empty = (cases[0].0.clone(), "cannot answer", "Dismiss");
@@ -356,7 +352,13 @@ fn a_revoked_credential_gives_no_proof_and_its_old_ones_can_be_found_out() {
     approve(&browser, agent, &asked);
 
     peer.ask("status", &json!(1));
-    agent.refused("export", asked, "not_granted");
+    assert!(string(&agent.refused("export", asked, "not_granted")["message"]).contains("revoked"));
+    assert!(
+        agent
+            .call("request_export", input(&peer.ask("request", &json!({ "query": enrolled() }))))
+            .to_string()
+            .contains("revoked")
+    );
     assert_eq!(
         blocked(agent, &peer.ask("request", &json!({ "query": enrolled() }))),
         ["nothing_to_offer"]

@@ -8,6 +8,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+/// Those that the browser's command does not own.
+pub type FarEnds = Option<(PipeReader, PipeWriter)>;
+
 pub struct DevTools {
     commands: PipeWriter,
     replies: Receiver<Value>,
@@ -15,11 +18,9 @@ pub struct DevTools {
 }
 
 impl DevTools {
-    /// Gives `browser` its ends of the pipes. Drop it once spawned, or its exit will go unnoticed.
-    pub fn attach(browser: &mut Command) -> io::Result<Self> {
-        let (far_reader, commands) = io::pipe()?;
-        let (reader, far_writer) = io::pipe()?;
-        hand_over(browser.arg("--remote-debugging-pipe"), far_reader, far_writer)?;
+    /// Gives `browser` its ends of the pipes. Drop it and them once it is spawned, or its exit will go unnoticed.
+    pub fn attach(browser: &mut Command) -> io::Result<(Self, FarEnds)> {
+        let (commands, reader, far_ends) = connect(browser.arg("--remote-debugging-pipe"))?;
         let (sender, replies) = mpsc::channel();
         std::thread::spawn(move || {
             let messages = BufReader::new(reader).split(0).map_while(Result::ok);
@@ -29,7 +30,7 @@ impl DevTools {
                 .filter(|message| message["id"].is_u64())
                 .try_for_each(|reply| sender.send(reply))
         });
-        Ok(Self { commands, replies, next_id: 0 })
+        Ok((Self { commands, replies, next_id: 0 }, far_ends))
     }
 
     pub fn call(&mut self, method: &str, parameters: &Value, limit: Duration) -> io::Result<Value> {
@@ -49,16 +50,36 @@ impl DevTools {
 }
 
 #[cfg(unix)]
-fn hand_over(browser: &mut Command, reader: PipeReader, writer: PipeWriter) -> io::Result<()> {
+fn connect(browser: &mut Command) -> io::Result<(PipeWriter, PipeReader, FarEnds)> {
     use command_fds::{CommandFdExt, FdMapping};
+    let ((far_reader, commands), (replies, far_writer)) = (io::pipe()?, io::pipe()?);
     let mappings = vec![
-        FdMapping { parent_fd: reader.into(), child_fd: 3 },
-        FdMapping { parent_fd: writer.into(), child_fd: 4 },
+        FdMapping { parent_fd: far_reader.into(), child_fd: 3 },
+        FdMapping { parent_fd: far_writer.into(), child_fd: 4 },
     ];
-    browser.fd_mappings(mappings).map(drop).map_err(io::Error::other)
+    browser.fd_mappings(mappings).map_err(io::Error::other)?;
+    Ok((commands, replies, None))
 }
 
-#[cfg(not(unix))]
-fn hand_over(_: &mut Command, _: PipeReader, _: PipeWriter) -> io::Result<()> {
-    Err(io::Error::other("an isolated browser runs on Linux and macOS only; on Windows, use WSL"))
+/// A child inherits every handle that is marked so, under the same number.
+#[cfg(windows)]
+fn connect(browser: &mut Command) -> io::Result<(PipeWriter, PipeReader, FarEnds)> {
+    use std::os::windows::io::{AsRawHandle, OwnedHandle};
+
+    use interprocess::os::windows::unnamed_pipe::CreationOptions;
+    let pipe = || {
+        let (writer, reader) = CreationOptions::new().inheritable(true).create()?;
+        Ok::<_, io::Error>((
+            PipeReader::from(OwnedHandle::from(reader)),
+            PipeWriter::from(OwnedHandle::from(writer)),
+        ))
+    };
+    let ((far_reader, commands), (replies, far_writer)) = (pipe()?, pipe()?);
+    browser.arg(format!(
+        "--remote-debugging-io-pipes={},{}",
+        far_reader.as_raw_handle() as usize,
+        far_writer.as_raw_handle() as usize
+    ));
+    // A clone is not inherited. With our ends in its own hands, the browser would never see them close.
+    Ok((commands.try_clone()?, replies.try_clone()?, Some((far_reader, far_writer))))
 }

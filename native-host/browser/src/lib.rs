@@ -9,6 +9,8 @@ mod isolated;
 mod link;
 mod process;
 mod refusal;
+mod registration;
+pub mod registry;
 pub mod relay;
 pub mod scratch;
 

@@ -12,9 +12,9 @@ use waybill_shared::refusal::Refusal;
 use waybill_shared::text::{printable, shorten};
 
 use super::devtools::DevTools;
-use super::extension;
 use super::refusal::unavailable;
 use super::scratch::{Scratch, detached};
+use super::{extension, registration};
 
 pub(super) const START_LIMIT: Duration = Duration::from_secs(60);
 const EXIT_LIMIT: Duration = Duration::from_secs(5);
@@ -54,7 +54,7 @@ impl Process {
     ) -> io::Result<Self> {
         let (profile, unpacked) = (scratch.path.join("profile"), scratch.path.join("extension"));
         built.unpack(&unpacked)?;
-        extension::register_host(&profile, &std::env::current_exe()?)?;
+        registration::register(&mut command, &profile, &scratch.path)?;
 
         let mut user_data = OsString::from("--user-data-dir=");
         user_data.push(&profile);
@@ -74,9 +74,9 @@ impl Process {
             .stdin(scratch.lock_share()?)
             .stdout(Stdio::null())
             .stderr(File::create(scratch.path.join(LOG))?);
-        let devtools = DevTools::attach(&mut command)?;
+        let (devtools, far_ends) = DevTools::attach(&mut command)?;
         let mut process = Self { child: detached(&mut command).spawn()?, devtools: Some(devtools) };
-        drop(command);
+        drop((command, far_ends));
         process.call("Extensions.loadUnpacked", &json!({ "path": unpacked.to_string_lossy() }))?;
         Ok(process)
     }

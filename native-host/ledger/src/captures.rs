@@ -11,7 +11,10 @@ use waybill_system::random;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
-use crate::search;
+use crate::{blobs, search};
+
+const FILES: &str = "SELECT description, coalesce(blobs.content, artifacts.content) AS content, is_deflated \
+    FROM artifacts LEFT JOIN blobs USING (hash) WHERE capture = ?";
 
 #[derive(Clone)]
 pub struct CaptureRow {
@@ -44,21 +47,40 @@ impl Tx<'_> {
         let sql = "INSERT INTO annotations VALUES (?, ?, ?, ?)";
         self.execute(sql, params![id.as_str(), Json(marks), hidden, Json(outline)])?;
         for File { artifact, content } in &capture.files {
-            let sql = "INSERT INTO artifacts VALUES (?, ?, ?, ?)";
-            self.execute(sql, params![id.as_str(), artifact.name, Json(artifact), content])?;
+            let sql = "INSERT INTO artifacts VALUES (?, ?, ?, x'', ?)";
+            self.execute(
+                sql,
+                params![id.as_str(), artifact.name, Json(artifact), self.add_blob(content)?],
+            )?;
         }
         self.add_resources(&run.id, &id, &capture.resources)?;
-        let text = capture.files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT);
-        // A hit must be quotable, and a wall is not.
-        if let Some(text) = text.filter(|_| capture.provenance.obstruction.is_none()) {
-            let text = String::from_utf8_lossy(&text.content);
-            self.index(run, &id, None, &search::capture_entry(&capture.provenance.title, &text))?;
-        }
+        self.index_capture(run, &id, &capture.provenance, &capture.files)?;
         let bytes: i64 = capture.files.iter().map(|file| file.content.len() as i64).sum();
         let sql = "UPDATE runs SET captures = captures + 1, capture_bytes = capture_bytes + ?, \
             personal = personal OR ? WHERE id = ?";
         self.execute(sql, params![bytes, is_private, run.id.as_str()])?;
         Ok(id)
+    }
+
+    pub(super) fn index_capture(
+        &self,
+        run: &Run,
+        id: &CaptureId,
+        provenance: &Provenance,
+        files: &[File],
+    ) -> Result<()> {
+        // A hit must be quotable, and a wall is not.
+        let text = files
+            .iter()
+            .find(|file| file.artifact.name == TEXT_ARTIFACT && provenance.obstruction.is_none());
+        text.map_or(Ok(()), |text| {
+            self.index(
+                run,
+                id,
+                None,
+                &search::capture_entry(&provenance.title, &String::from_utf8_lossy(&text.content)),
+            )
+        })
     }
 
     pub fn capture(&self, id: &CaptureId) -> Result<Option<CaptureRow>> {
@@ -100,13 +122,11 @@ impl Tx<'_> {
     }
 
     pub fn files(&self, capture: &CaptureId) -> Result<Vec<File>> {
-        let sql = "SELECT description, content FROM artifacts WHERE capture = ? ORDER BY rowid";
-        self.all(sql, [capture.as_str()], file)
+        self.all(&format!("{FILES} ORDER BY artifacts.rowid"), [capture.as_str()], file)
     }
 
     pub fn file(&self, capture: &CaptureId, name: &str) -> Result<Option<File>> {
-        let sql = "SELECT description, content FROM artifacts WHERE capture = ? AND name = ?";
-        self.one(sql, [capture.as_str(), name], file)
+        self.one(&format!("{FILES} AND name = ?"), [capture.as_str(), name], file)
     }
 
     /// The capture's `text`, with what is known about it.
@@ -164,5 +184,5 @@ fn capture(row: &Row) -> rusqlite::Result<CaptureRow> {
 }
 
 fn file(row: &Row) -> rusqlite::Result<File> {
-    Ok(File { artifact: json(row, "description")?, content: row.get("content")? })
+    Ok(File { artifact: json(row, "description")?, content: blobs::content(row)? })
 }

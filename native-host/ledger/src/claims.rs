@@ -26,12 +26,17 @@ impl Tx<'_> {
             sql,
             params![id, run.id.as_str(), run.claims, Json(random::salt()), Json(claim)],
         )?;
-        if let Some(quote) = claim.evidence.first().filter(|_| claim.withdrawn_at.is_none()) {
-            self.index(run, &quote.capture, Some(&claim.id), &search::claim_entry(claim))?;
-        }
+        self.index_claim(run, claim)?;
         let sql = "UPDATE runs SET claims = claims + 1, \
             claim_bytes = claim_bytes + (SELECT octet_length(record) FROM claims WHERE id = ?) WHERE id = ?";
         self.execute(sql, [id, run.id.as_str()]).map(drop)
+    }
+
+    pub(super) fn index_claim(&self, run: &Run, claim: &ClaimRecord) -> Result<()> {
+        let quote = claim.evidence.first().filter(|_| claim.withdrawn_at.is_none());
+        quote.map_or(Ok(()), |quote| {
+            self.index(run, &quote.capture, Some(&claim.id), &search::claim_entry(claim))
+        })
     }
 
     pub fn update_claim(&self, claim: &ClaimRecord) -> Result<()> {

@@ -44,6 +44,8 @@ pub struct Job {
     pub capture: Option<(RunId, CaptureId)>,
     /// Why its last attempt failed.
     pub cause: Option<Refusal>,
+    /// The other cells of the row that its URL was in, each with its heading.
+    pub columns: Vec<(String, String)>,
 }
 
 impl Tx<'_> {
@@ -78,6 +80,23 @@ impl Tx<'_> {
             params![id.as_str(), batch, url.as_str(), origin, clock::milliseconds()],
         )?;
         self.pace(url.origin(), 0).map(|()| id)
+    }
+
+    pub fn set_columns(&self, id: &JobId, columns: &[(String, String)]) -> Result<()> {
+        self.execute(
+            "UPDATE jobs SET columns = ? WHERE id = ?",
+            params![Json(columns), id.as_str()],
+        )
+        .map(drop)
+    }
+
+    /// Ends the waits that last beyond `latest`, which only a wrong clock can have set.
+    pub fn end_waits_beyond(&self, latest: i64, now: i64) -> Result<()> {
+        self.announce(
+            "UPDATE jobs SET due_at = ?2 WHERE state IN ('pending', 'running') AND due_at > ?1",
+            [latest, now],
+        )?;
+        self.announce("UPDATE paces SET free_at = ?2 WHERE free_at > ?1", [latest, now]).map(drop)
     }
 
     pub fn job(&self, id: &JobId) -> Result<Option<Job>> {
@@ -238,5 +257,6 @@ fn job(row: &Row) -> rusqlite::Result<Job> {
         lease: row.get("lease")?,
         capture: optional(row, "run")?.zip(optional(row, "capture")?),
         cause: json(row, "cause")?,
+        columns: json(row, "columns")?,
     })
 }

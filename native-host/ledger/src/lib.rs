@@ -3,10 +3,14 @@
 mod allowances;
 mod answers;
 mod attachments;
+mod blobs;
 mod captures;
 mod claims;
 mod column;
+mod custody;
+mod damage;
 mod editing;
+mod error;
 mod head;
 mod jobs;
 mod log;
@@ -18,20 +22,28 @@ mod purge;
 mod requests;
 mod resources;
 mod runs;
+mod salvage;
 mod seals;
 mod search;
 mod sessions;
+mod setback;
 mod sites;
+mod space;
 mod stats;
 mod tabs;
 pub mod terms;
 
 use std::cell::Cell;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub use captures::{CaptureRow, Leaf};
+pub use custody::Custody;
+pub use damage::Damage;
+pub use error::Error;
+pub use head::LogFault;
 pub use jobs::{Batch, Job};
 pub use requests::RequestRow;
 pub use runs::{Run, Sealed};
@@ -40,11 +52,12 @@ pub use search::{Entry, Match};
 pub use sessions::SessionRow;
 pub use tabs::TabRow;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_system::home;
 use waybill_system::home::Home;
 use waybill_system::sync::{Bell, Ear, lock};
+use waybill_system::{home, keys};
 
 use self::head::{Head, HeadFile};
+use self::setback::Bearing;
 
 /// How long to wait for another process's transaction.
 const BUSY_LIMIT: Duration = Duration::from_secs(60);
@@ -56,32 +69,6 @@ const READERS: usize = 4;
 /// Rung by each commit of this process that changes a request, a job or a session's standing.
 static NEWS: Bell = Bell::new();
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("the ledger failed: {0}")]
-    Sqlite(#[from] rusqlite::Error),
-    #[error("the ledger has schema version {0}, which is newer than this Waybill knows")]
-    Newer(u32),
-    #[error("the ledger file holds another program's database")]
-    Foreign,
-    #[error("another program has kept the ledger busy for a minute")]
-    Busy,
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        let hint = match error {
-            Error::Sqlite(_) => {
-                "Check that the disk has room, and that the ledger in WAYBILL_HOME is writable and whole."
-            }
-            Error::Busy => "Close that program.",
-            Error::Newer(_) => "Upgrade Waybill. The ledger was left untouched.",
-            Error::Foreign => "Move that file away, or set WAYBILL_HOME to another folder.",
-        };
-        Self::new(Code::StorageFailed, error.to_string(), hint)
-    }
-}
-
 type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// One writer, and a connection for each reader. Its clones share them.
@@ -92,14 +79,25 @@ struct Connections {
     path: PathBuf,
     // These close first, so that the writer is left to tidy up the write-ahead log.
     readers: Mutex<Vec<Connection>>,
-    writer: Mutex<Connection>,
+    writer: Mutex<(Connection, Option<Bearing>)>,
     head: Mutex<HeadFile>,
+    _share: File,
 }
 
 impl Ledger {
     pub fn open(home: &Home) -> Result<Self, Refusal> {
-        home.create()?;
-        let path = home.ledger();
+        let (_share, path) = (custody::share(home)?, home.ledger());
+        if Self::is_lost(home) {
+            let message = format!(
+                "the ledger {} is missing or empty, though this home has had one; it held every run and the log of seals",
+                path.display()
+            );
+            return Err(Refusal::new(
+                Code::StorageFailed,
+                message,
+                "Put it back, or run `waybill restore BACKUP --replace`. To go on without it, run `waybill recover`.",
+            ));
+        }
         // SQLite gives its journal files the mode of the database. Closing a descriptor drops this
         // process's locks on the file, so an existing one is left to SQLite alone.
         if !path.exists() {
@@ -109,10 +107,18 @@ impl Ledger {
             message: format!("{error} ({})", path.display()),
             ..error.into()
         })?;
-        let (writer, head) = (Mutex::new(writer), Mutex::new(HeadFile::open(home)?));
-        let ledger = Self(Arc::new(Connections { path, readers: Mutex::default(), writer, head }));
+        let (writer, head) = (Mutex::new((writer, None)), Mutex::new(HeadFile::open(home)?));
+        let ledger =
+            Self(Arc::new(Connections { path, readers: Mutex::default(), writer, head, _share }));
         // The first row must find a head before it.
         ledger.update_head(|_| {})?;
+        // The first release kept no record of the signing key but its seals.
+        if !home.signing_key().exists()
+            && let Ok(Some((_, signer))) =
+                ledger.read(|tx| Ok(tx.last_log_entry()?.and_then(|last| last.proof())))
+        {
+            keys::expect(home, &signer);
+        }
         Ok(ledger)
     }
 
@@ -163,11 +169,15 @@ impl Ledger {
     }
 
     /// How many rows the audit log has, or what is wrong with it.
-    pub fn check_log(&self) -> Result<Result<i64, String>, Refusal> {
+    pub fn check_log(&self) -> Result<Result<i64, LogFault>, Refusal> {
         self.view(|tx| {
             let head = lock(&self.0.head).update(tx, |_| {})?;
             let end = tx.follow_chain(&head.start)?;
-            Ok(end.and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err)))
+            let rows = end
+                .and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err))
+                .map_err(LogFault::Changed);
+            Ok(rows
+                .and_then(|rows| if head.is_key_lost { Err(LogFault::KeyLost) } else { Ok(rows) }))
         })
     }
 
@@ -185,7 +195,13 @@ impl Ledger {
 
     /// Gives up on a damaged log. Its rows stay, and only later ones are checked.
     pub fn restart_log(&self) -> Result<(), Refusal> {
-        self.update_head(|head| (head.start, head.damage) = (head.end.clone(), None))
+        self.update_head(|head| {
+            (head.start, head.damage, head.is_key_lost) = (head.end.clone(), None, false)
+        })
+    }
+
+    pub fn accept_new_log_key(&self) -> Result<(), Refusal> {
+        self.update_head(|head| head.is_key_lost = false)
     }
 
     fn update_head(&self, change: impl FnOnce(&mut Head)) -> Result<(), Refusal> {
@@ -209,7 +225,8 @@ impl Ledger {
         synchronous: &str,
         work: impl FnOnce(&Tx) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let mut writer = lock(&self.0.writer);
+        let mut turn = lock(&self.0.writer);
+        let (writer, bearing) = &mut *turn;
         writer.pragma_update(None, "synchronous", synchronous).map_err(Error::from)?;
         let transaction = writer
             .transaction_with_behavior(TransactionBehavior::Immediate)
@@ -217,9 +234,11 @@ impl Ledger {
         // A newer Waybill may have migrated the file since this process opened it.
         migrations::version(&transaction)?;
         let tx = Tx::new(&transaction);
+        let now = tx.take_bearing(*bearing)?;
         let (value, has_logged, has_news) = (work(&tx)?, tx.has_logged.get(), tx.has_news.get());
         transaction.commit().map_err(Error::from)?;
-        drop(writer);
+        *bearing = Some(now);
+        drop(turn);
         if has_news {
             NEWS.ring();
         }
@@ -251,7 +270,10 @@ fn connect_reader(path: &Path) -> Result<Connection> {
 
 fn connect_writer(path: &Path) -> Result<Connection> {
     let mut connection = connect(path)?;
-    migrations::version(&connection)?;
+    if migrations::version(&connection)? == 0 {
+        // So that the file can shrink. It counts only before the first table.
+        connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL")?;
+    }
     // SQLite does not wait when two processes switch a new file to WAL at once.
     let started = Instant::now();
     while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {

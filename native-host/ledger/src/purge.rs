@@ -54,7 +54,7 @@ impl Ledger {
 
     /// Commits `slice` until it says that nothing is left. It is given a function that repeats a
     /// step for as long as a slice lasts.
-    fn in_slices(
+    pub(super) fn in_slices(
         &self,
         slice: impl Fn(&Tx, &dyn Fn(Step) -> Result<bool>) -> Result<bool>,
     ) -> Result<(), Refusal> {
@@ -75,7 +75,7 @@ impl Ledger {
 }
 
 /// Says whether it found anything to do.
-type Step<'a> = &'a dyn Fn() -> Result<bool>;
+pub(super) type Step<'a> = &'a dyn Fn() -> Result<bool>;
 
 impl Tx<'_> {
     fn is_dear_to_erase(&self, holder: &str) -> Result<bool> {

@@ -18,10 +18,7 @@ impl Tx<'_> {
             let sql = "UPDATE runs SET resources = resources + 1, capture_bytes = capture_bytes + ?3 WHERE id = ?1 AND NOT EXISTS \
                 (SELECT 1 FROM resources CROSS JOIN captures ON capture = captures.id WHERE hash = ?2 AND run = ?1)";
             self.execute(sql, params![run.as_str(), hash_of(name), content.len() as i64])?;
-            self.execute(
-                "INSERT OR IGNORE INTO blobs VALUES (?, ?)",
-                params![hash_of(name), content],
-            )?;
+            self.add_blob(content)?;
             self.execute(
                 "INSERT OR IGNORE INTO resources VALUES (?, ?, ?)",
                 [capture.as_str(), name, hash_of(name)],
@@ -39,11 +36,7 @@ impl Tx<'_> {
     }
 
     pub fn resource(&self, name: &str) -> Result<Option<Resource>> {
-        let content =
-            self.one("SELECT content FROM blobs WHERE hash = ?", [hash_of(name)], |row| {
-                row.get(0)
-            })?;
-        Ok(content.map(|content| Resource { name: name.to_owned(), content }))
+        Ok(self.blob(hash_of(name))?.map(|content| Resource { name: name.to_owned(), content }))
     }
 
     pub fn resources(&self, capture: &CaptureId) -> Result<Vec<Resource>> {

@@ -3,7 +3,8 @@
 use rusqlite::{Row, params};
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
-use waybill_verifier::time::log::Entry;
+use waybill_system::clock;
+use waybill_verifier::time::log::{Entry, Restored};
 
 use super::column::{Json, json, parsed};
 use super::{Result, Tx};
@@ -29,6 +30,20 @@ impl Tx<'_> {
     /// Oldest first.
     pub fn log_entries(&self) -> Result<Vec<Entry>> {
         self.all("SELECT * FROM seals ORDER BY seq", [], entry)
+    }
+
+    /// Notes that the log goes on from here, though it may once have been longer.
+    pub fn note_restore(&self) -> Result<()> {
+        let size = self.last_log_entry()?.map_or(0, |last| last.inclusion.index + 1);
+        self.execute("INSERT INTO restores VALUES (?, ?)", params![size as i64, clock::rfc3339()])
+            .map(drop)
+    }
+
+    /// Oldest first.
+    pub fn restores(&self) -> Result<Vec<Restored>> {
+        self.all("SELECT * FROM restores ORDER BY rowid", [], |row| {
+            Ok(Restored { size: row.get::<_, i64>(0)?.unsigned_abs(), time: row.get(1)? })
+        })
     }
 
     /// A run keeps its first timestamp, which is the earliest.

@@ -1,6 +1,8 @@
 //! The search index: words, and vectors.
 
 use rusqlite::{Row, params};
+use waybill_shared::capture::File;
+use waybill_shared::id::RunId;
 use waybill_shared::id::{CaptureId, ClaimId};
 use waybill_shared::record::{ClaimRecord, TEXT_ARTIFACT};
 use waybill_shared::session::Workspace;
@@ -61,6 +63,7 @@ impl Tx<'_> {
         &self,
         expression: &str,
         workspace: Option<&Workspace>,
+        run: Option<&RunId>,
         skip: u32,
         limit: u32,
     ) -> Result<Vec<Match>> {
@@ -69,11 +72,22 @@ impl Tx<'_> {
             "SELECT * FROM (\
                 SELECT rowid AS id, bm25(words, 3.0, 1.0) AS score FROM words WHERE words MATCH ?1 \
                 AND (?2 IS NULL OR +rowid IN (SELECT id FROM entries WHERE workspace = ?2)) \
+                AND (?5 IS NULL OR +rowid IN (SELECT id FROM entries WHERE run = ?5)) \
                 AND +rowid NOT IN (SELECT id FROM entries WHERE run IN ({HIDDEN_RUNS})) \
                 ORDER BY score, rowid DESC LIMIT ?3 OFFSET ?4\
             ) CROSS JOIN entries USING (id) ORDER BY score, id DESC"
         );
-        self.all(&sql, params![expression, workspace.map(Workspace::as_str), limit, skip], entry)
+        self.all(
+            &sql,
+            params![
+                expression,
+                workspace.map(Workspace::as_str),
+                limit,
+                skip,
+                run.map(RunId::as_str)
+            ],
+            entry,
+        )
     }
 
     pub fn entry(&self, id: i64) -> Result<Option<Match>> {
@@ -103,17 +117,23 @@ impl Tx<'_> {
         &self,
         model: &str,
         workspace: Option<&Workspace>,
+        run: Option<&RunId>,
         mut visit: impl FnMut(i64, &[u8]),
     ) -> Result<()> {
         let sql = format!(
             "SELECT entry, passages FROM vectors JOIN entries ON id = entry \
-            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2) AND run NOT IN ({HIDDEN_RUNS})"
+            WHERE model = ?1 AND (?2 IS NULL OR workspace = ?2) AND (?3 IS NULL OR run = ?3) AND run NOT IN ({HIDDEN_RUNS})"
         );
         let visit = |row: &Row| {
             visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
             Ok(())
         };
-        self.all(&sql, params![model, workspace.map(Workspace::as_str)], visit).map(drop)
+        self.all(
+            &sql,
+            params![model, workspace.map(Workspace::as_str), run.map(RunId::as_str)],
+            visit,
+        )
+        .map(drop)
     }
 
     pub fn marked_body(&self, expression: &str, entry: i64) -> Result<String> {
@@ -123,12 +143,15 @@ impl Tx<'_> {
 
     /// The capture's own words for a line of its entry.
     pub fn passage(&self, found: &Match, line: usize) -> Result<Option<String>> {
-        let sql = "SELECT substr(content, (span ->> 0) + 1, (span ->> 1) - (span ->> 0)) \
-            FROM artifacts, (SELECT ranges -> ? AS span FROM words WHERE rowid = ?) \
-            WHERE capture = ? AND name = ?";
-        let values = params![line as i64, found.entry, found.capture.as_str(), TEXT_ARTIFACT];
-        let bytes: Option<Option<Vec<u8>>> = self.one(sql, values, |row| row.get(0))?;
-        Ok(bytes.flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        let span = self.one(
+            "SELECT ranges -> ? AS span FROM words WHERE rowid = ?",
+            [line as i64, found.entry],
+            |row| row.get::<_, Option<Json<(usize, usize)>>>(0),
+        )?;
+        let words = |(Json((start, end)), text): (_, File)| {
+            Some(String::from_utf8_lossy(text.content.get(start..end)?).into_owned())
+        };
+        Ok(span.flatten().zip(self.file(&found.capture, TEXT_ARTIFACT)?).and_then(words))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod cross_encoder;
+mod cuda;
 mod embedder;
 mod encoder;
 pub mod fetch;

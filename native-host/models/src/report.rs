@@ -15,6 +15,8 @@ pub struct Report {
     pub runtime: Option<PathBuf>,
     pub device: Device,
     pub provider: Option<Provider>,
+    /// Why `auto` runs on the CPU.
+    pub fallback: Option<String>,
     pub models: Vec<Model>,
     /// Why it is not ready.
     pub problem: Option<Refusal>,
@@ -47,9 +49,11 @@ pub fn examine(settings: &Settings) -> Result<Report, Refusal> {
         name: source.to_string(),
         installed: models.has(source),
     };
+    let runtime = Runtime::get(&cache).ok();
     Ok(Report {
         ready: problem.is_none(),
-        runtime: Runtime::get(&cache).ok().map(|runtime| runtime.library),
+        fallback: runtime.as_ref().and_then(|runtime| runtime.fallback.get().cloned()),
+        runtime: runtime.map(|runtime| runtime.library),
         cache: cache.path().to_owned(),
         device: settings.device,
         provider: models.provider(settings),

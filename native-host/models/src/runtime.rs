@@ -1,7 +1,7 @@
 //! ONNX Runtime, loaded when a model first needs it, and the choice between CUDA and the CPU.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ort::environment::Environment;
 use ort::logging::LogLevel;
@@ -12,6 +12,7 @@ use waybill_system::home;
 use waybill_system::sync::lock;
 
 use super::cache::{Cache, library_name};
+use super::cuda;
 use super::refusal::{FETCH, damaged, unavailable};
 use super::settings::{Device, Provider};
 
@@ -21,6 +22,8 @@ pub(super) const LIBRARY_VARIABLE: &str = "ORT_DYLIB_PATH";
 pub(super) struct Runtime {
     pub library: PathBuf,
     environment: Environment,
+    /// Why a model that might have run on the GPU does not.
+    pub fallback: Arc<OnceLock<String>>,
 }
 
 /// A process can load one library, and make one environment.
@@ -57,7 +60,7 @@ impl Runtime {
             builder.with_telemetry(false).build().map_err(|error| error.to_string())?;
         // Its errors are returned as well as logged, and a missing GPU is no error under `auto`.
         environment.set_log_level(LogLevel::Fatal);
-        Ok(Self { library, environment })
+        Ok(Self { library, environment, fallback: Arc::default() })
     }
 
     /// Starts `graph`, whose weights are in `folder`. `trial` runs it once, because a GPU can fail
@@ -74,15 +77,23 @@ impl Runtime {
             trial(&mut session).map(|()| (session, provider))
         };
         if device != Device::Cpu {
-            match start(Provider::Cuda) {
-                Ok(started) => return Ok(started),
-                Err(error) if device == Device::Cuda => {
-                    let hint = "Run `waybill models fetch --cuda` and install NVIDIA's driver, \
-                        CUDA 13 and cuDNN 9, or set device = \"auto\" under [models] in config.toml.";
-                    return Err(unavailable(format!("CUDA cannot be used: {error}"), hint));
-                }
-                Err(_) => {}
+            static FROM_PIP: OnceLock<usize> = OnceLock::new();
+            let provider = self.library.with_file_name(
+                library_name().replace("onnxruntime", "onnxruntime_providers_cuda"),
+            );
+            let from_pip =
+                provider.is_file().then(|| *FROM_PIP.get_or_init(|| cuda::preload(folder)));
+            let why = match (start(Provider::Cuda), from_pip) {
+                (Ok(started), _) => return Ok(started),
+                (Err(error), Some(count)) => format!("CUDA cannot be used, with {count} of NVIDIA's libraries loaded from pip's packages: {}", error.to_string().trim()),
+                (Err(_), None) => "CUDA cannot be used by this build of the runtime; `waybill models fetch --cuda` gets one that can".to_owned(),
+            };
+            if device == Device::Cuda {
+                let hint = "Install NVIDIA's driver, and CUDA 13 and cuDNN 9, as by `pip install \"onnxruntime-gpu[cuda,cudnn]\"`. \
+                    Or set device = \"auto\" under [models] in config.toml.";
+                return Err(unavailable(why, hint));
             }
+            self.fallback.get_or_init(|| why);
         }
         start(Provider::Cpu).map_err(|error| damaged(folder, error))
     }

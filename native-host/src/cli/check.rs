@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Exit {
                 saved.disclosure
             ));
             warn(&saved.secrets);
-            saved.timestamp.transpose()?;
+            saved.timestamp.transpose()?.iter().flat_map(|stamp| &stamp.doubt).for_each(note);
         }
         None if !args.json => {
             note(format_args!("For a signed report: waybill export {run} -o answer.zip"))

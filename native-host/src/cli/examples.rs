@@ -36,10 +36,12 @@ waybill queue add https://example.com/a https://example.com/b
 waybill queue run
 waybill queue run --concurrency 8 --watch
 waybill queue list --state dead
+waybill queue list --csv > results.csv
 waybill queue retry
 waybill queue rm --state done
 waybill search ferry timetable
 waybill search '"last ferry"' --workspace research --json
+waybill search fares --run run_4f7k2m9x1q --passages 3 --csv
 waybill stats --days 7
 waybill allow https://example.com
 waybill allow "*.example.com" --access act
@@ -79,8 +81,13 @@ waybill doctor --isolated
 waybill log --refused
 waybill log --check
 waybill prune --dry-run
+waybill backup waybill.backup --passphrase
+waybill restore waybill.backup
+waybill recover
+waybill compact
 waybill issuer keygen -o issuer
 waybill issuer issue record.json --key issuer --holder holder.jwk -o student.cred
+waybill wallet receive "openid-credential-offer://?credential_offer_uri=https://issuer.example/1" --tx-code 0417
 waybill wallet key > holder.jwk
 waybill wallet import student.cred --issuer issuer.pub
 waybill wallet mark crd_4f7k2m9x1q --private enrolled

@@ -16,10 +16,10 @@ use waybill_shared::wording::count;
 use waybill_system::home;
 use waybill_system::home::Home;
 
-use super::Exit;
 use super::runs::{draft, save};
 use super::secrets::disclosure;
 use super::terminal::say;
+use super::{Exit, spreadsheet};
 
 /// Write a run's bundle, sealing the run first if it is still open, or a web archive, or its claims as Markdown or CSV
 #[derive(clap::Args)]
@@ -125,17 +125,15 @@ fn markdown(run: &RunDetail) -> String {
 }
 
 fn csv(run: &RunDetail) -> io::Result<Vec<u8>> {
-    // Excel takes a file without this mark for one in its own code page.
-    let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+    let (mut rows, mut table) = (Vec::new(), Vec::new());
     let columns =
         "claim statement type verdict reasons warnings quote title url captured_at capture";
-    table.write_record(columns.split(' '))?;
     for claim in &run.claims {
         let reasons = claim.support.iter().flat_map(|support| &support.reasons);
         let reasons = reasons.map(ToString::to_string).collect::<Vec<_>>().join(" ");
         for quote in &claim.evidence {
             let Provenance { title, url, captured_at, .. } = source(run, quote);
-            let row = [
+            rows.push(vec![
                 claim.id.to_string(),
                 claim.statement.clone(),
                 claim.kind.clone().unwrap_or_default(),
@@ -147,11 +145,10 @@ fn csv(run: &RunDetail) -> io::Result<Vec<u8>> {
                 url.unwrap_or_default(),
                 captured_at,
                 quote.capture.to_string(),
-            ];
-            table.write_record(row.map(|cell| inert(&cell)))?;
+            ]);
         }
     }
-    table.into_inner().map_err(csv::IntoInnerError::into_error)
+    spreadsheet::write(&mut table, columns.split(' '), rows).map(|()| table)
 }
 
 fn source(run: &RunDetail, quote: &Evidence) -> Provenance {
@@ -173,15 +170,4 @@ fn escaped(text: &str) -> String {
         escaped.push(c);
     }
     escaped
-}
-
-/// A spreadsheet runs a cell that starts like a formula. Where it parts cells at semicolons, a cell
-/// can start after any of them.
-fn inert(text: &str) -> String {
-    let guarded = |piece: &str| {
-        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{piece}", if is_formula { "'" } else { "" })
-    };
-    printable(text).replace(['\t', '\n'], " ").split_inclusive(';').map(guarded).collect()
 }

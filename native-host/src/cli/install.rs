@@ -86,7 +86,7 @@ fn describe(done: &Installed) {
         if let Some(backup) = &agent.backup {
             row("", &format_args!("(backup: {})", backup.display()));
         }
-        row("", &agent.skill.display());
+        agent.skill.iter().for_each(|skill| row("", &skill.display()));
     }
 }
 
@@ -94,7 +94,11 @@ fn next_steps(done: &Installed) {
     if done.browsers.is_empty() {
         return;
     }
-    if done.browsers.iter().all(|browser| browser.previous == State::Fine) {
+    if done.browsers.iter().any(|browser| matches!(browser.previous, State::MissingBinary(_))) {
+        say(
+            "\nThe extension has moved with the home. Remove it on chrome://extensions, and load it again:",
+        );
+    } else if done.browsers.iter().all(|browser| browser.previous == State::Fine) {
         say("\nA browser that has the extension already needs nothing more. In any other:");
     } else {
         say("\nNext:");
@@ -108,7 +112,7 @@ fn next_steps(done: &Installed) {
     );
     say("  3. Open a site, and allow it in Waybill's popup.");
     say(if done.agents.is_empty() {
-        "  4. To connect a coding agent, run this again with --agent claude, codex or cursor."
+        "  4. To connect a coding agent, run this again with --agent claude, claude-desktop, codex, cursor, gemini or vscode."
     } else {
         "  4. Restart your agent, so that it finds Waybill's tools."
     });

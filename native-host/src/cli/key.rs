@@ -1,5 +1,6 @@
 //! `waybill key`.
 
+use waybill_ledger::Ledger;
 use waybill_system::home::Home;
 use waybill_system::keys::SigningKey;
 
@@ -16,6 +17,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     let home = Home::find()?;
+    if !home.signing_key().exists() && home.ledger().exists() {
+        // Its seals show whether there was a key.
+        Ledger::open(&home)?;
+    }
     let key = if args.rotate { SigningKey::rotate(&home)? } else { SigningKey::load(&home)? };
     if args.rotate {
         note(format_args!("The old public key is kept in {}.", home.allowed_signers().display()));

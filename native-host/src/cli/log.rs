@@ -50,9 +50,11 @@ pub fn run(args: &Args) -> Exit {
         let checked = ledger.check_log()?;
         say(match &checked {
             Ok(rows) if args.json => json!({ "ok": true, "rows": rows }).to_string(),
-            Err(problem) if args.json => json!({ "ok": false, "problem": problem }).to_string(),
+            Err(problem) if args.json => {
+                json!({ "ok": false, "problem": problem.to_string() }).to_string()
+            }
             Ok(rows) => format!("The log is intact: {rows} rows chain up to its signed head."),
-            Err(problem) => format!("FAILED: the log was changed outside Waybill: {problem}."),
+            Err(problem) => format!("FAILED: {problem}. {}", problem.hint()),
         });
         return Ok(u8::from(checked.is_err()));
     }
@@ -91,13 +93,12 @@ pub fn prune(args: &PruneArgs) -> Exit {
         Some(_) if args.accept_damage => ledger.restart_log()?,
         Some(problem) => {
             note(format_args!("Nothing was pruned: the log fails its check ({problem})."));
-            note("Look into it, then run `waybill prune --accept-damage`.");
+            note(problem.hint());
             return Ok(1);
         }
         None => {}
     }
-    let arguments =
-        json!({ "runs_until": runs_until, "log_until": log_until, "accepted_damage": damage });
+    let arguments = json!({ "runs_until": runs_until, "log_until": log_until, "accepted_damage": damage.map(|fault| fault.to_string()) });
     let rows = person.announce("prune", &arguments, || {
         evidence::delete(home, ledger, &runs)?;
         ledger.write(|tx| {
@@ -107,6 +108,7 @@ pub fn prune(args: &PruneArgs) -> Exit {
         })?;
         ledger.prune_log(&log_until)
     })?;
+    ledger.finish_migration()?;
     ledger.scrub()?;
     say(format_args!(
         "Deleted {} and {} of the log.",

@@ -34,9 +34,11 @@ mod secret;
 mod secrets;
 mod serve;
 mod sessions;
+mod spreadsheet;
 mod stats;
 mod submission;
 mod terminal;
+mod upkeep;
 mod verifier;
 mod verify;
 mod wallet;
@@ -96,6 +98,12 @@ enum Command {
     Doctor(doctor::Args),
     Log(log::Args),
     Prune(log::PruneArgs),
+    Backup(upkeep::BackupArgs),
+    Restore(upkeep::RestoreArgs),
+    /// Go on after a key or the ledger is lost or damaged, saving all that can be read
+    Recover,
+    /// Give the disk back the ledger's free space
+    Compact,
     #[command(subcommand)]
     Issuer(issuer::Action),
     #[command(subcommand)]
@@ -161,6 +169,10 @@ fn run() -> Exit {
         Command::Sessions(args) => sessions::run(args),
         Command::Log(args) => log::run(&args),
         Command::Prune(args) => log::prune(&args),
+        Command::Backup(args) => upkeep::backup(&args),
+        Command::Restore(args) => upkeep::restore(&args),
+        Command::Recover => upkeep::recover(),
+        Command::Compact => upkeep::compact(),
         Command::Models(args) => models::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Demo(args) => demo::run(&args),

@@ -65,6 +65,7 @@ fn status(settings: &Settings, as_json: bool) -> Exit {
         }
         let provider = report.provider.map(|provider| provider.to_string());
         line("provider", &provider.as_deref().unwrap_or("none"));
+        report.fallback.iter().for_each(|why| line("", why));
     }
     match report.problem {
         Some(problem) if report.is_unfetched => note(problem.hint),

@@ -5,33 +5,32 @@ use std::io::Read;
 use std::path::Path;
 
 use clap::builder::TypedValueParser;
+use encoding_rs::Encoding;
 use serde_json::json;
 use waybill_engine::{Person, queue};
-use waybill_ledger::{Batch, Ledger, Tx};
-use waybill_shared::catalogue::bulk::JobState;
+use waybill_ledger::{Batch, Job, Ledger, Tx};
+use waybill_shared::catalogue::bulk::{JobReceipt, JobState};
 use waybill_shared::id::JobId;
-use waybill_shared::net::{AllowList, Origin, Pattern, WebUrl};
+use waybill_shared::net::{AllowList, Origin, Pattern};
 use waybill_shared::parts::Part;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
 use waybill_shared::wording::count;
 use waybill_system::home::Home;
-use waybill_system::text_file::text_of;
 
 use super::browser_flags::BrowserFlags;
 use super::input_file::Wanted;
 use super::terminal::{note, say, say_json};
 use super::worker::described;
-use super::{Exit, worker};
-use crate::url_list;
+use super::{Exit, spreadsheet, worker};
+use crate::url_list::{self, Entry, List, MAX_BYTES, Options};
 
 /// A batch's allow-list goes with each of its commands, and the browser takes 5,000 rules in all.
 const SITES_PER_BATCH: usize = 1000;
-const MAX_LIST_BYTES: u64 = 64 << 20;
 
 const LIST: Wanted = Wanted {
     name: "list of URLs",
-    hint: "Give a text file with one URL a line, or a CSV file with a column of them.",
+    hint: "Give text or Markdown with URLs, a CSV or XLSX file with a column of them, JSON, a sitemap or exported bookmarks.",
 };
 
 /// Capture many pages: add URLs to a durable queue, and run workers on it
@@ -47,6 +46,9 @@ pub enum Action {
         /// Print each job's receipt, as JSON Lines
         #[arg(long)]
         json: bool,
+        /// Print a table for a spreadsheet, with the columns that each URL came with
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
     },
     /// Put dead jobs back in the queue
     Retry {
@@ -68,12 +70,15 @@ pub enum Action {
 /// Add a job for each URL, whose origin is then allowed; their captures will share a run
 #[derive(clap::Args)]
 pub struct AddArgs {
-    /// A text or CSV file, - for standard input, or a URL
+    /// A file with URLs, - for standard input, or a URL
     #[arg(required = true, value_name = "LIST")]
     lists: Vec<String>,
     /// The heading or number of the column with the URLs, if several have some
     #[arg(long)]
     column: Option<String>,
+    /// That of a text file that is not UTF-8, like windows-1252
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
     /// What to capture, with commas between [default: text,html,screenshot]
     #[arg(long, value_delimiter = ',', value_parser = part)]
     parts: Option<Vec<Part>>,
@@ -89,7 +94,7 @@ pub fn run(action: Action) -> Exit {
     match action {
         Action::Add(args) => add(&person, &args),
         Action::Run(args) => worker::run(&person.home, &person.ledger, args),
-        Action::List { state, json } => print(&person.ledger, state, json),
+        Action::List { state, json, csv } => print(&person.ledger, state, json, csv),
         Action::Rm { jobs, state } => {
             let arguments = json!({ "jobs": jobs, "state": state });
             let removed =
@@ -111,14 +116,14 @@ fn add(person: &Person, args: &AddArgs) -> Exit {
         let message = "--headed is for a worker";
         return Err(Refusal::new(Code::InvalidInput, message, "Give it to `waybill queue run`."));
     }
-    let (mut urls, mut repeated, mut skipped) = (Vec::new(), 0, 0);
+    let (mut entries, mut repeated, mut skipped) = (Vec::new(), 0, 0);
     for source in &args.lists {
-        let list = read(source, args.column.as_deref())?;
-        (repeated, skipped) = (repeated + list.repeated, skipped + list.skipped.len());
-        urls.extend(list.urls);
+        let list = read(source, args)?;
+        (repeated, skipped) = (repeated + list.repeated, skipped + list.skipped);
+        entries.extend(list.entries);
     }
     let rules = args.browser.options(args.browser.allowed()).rules;
-    let origins: BTreeSet<_> = urls.iter().map(WebUrl::origin).collect();
+    let origins: BTreeSet<_> = entries.iter().map(|entry| entry.url.origin()).collect();
     let origins: Vec<_> = origins.into_iter().collect();
     let add_for = |tx: &Tx, sites: &[&Origin]| {
         let named = sites.iter().map(|site| Pattern::Origin((*site).clone()));
@@ -130,16 +135,28 @@ fn add(person: &Person, args: &AddArgs) -> Exit {
             personal: true,
             parts: args.parts.clone(),
         };
-        let own = urls.iter().filter(|url| sites.binary_search(&url.origin()).is_ok());
-        Ok::<_, Refusal>(
-            queue::add(tx, &batch, &own.cloned().collect::<Vec<_>>(), None)?.new as usize,
-        )
+        let own: Vec<_> = entries
+            .iter()
+            .filter(|entry| sites.binary_search(&entry.url.origin()).is_ok())
+            .collect();
+        let added = queue::add(
+            tx,
+            &batch,
+            &Vec::from_iter(own.iter().map(|entry| entry.url.clone())),
+            None,
+        )?;
+        for (job, entry) in
+            added.jobs.iter().zip(own).filter(|(_, entry)| !entry.columns.is_empty())
+        {
+            tx.set_columns(job, &entry.columns)?;
+        }
+        Ok::<_, Refusal>(added.new as usize)
     };
-    let arguments = json!({ "workspace": args.workspace, "urls": urls.len() });
+    let arguments = json!({ "workspace": args.workspace, "urls": entries.len() });
     let new: usize = person.act("queue_add", &arguments, |tx| {
         origins.chunks(SITES_PER_BATCH).map(|sites| add_for(tx, sites)).sum()
     })?;
-    repeated += urls.len() - new;
+    repeated += entries.len() - new;
     say(format_args!(
         "Added {}; {} repeated or queued already, {} skipped.",
         count(new, "job"),
@@ -150,46 +167,141 @@ fn add(person: &Person, args: &AddArgs) -> Exit {
     Ok(0)
 }
 
-fn read(source: &str, column: Option<&str>) -> Result<url_list::List, Refusal> {
+fn read(source: &str, args: &AddArgs) -> Result<List, Refusal> {
     let path = Path::new(source);
     if source.contains("://") {
         let url = source.parse().map_err(|error| LIST.unusable(path, error))?;
-        return Ok(url_list::List { urls: vec![url], ..url_list::List::default() });
+        return Ok(List { entries: vec![Entry { url, columns: Vec::new() }], ..List::default() });
     }
     let mut bytes = Vec::new();
     match source {
-        "-" => std::io::stdin().take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes),
+        "-" => std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes),
         _ => std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes)),
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)),
     }
     .map_err(|error| LIST.unusable(path, error))?;
-    if bytes.len() as u64 > MAX_LIST_BYTES {
-        return Err(LIST.unusable(path, "it is larger than 64 MiB; split it"));
-    } else if bytes.starts_with(b"PK\x03\x04") {
-        return Err(LIST.unusable(path, "it is a workbook or an archive; save the sheet as CSV"));
-    }
     let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
-    let list =
-        url_list::read(&text_of(&bytes), is_csv, column).map_err(|why| LIST.unusable(path, why))?;
-    let most = if list.urls.is_empty() { 5 } else { usize::MAX };
-    for (line, why) in list.skipped.iter().take(most) {
-        note(format_args!("{source} line {line} skipped: {why}"));
-    }
-    if list.urls.is_empty() { Err(LIST.unusable(path, "it has no URL")) } else { Ok(list) }
+    let list = url_list::read(
+        &bytes,
+        &Options { is_csv, column: args.column.as_deref(), encoding: args.encoding },
+    )
+    .map_err(|why| LIST.unusable(path, why))?;
+    let most = if list.entries.is_empty() { 5 } else { usize::MAX };
+    list.remarks.iter().take(most).for_each(|remark| note(format_args!("{source} {remark}")));
+    if list.entries.is_empty() { Err(LIST.unusable(path, "it has no URL")) } else { Ok(list) }
 }
 
-fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool) -> Exit {
+fn print(ledger: &Ledger, state: Option<JobState>, as_json: bool, as_csv: bool) -> Exit {
     ledger.write(|tx| Ok(tx.expire_jobs()?))?;
     ledger.read(|tx| {
         let jobs = tx.jobs(state)?;
         if jobs.is_empty() {
             note(if state.is_some() { "No job is in that state." } else { "The queue is empty." });
         }
+        if as_csv {
+            return print_table(tx, &jobs).map(|()| 0);
+        }
         for job in &jobs {
-            if as_json { say_json(&queue::receipt(tx, job)?) } else { say(described(job)) }
+            if as_json {
+                let mut receipt = json!(queue::receipt(tx, job)?);
+                if !job.columns.is_empty() {
+                    receipt["columns"] = job.columns.iter().cloned().collect();
+                }
+                say_json(&receipt);
+            } else {
+                say(described(job));
+            }
         }
         Ok(0)
     })
+}
+
+fn print_table(tx: &Tx, jobs: &[Job]) -> Result<(), Refusal> {
+    const OWN: [&str; 11] = [
+        "url",
+        "state",
+        "page_title",
+        "final_url",
+        "captured_at",
+        "warnings",
+        "cause",
+        "attempts",
+        "run",
+        "capture",
+        "job",
+    ];
+    // A heading may stand twice in a row, so each goes with how many of its name came before it.
+    let keyed = |job: &Job| {
+        Vec::from_iter(job.columns.iter().enumerate().map(|(index, (name, cell))| {
+            (
+                (
+                    name.clone(),
+                    job.columns[..index].iter().filter(|(other, _)| other == name).count(),
+                ),
+                cell.clone(),
+            )
+        }))
+    };
+    let mut theirs = Vec::new();
+    for (key, _) in jobs.iter().flat_map(keyed) {
+        theirs.extend((!theirs.contains(&key)).then_some(key));
+    }
+    let row = |job: &Job| {
+        let JobReceipt { url, state, attempts, warnings, cause, .. } = queue::receipt(tx, job)?;
+        let (run, capture) = job
+            .capture
+            .as_ref()
+            .map(|(run, capture)| (run.to_string(), capture.to_string()))
+            .unwrap_or_default();
+        let page = job
+            .capture
+            .as_ref()
+            .map(|(_, id)| tx.capture(id))
+            .transpose()?
+            .flatten()
+            .map(|row| row.provenance)
+            .unwrap_or_default();
+        let warnings =
+            Vec::from_iter(warnings.into_iter().flatten().map(|warning| warning.code)).join(" ");
+        let cause = cause.map(|cause| cause.message).unwrap_or_default();
+        let own = [
+            url,
+            spreadsheet::name(&state),
+            page.title,
+            page.url.unwrap_or_default(),
+            page.captured_at,
+            warnings,
+            cause,
+            attempts.to_string(),
+            run,
+            capture,
+            job.id.to_string(),
+        ];
+        let cells = keyed(job);
+        Ok(own
+            .into_iter()
+            .chain(theirs.iter().map(|key| {
+                cells
+                    .iter()
+                    .find(|(own, _)| own == key)
+                    .map(|(_, cell)| cell.clone())
+                    .unwrap_or_default()
+            }))
+            .collect())
+    };
+    let headings = Vec::from_iter(theirs.iter().map(|(name, _)| {
+        if OWN.contains(&name.as_str()) { format!("{name} (list)") } else { name.clone() }
+    }));
+    spreadsheet::say(
+        OWN.into_iter().chain(headings.iter().map(String::as_str)),
+        jobs.iter().map(row).collect::<Result<Vec<_>, Refusal>>()?,
+    );
+    Ok(())
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("give a name like windows-1252, macintosh or shift_jis")
 }
 
 fn part(name: &str) -> serde_json::Result<Part> {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use waybill_engine::Person;
-use waybill_engine::evidence::{Export, Exported};
+use waybill_engine::evidence::{self, Export, Exported};
+use waybill_ledger::Error;
 use waybill_shared::id::RunId;
+use waybill_shared::person::Stamp;
 use waybill_shared::record::Disclosure;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::shorten;
@@ -14,6 +16,7 @@ use waybill_system::home::{Draft, Home};
 use super::Exit;
 use super::secrets::warn;
 use super::terminal::{note, say, say_json};
+use crate::upkeep::recover;
 
 /// List the runs, newest first, or name, delete or join some
 #[derive(clap::Args)]
@@ -52,20 +55,34 @@ pub fn list(args: ListArgs) -> Exit {
     let person = Person::open(Home::find()?)?;
     match args.action {
         None => return print(&person, args.json),
-        Some(Action::Rm { runs }) => {
-            for run in runs {
-                let copies = person.copies(&run)?;
-                person.delete(&run)?;
-                note(format_args!("Deleted {run}"));
-                for copy in
-                    copies.runs.iter().map(|other| other.run.to_string()).chain(copies.files)
-                {
-                    note(format_args!("  A copy stays in {copy}"));
-                }
-            }
-        }
+        Some(Action::Rm { runs }) => return remove(person, &runs),
         Some(Action::Name { run, name }) => person.name_run(&run, &name)?,
         Some(Action::Join { runs }) => say(person.join(&runs)?),
+    }
+    Ok(0)
+}
+
+fn remove(mut person: Person, runs: &[RunId]) -> Exit {
+    for run in runs {
+        let copies = person.copies(run).unwrap_or_default();
+        if let Err(refusal) = person.delete(run) {
+            if !Error::is_damage(&refusal) {
+                return Err(refusal);
+            }
+            // SQLite cannot free pages that it cannot read.
+            let home = person.home.clone();
+            drop(person);
+            recover::salvage(&home, &note)?;
+            person = Person::open(home)?;
+            evidence::finish_abandoned(&person.home, &person.ledger)?;
+            if person.ledger.read(|tx| Ok(tx.run(run)?))?.is_some() {
+                person.delete(run)?;
+            }
+        }
+        note(format_args!("Deleted {run}"));
+        for copy in copies.runs.iter().map(|other| other.run.to_string()).chain(copies.files) {
+            note(format_args!("  A copy stays in {copy}"));
+        }
     }
     Ok(0)
 }
@@ -110,8 +127,9 @@ pub fn save(person: &Person, run: &RunId, export: Export, output: &Path) -> Exit
         );
     }
     warn(&secrets);
-    if let Some(time) = timestamp.transpose()? {
+    if let Some(Stamp { time, doubt }) = timestamp.transpose()? {
         say(format_args!("Timestamped {time}"));
+        doubt.iter().for_each(note);
     }
     Ok(0)
 }

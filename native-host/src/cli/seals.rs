@@ -31,6 +31,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     let ledger = Ledger::open(&Home::find()?)?;
+    for restored in ledger.read(|tx| Ok(tx.restores()?))? {
+        note(format_args!("The log of seals {restored}."));
+    }
     if args.check || args.against.is_some() {
         let (kept, trust) =
             (args.against.as_deref().map(kept).transpose()?, waybill_system::keys::trusted()?);

@@ -2,16 +2,18 @@
 
 use indicatif::ProgressBar;
 use waybill_engine::config::Config;
+use waybill_engine::evidence::find_run;
 use waybill_engine::search;
 use waybill_engine::search::{Meaning, Query};
 use waybill_ledger::Ledger;
 use waybill_models::Settings;
+use waybill_shared::id::RunId;
 use waybill_shared::person::Hit;
 use waybill_shared::session::Workspace;
 use waybill_system::home::Home;
 
-use super::Exit;
 use super::terminal::{note, say, say_json};
+use super::{Exit, spreadsheet};
 
 /// Print the passages of past captures and claims that have these words, then those of like meaning
 #[derive(clap::Args)]
@@ -22,7 +24,13 @@ pub struct Args {
     /// Search only this workspace [default: all]
     #[arg(long, value_name = "NAME")]
     workspace: Option<String>,
-    /// How many to print
+    /// Search only this run
+    #[arg(long)]
+    run: Option<RunId>,
+    /// Give up to this many passages of each page
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    passages: u16,
+    /// How many pages and claims to print
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: u32,
     /// Load no model, and go by the words alone
@@ -34,6 +42,9 @@ pub struct Args {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
+    /// Print a table for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
 }
 
 pub fn run(args: Args) -> Exit {
@@ -46,9 +57,25 @@ pub fn run(args: Args) -> Exit {
             return Ok(0);
         }
     }
-    let query = Query { words: &words, workspace: workspace.as_ref(), skip: 0, limit: args.limit };
+    args.run.iter().try_for_each(|run| ledger.read(|tx| find_run(tx, run).map(drop)))?;
+    let query = Query {
+        words: &words,
+        workspace: workspace.as_ref(),
+        skip: 0,
+        limit: args.limit,
+        run: args.run.as_ref(),
+        more_passages: usize::from(args.passages - 1),
+    };
     let found = search::find(&ledger, &query, Some(&models).filter(|_| !args.words_only))?;
-    found.hits.iter().for_each(|hit| if args.json { say_json(hit) } else { print(hit) });
+    if args.csv {
+        spreadsheet::say(
+            "passage title url captured_at statement remarks found_by run capture claim workspace"
+                .split(' '),
+            found.hits.iter().map(row),
+        );
+    } else {
+        found.hits.iter().for_each(|hit| if args.json { say_json(hit) } else { print(hit) });
+    }
     if found.hits.is_empty() {
         note("No capture or claim has all of those words.");
     }
@@ -73,6 +100,26 @@ fn embed(ledger: &Ledger, settings: &Settings, workspace: Option<&Workspace>) ->
     bar.finish_and_clear();
     note(format_args!("Embedded {} captures and claims.", backlog.len()));
     Ok(0)
+}
+
+fn row(hit: &Hit) -> Vec<String> {
+    let Hit { passage, title, url, captured_at, claim, run, capture, workspace, by, .. } =
+        hit.clone();
+    let (claim, statement) =
+        claim.map(|claim| (claim.id.to_string(), claim.statement)).unwrap_or_default();
+    vec![
+        passage,
+        title,
+        url.unwrap_or_default(),
+        captured_at,
+        statement,
+        hit.remarks().join("; "),
+        spreadsheet::name(&by),
+        run.to_string(),
+        capture.to_string(),
+        claim,
+        workspace.to_string(),
+    ]
 }
 
 fn print(hit: &Hit) {

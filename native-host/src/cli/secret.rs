@@ -1,17 +1,13 @@
 //! `waybill secret`.
 
-use std::io::{self, IsTerminal};
-
 use serde_json::json;
 use waybill_engine::Person;
 use waybill_engine::wallet::{SecretName, Vault};
 use waybill_shared::net::Origin;
-use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::Home;
-use waybill_system::text_file;
 
 use super::Exit;
-use super::terminal::{note, say, say_json};
+use super::terminal::{note, read_secret, say, say_json};
 
 /// Keep passwords that agents can have typed, and never read
 #[derive(clap::Subcommand)]
@@ -43,7 +39,7 @@ pub fn run(action: Action) -> Exit {
     match action {
         Action::Add { name, origin } => {
             let (value, arguments) =
-                (read_value()?, json!({ "name": name.to_string(), "origin": origin }));
+                (read_secret("secret")?, json!({ "name": name.to_string(), "origin": origin }));
             let replaced = Person::open(home)?
                 .announce("add_secret", &arguments, || vault.add(&name, origin.clone(), &value))?;
             say(format_args!(
@@ -75,24 +71,4 @@ pub fn run(action: Action) -> Exit {
         }
     }
     Ok(0)
-}
-
-fn read_value() -> Result<String, Refusal> {
-    let unread = |why: String| {
-        Refusal::new(
-            Code::InvalidInput,
-            format!("cannot read the secret: {why}"),
-            "Type it, or pipe it in as UTF-8.",
-        )
-    };
-    let read = match io::stdin().is_terminal() {
-        true => rpassword::prompt_password("The secret (it is not shown): "),
-        false => text_file::read_from(io::stdin()).map(|bytes| text_file::text_of(&bytes)),
-    };
-    match read.map_err(|error| unread(error.to_string()))? {
-        value if value.contains(char::REPLACEMENT_CHARACTER) => {
-            Err(unread("it is not UTF-8".to_owned()))
-        }
-        value => Ok(value.trim_end_matches(['\r', '\n']).to_owned()),
-    }
 }

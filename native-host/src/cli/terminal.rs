@@ -1,10 +1,12 @@
 //! Output for a person. Text from pages and bundles passes through here, so no control character does.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::{is_printable, printable};
+use waybill_system::text_file;
 
 /// A line of the result, on standard output. A closed pipe is not an error.
 pub fn say(line: impl Display) {
@@ -27,4 +29,25 @@ pub fn say_json(value: &impl Serialize) {
 /// A line about the work, on standard error.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+/// From the terminal, which does not show it, or else all of standard input.
+pub fn read_secret(what: &str) -> Result<String, Refusal> {
+    let unread = |why: String| {
+        Refusal::new(
+            Code::InvalidInput,
+            format!("cannot read the {what}: {why}"),
+            "Type it, or pipe it in as UTF-8.",
+        )
+    };
+    let read = match io::stdin().is_terminal() {
+        true => rpassword::prompt_password(format!("The {what} (it is not shown): ")),
+        false => text_file::read_from(io::stdin()).map(|bytes| text_file::text_of(&bytes)),
+    };
+    match read.map_err(|error| unread(error.to_string()))? {
+        value if value.contains(char::REPLACEMENT_CHARACTER) => {
+            Err(unread("it is not UTF-8".to_owned()))
+        }
+        value => Ok(value.trim_end_matches(['\r', '\n']).to_owned()),
+    }
 }

@@ -85,7 +85,12 @@ pub fn run(action: Action) -> Exit {
             say(serde_json::json!({ "keys": keys }));
         }
         Action::Receive(args) => match offer::take(&args)? {
-            Some(kept) => kept.iter().for_each(print),
+            Some(kept) => {
+                kept.iter().for_each(print);
+                note(
+                    "A site gets no private claim until you run `waybill wallet mark ID --disclosable CLAIM`.",
+                );
+            }
             None => return Ok(1),
         },
         Action::Import { file, issuer, marks } => {

@@ -1,5 +1,6 @@
 //! MCP over standard input and output. It only translates.
 
+pub mod handles;
 mod stdio;
 
 use std::sync::Arc;
@@ -37,8 +38,12 @@ pub fn serve(
     call: impl Fn(&str, &Value, &Control) -> Answer + Send + Sync + 'static,
 ) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let server =
-        Server { call: Arc::new(call), surface: Surface::Mcp, gone: CancellationToken::new() };
+    let server = Server {
+        call: Arc::new(call),
+        surface: Surface::Mcp,
+        has_handles: false,
+        gone: CancellationToken::new(),
+    };
     let served = runtime.block_on(async {
         let stdio = stdio::Stdio::listen(server.gone.clone());
         match server.serve(stdio).await {
@@ -56,6 +61,7 @@ pub fn serve(
 pub struct Server {
     pub call: Arc<Calls>,
     pub surface: Surface,
+    pub has_handles: bool,
     /// The client has closed its end. A script that does so may still read for a moment, so this
     /// ends only the calls that change a page.
     pub gone: CancellationToken,
@@ -73,7 +79,11 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(Tool::all(self.surface).map(describe).collect()))
+        let mut tools = Tool::all(self.surface).map(describe).collect();
+        if self.has_handles {
+            handles::add_to(&mut tools);
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(

@@ -98,7 +98,7 @@ impl Host {
             Action::Runs { skip } => json!(person.runs(skip, PAGE)?),
             Action::Run { run } => json!(person.run(&run)?),
             Action::Search { words, skip } => {
-                let query = Query { words: &words, workspace: None, skip, limit: HITS };
+                let query = Query { words: &words, skip, limit: HITS, ..Query::default() };
                 let hits = search::find(ledger, &query, Some(&Config::load(home)?.models))?.hits;
                 json!(hits.iter().map(|hit| Ok((hit, person.place_of(hit)?))).collect::<Result<
                     Vec<_>,

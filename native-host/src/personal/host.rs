@@ -57,7 +57,9 @@ pub fn run() -> Result<(), Refusal> {
         }
     });
     let (ledger, own) = (host.engine.ledger.clone(), home.clone());
-    std::thread::spawn(move || evidence::finish_abandoned(&own, &ledger));
+    std::thread::spawn(move || {
+        evidence::finish_abandoned(&own, &ledger).and_then(|()| ledger.finish_migration())
+    });
     host.serve(&questions);
     lock(&host.under_way).values().for_each(Control::cancel);
     lock(&host.notice).withdraw(&home);

@@ -25,8 +25,8 @@ use waybill_ledger::Ledger;
 use waybill_shared::refusal::Refusal;
 
 pub use self::guard::Guard;
-use self::sessions::Sessions;
 pub use self::sessions::Settings;
+use self::sessions::{Sessions, Whose};
 
 const MAX_CONNECTIONS: usize = 512;
 /// How long a connection may take over a request's head, or lie idle before the next.
@@ -41,7 +41,7 @@ pub struct Service {
     ledger: Ledger,
     started: Instant,
     /// The MCP calls under way, by their sessions and ids.
-    calls: Mutex<HashMap<(Option<String>, RequestId), Control>>,
+    calls: Mutex<HashMap<(Whose, RequestId), Control>>,
 }
 
 impl Service {

@@ -17,6 +17,7 @@ use waybill_system::clock;
 use super::door::{self, Admitted};
 use super::download::download;
 use super::reply::{Reply, blocking, wrong_method};
+use super::sessions::Whose;
 use super::streamable::mcp;
 use super::{SESSION, Service, TOOLS, openapi};
 
@@ -52,9 +53,11 @@ async fn call(
     let result = blocking(move || {
         // The whole of it moves here, so that the call counts until it has ended.
         let Admitted { origin, body, .. } = &{ request };
-        service
-            .sessions
-            .within(named(&headers), origin, |it| it.call_with_json(&tool, body, &control))
+        service.sessions.within(
+            &named(&headers).map_or(Whose::Default, |id| Whose::Named(id.to_owned())),
+            origin,
+            |it| it.call_with_json(&tool, body, &control),
+        )
     });
     Ok(Json(result.await?).into_response())
 }

@@ -36,9 +36,20 @@ pub(super) struct Sessions {
     starting: Mutex<()>,
 }
 
+/// How a request says which session it is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Whose {
+    Default,
+    /// By its id.
+    Named(String),
+    /// By the hash of what an MCP client says of itself, where the protocol has no sessions.
+    Client(String),
+}
+
 pub(super) struct Session {
     pub caller: Caller,
-    is_default: bool,
+    /// None if it was started on request. Any other is started when it is needed, and again after it has ended.
+    owner: Option<Whose>,
     engine: Engine,
     used_at: Mutex<Instant>,
     _presence: Presence,
@@ -59,8 +70,12 @@ impl Sessions {
 
     pub fn open(&self, origin: &Origin) -> Result<Arc<Session>, Refusal> {
         let _starting = lock(&self.starting);
+        self.start(origin, None)
+    }
+
+    fn make_room(&self) -> Result<(), Refusal> {
         let all = lock(&self.all).clone();
-        let others = || all.iter().filter(|session| !session.is_default);
+        let others = || all.iter().filter(|session| session.owner != Some(Whose::Default));
         if others().count() >= self.settings.max_sessions {
             let is_spare = |session: &Session| {
                 session.row().is_none_or(|row| row.left.seconds == 0)
@@ -72,29 +87,37 @@ impl Sessions {
             })?;
             self.remove(spare);
         }
-        self.start(origin, false)
+        Ok(())
     }
 
     pub fn named(&self, id: &str) -> Result<Arc<Session>, Refusal> {
         let all = lock(&self.all);
         all.iter().find(|session| session.caller.session.as_str() == id).cloned().ok_or_else(|| {
-            let hint = "It may have ended. Start one with POST /v1/sessions.";
+            let hint = "It may have ended. Start one with POST /v1/sessions, or over MCP by connecting again or with waybill_new_session.";
             Refusal::new(Code::NotFound, "there is no such session", hint)
         })
     }
 
-    /// Makes a call in the session named, or else in the default one.
+    /// Like [`Sessions::named`], and ends one whose time is up. One that the person has stopped stays so.
+    pub fn unexpired(&self, id: &str) -> Result<Arc<Session>, Refusal> {
+        let session = self.named(id)?;
+        if session.row().is_some_and(|row| row.left.seconds == 0 && !row.stopped) {
+            self.remove(&session);
+        }
+        self.named(id)
+    }
+
     pub fn within(
         &self,
-        id: Option<&str>,
+        whose: &Whose,
         origin: &Origin,
         call: impl FnOnce(&Session) -> Answer,
     ) -> Answer {
-        let session = self.find(id, origin)?;
+        let session = self.find(whose, origin)?;
         session.engine.links.iter().for_each(|links| lock(&links.origin).clone_from(origin));
         call(&session).map_err(|refusal| {
             let is_over = || session.row().is_some_and(|row| !row.stopped);
-            if !(session.is_default && refusal.code == Code::SessionExpired && is_over()) {
+            if !(session.owner.is_some() && refusal.code == Code::SessionExpired && is_over()) {
                 return refusal;
             }
             // Its client has to learn that the tabs are gone, but a server must not stay dead.
@@ -104,24 +127,25 @@ impl Sessions {
         })
     }
 
-    fn find(&self, id: Option<&str>, origin: &Origin) -> Result<Arc<Session>, Refusal> {
-        if let Some(id) = id {
+    fn find(&self, whose: &Whose, origin: &Origin) -> Result<Arc<Session>, Refusal> {
+        if let Whose::Named(id) = whose {
             return self.named(id);
         }
-        if let Some(session) = self.default() {
+        if let Some(session) = self.of(whose) {
             return Ok(session);
         }
         let _starting = lock(&self.starting);
-        self.default().map_or_else(|| self.start(origin, true), Ok)
+        self.of(whose).map_or_else(|| self.start(origin, Some(whose.clone())), Ok)
     }
 
-    fn default(&self) -> Option<Arc<Session>> {
-        lock(&self.all).iter().find(|session| session.is_default).cloned()
+    fn of(&self, owner: &Whose) -> Option<Arc<Session>> {
+        lock(&self.all).iter().find(|session| session.owner.as_ref() == Some(owner)).cloned()
     }
 
     /// Ends the session named, or else the default one if it has started.
     pub fn end(&self, id: Option<&str>) -> Result<Option<SessionId>, Refusal> {
-        let Some(session) = id.map(|id| self.named(id)).transpose()?.or_else(|| self.default())
+        let Some(session) =
+            id.map(|id| self.named(id)).transpose()?.or_else(|| self.of(&Whose::Default))
         else {
             return Ok(None);
         };
@@ -145,11 +169,15 @@ impl Sessions {
         session.end();
     }
 
-    fn start(&self, origin: &Origin, is_default: bool) -> Result<Arc<Session>, Refusal> {
+    fn start(&self, origin: &Origin, owner: Option<Whose>) -> Result<Arc<Session>, Refusal> {
         let Settings { home, browser, terms, link_seconds, .. } = &self.settings;
         let mut caller = Caller::new(terms.clone());
-        if !is_default {
-            caller.terms.workspace = Workspace::of_session(&caller.session);
+        if owner != Some(Whose::Default) {
+            self.make_room()?;
+            caller.terms.workspace = match &owner {
+                Some(Whose::Client(hash)) => Workspace::stored(format!("@client_{hash}")),
+                _ => Workspace::of_session(&caller.session),
+            };
         }
         let _presence = Presence::hold(home, &caller.holder)?;
         let browser = Browser::Isolated(Box::new(Isolated::new(browser.clone())));
@@ -161,7 +189,7 @@ impl Sessions {
         });
         engine.greet(&caller)?;
         let used_at = Mutex::new(Instant::now());
-        let session = Arc::new(Session { caller, is_default, engine, used_at, _presence });
+        let session = Arc::new(Session { caller, owner, engine, used_at, _presence });
         lock(&self.all).push(Arc::clone(&session));
         Ok(session)
     }

@@ -11,7 +11,7 @@ use waybill_system::home;
 use super::agent::Agent;
 use super::browsers::{self, Browser};
 use super::record::Record;
-use super::{Selection, Setup, State, Troubles, binary};
+use super::{Place, Selection, Setup, State, Troubles, binary};
 use crate::built::EXTENSION;
 
 #[derive(Serialize)]
@@ -40,7 +40,7 @@ pub struct InBrowser {
 pub struct InAgent {
     pub name: String,
     pub config: PathBuf,
-    pub skill: PathBuf,
+    pub skill: Option<PathBuf>,
     pub backup: Option<PathBuf>,
 }
 
@@ -78,7 +78,10 @@ impl Setup {
         for browser in browsers {
             self.add_browser(browser, &mut record, &mut done);
         }
-        self.add_agents(selection, &mut record, &mut done);
+        let agents = self.agents_to_mend(&record, &done.binary);
+        self.mend_browsers(&mut record, &mut done);
+        self.add_agents(selection, agents, &mut record, &mut done);
+        record.binary = Some(done.binary.clone());
         record.save(home)?;
         Ok(done)
     }
@@ -142,27 +145,69 @@ impl Setup {
         record.browsers.push(browser);
     }
 
-    fn add_agents(&self, selection: &Selection, record: &mut Record, done: &mut Installed) {
+    /// Those that were registered when the home was elsewhere.
+    fn mend_browsers(&self, record: &mut Record, done: &mut Installed) {
+        for browser in record.browsers.clone() {
+            let is_stale = |place: &Place| matches!(place.state(&done.binary), State::MissingBinary(path) | State::OtherBinary(path) if record.is_stale(&path, &done.binary));
+            if browser.places.iter().any(is_stale) {
+                self.add_browser(browser, record, done);
+            }
+        }
+    }
+
+    /// Their settings may have moved too, with the user's own folder.
+    fn agents_to_mend(&self, record: &Record, binary: &Path) -> Vec<Agent> {
+        let known = record
+            .agents
+            .iter()
+            .flat_map(|agent| [agent.clone(), Agent::locate(agent.kind, &self.machine)]);
+        known.filter(|agent| matches!(agent.server_command(), Ok(Some(command)) if command == binary || record.is_stale(&command, binary))).collect()
+    }
+
+    fn add_agents(
+        &self,
+        selection: &Selection,
+        known: Vec<Agent>,
+        record: &mut Record,
+        done: &mut Installed,
+    ) {
         // An upgrade reaches the skills of agents that are not named again.
-        for agent in record.agents.iter_mut().filter(|agent| agent.skill.exists()) {
+        for agent in record
+            .agents
+            .iter_mut()
+            .filter(|agent| agent.skill.as_ref().is_some_and(|skill| skill.exists()))
+        {
             done.troubles.warnings.extend(agent.write_skill().err());
         }
-        for &kind in &selection.agents {
-            let mut agent = Agent::locate(kind, &self.machine);
+        for mut agent in
+            selection.agents.iter().map(|kind| Agent::locate(*kind, &self.machine)).chain(known)
+        {
+            let is_named = selection.agents.contains(&agent.kind);
+            if done.agents.iter().any(|other| other.config == agent.config) {
+                continue;
+            }
             let Some(backup) = done.troubles.attempt(agent.add_server(&done.binary)) else {
                 continue;
             };
-            if done.troubles.attempt(agent.write_skill()) == Some(false) {
+            if !is_named && backup.is_none() {
+                continue;
+            }
+            if is_named
+                && done.troubles.attempt(agent.write_skill()) == Some(false)
+                && let Some(skill) = &agent.skill
+            {
                 done.troubles.warnings.push(Refusal::new(
                     Code::InvalidInput,
-                    format!("{} has your own edits, so it was kept", agent.skill.display()),
+                    format!("{} has your own edits, so it was kept", skill.display()),
                     "To get Waybill's version, delete it and run this again.",
                 ));
             }
             let (config, skill) = (agent.config.clone(), agent.skill.clone());
-            done.agents.push(InAgent { name: kind.to_string(), config, skill, backup });
-            record.agents.retain(|known| known.config != agent.config);
-            record.agents.push(agent);
+            done.agents.push(InAgent { name: agent.kind.to_string(), config, skill, backup });
+            if is_named || record.agents.iter().all(|known| known.config != agent.config) {
+                record.agents.retain(|known| known.config != agent.config);
+                record.agents.push(agent);
+            }
         }
     }
 }

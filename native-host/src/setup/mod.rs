@@ -7,7 +7,6 @@ mod install;
 mod machine;
 mod place;
 mod record;
-mod registry;
 mod uninstall;
 
 use std::fs::File;

@@ -7,11 +7,10 @@ use std::{fmt, fs};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use waybill_browser::extension::{host_manifest, host_manifest_path, register_host};
+use waybill_browser::registry;
 use waybill_shared::wire::HOST_NAME;
 use waybill_system::home;
 use waybill_system::home::Home;
-
-use super::registry;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

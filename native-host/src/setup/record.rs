@@ -1,5 +1,6 @@
 //! What `install` has registered, so that `uninstall` finds it under any flags and environment.
 
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use super::browsers::Browser;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
+    /// What the registrations start. It differs from the home's own once the home has been moved.
+    pub binary: Option<PathBuf>,
     pub browsers: Vec<Browser>,
     pub agents: Vec<Agent>,
 }
@@ -36,6 +39,13 @@ impl Record {
         let path = home.install_record();
         let write = || Draft::with_bytes(&path, &serde_json::to_vec_pretty(self)?)?.replace();
         write().map_err(|error| home::failed("write", &path, &error))
+    }
+
+    /// Whether `command` is this home's binary at a place where the home was, and not `binary`.
+    pub fn is_stale(&self, command: &Path, binary: &Path) -> bool {
+        let is_gone = !command.exists()
+            && command.ends_with(Path::new("bin").join(binary.file_name().unwrap_or_default()));
+        command != binary && (is_gone || self.binary.as_deref() == Some(command))
     }
 
     pub fn forget(&mut self, browser: &Browser) {

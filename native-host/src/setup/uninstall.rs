@@ -9,7 +9,7 @@ use waybill_browser::extension::host_manifest_path;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
 
-use super::agent::Agent;
+use super::agent::{Agent, remove_skill};
 use super::record::Record;
 use super::{Place, Selection, Setup, State, Troubles, binary, browsers};
 
@@ -118,10 +118,12 @@ impl Setup {
                 done.edited
                     .extend(backup.map(|backup| Edited { config: agent.config.clone(), backup }));
             }
-            if agent.skill_is_edited() {
-                done.keep(agent.skill.display(), "it has your own edits");
-            } else {
-                done.note_removal(agent.skill.display(), agent.remove_skill());
+            match &agent.skill {
+                Some(skill) if agent.skill_is_edited() => {
+                    done.keep(skill.display(), "it has your own edits")
+                }
+                Some(skill) => done.note_removal(skill.display(), remove_skill(skill)),
+                None => {}
             }
             record.agents.retain(|known| known.config != agent.config);
         }

@@ -1,7 +1,7 @@
 //! Which sessions still have a process behind them. Each holds a lock that ends with it.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::Refusal;
@@ -24,11 +24,15 @@ impl Presence {
     }
 
     pub fn is_held(home: &Home, holder: &str) -> bool {
-        match File::open(path(home, holder)) {
-            Ok(file) => file.try_lock().is_err(),
-            // Running out of descriptors says nothing of the holder.
-            Err(error) => error.kind() != std::io::ErrorKind::NotFound,
-        }
+        is_locked(&path(home, holder))
+    }
+
+    pub fn is_anyone_there(home: &Home) -> bool {
+        fs::read_dir(home.path().join(FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|entry| is_locked(&entry.path()))
     }
 
     /// Removes what a killed holder left.
@@ -50,4 +54,12 @@ const FOLDER: &str = "live";
 
 fn path(home: &Home, holder: &str) -> PathBuf {
     home.path().join(FOLDER).join(&Sha256::of(holder).to_string()[..32])
+}
+
+fn is_locked(path: &Path) -> bool {
+    match File::open(path) {
+        Ok(file) => file.try_lock().is_err(),
+        // Running out of descriptors says nothing of the holder.
+        Err(error) => error.kind() != std::io::ErrorKind::NotFound,
+    }
 }

@@ -158,7 +158,7 @@ fn shortfall(inquiry: &Inquiry, situation: &Situation) -> Vec<Reason> {
         }
     }
     let named = [
-        (private, RawFields, "private fields are never disclosed"),
+        (private, RawFields, "these stay private unless the person makes them disclosable"),
         (excluded, NotMinimal, "the person's policy for this audience excludes"),
     ];
     let named = named

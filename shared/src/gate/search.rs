@@ -47,7 +47,7 @@ pub(super) fn search(
 pub(super) fn anywhere(index: &Index, quote: &str) -> Vec<(Parts, bool)> {
     let (folded, mut left) = (fold_plain(quote), MAX_OCCURRENCES);
     let needle = Needle::new(index, &folded);
-    let mut all = index.readings().into_iter().filter(|_| !folded.is_empty()).map(|reading| {
+    let mut all = index.readings().filter(|_| !folded.is_empty()).map(|reading| {
         let hits = needle.occurrences(reading, 0..reading.text.len()).take(MAX_OCCURRENCES);
         Vec::from_iter(hits.filter_map(|hit| {
             complete(index, reading, (hit.clone(), splits(index, reading, &hit)), &[], &mut left)

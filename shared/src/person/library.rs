@@ -99,7 +99,7 @@ pub struct Saved {
     pub bytes: u64,
     pub secrets: super::Secrets,
     /// If an authority was asked: its time, or why there is none.
-    pub timestamp: Option<Result<String, Refusal>>,
+    pub timestamp: Option<Result<Stamp, Refusal>>,
 }
 
 /// One call, or one thing that the person did, in the audit log.
@@ -168,4 +168,12 @@ impl LogLine {
     pub fn is_refusal(&self) -> bool {
         self.outcome != Self::OK && self.outcome != Self::UNFINISHED
     }
+}
+
+/// An authority's timestamp of a seal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stamp {
+    pub time: String,
+    /// A sentence, if `verify` will not be able to check it.
+    pub doubt: Option<String>,
 }

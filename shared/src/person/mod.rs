@@ -13,7 +13,7 @@ pub use self::action::{Action, Cited};
 pub use self::hit::{FoundBy, Hit, HitClaim};
 pub use self::library::{
     CaptureText, CaptureView, Copies, Destinations, LogLine, PublicKey, RunDetail, RunSummary,
-    Saved,
+    Saved, Stamp,
 };
 pub use self::review::{BundlePreview, CapturePreview, Leaving, Review};
 pub use self::secrets::{Finding, Secrets};

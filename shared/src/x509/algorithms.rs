@@ -9,9 +9,11 @@ use rustls_pki_types::{
 };
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
-pub static ALL: [Algorithm; 14] = [
+pub static ALL: [Algorithm; 16] = [
     of(Scheme::P256, Hash::Sha256, id::ECDSA_SHA256),
     of(Scheme::P256, Hash::Sha384, id::ECDSA_SHA384),
+    of(Scheme::P256, Hash::Sha512, id::ECDSA_SHA512),
+    of(Scheme::P384, Hash::Sha512, id::ECDSA_SHA512),
     of(Scheme::P384, Hash::Sha256, id::ECDSA_SHA256),
     of(Scheme::P384, Hash::Sha384, id::ECDSA_SHA384),
     of(Scheme::Pkcs1, Hash::Sha256, id::RSA_PKCS1_SHA256),

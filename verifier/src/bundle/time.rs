@@ -2,6 +2,7 @@
 //! against the tag manifest and otherwise passes over.
 
 use waybill_shared::digest::Sha256;
+use waybill_shared::record::Warning;
 use waybill_shared::verdict::{Cause, Logged, Stamped, Verdict};
 
 use super::bag::Bag;
@@ -27,6 +28,9 @@ pub(super) fn check(
     {
         match entry.proof().filter(|(_, signer)| signer == sealer) {
             Some((checkpoint, _)) => {
+                verdict.remarks.extend(checkpoint.restored.iter().map(|restored| {
+                    Warning::new("log_restored", format!("The signer's log of seals {restored}."))
+                }));
                 verdict.log = Some(Logged { index: entry.inclusion.index, size: checkpoint.size })
             }
             None => bag.report(
@@ -42,8 +46,9 @@ pub(super) fn check(
         return;
     }
     let Some(reply) = bag.bytes(TIMESTAMP) else { return };
-    let token = Token::parse(&reply)
-        .and_then(|token| if token.is_for(&seal) { Ok(token) } else { Err("is for another seal") });
+    let token = Token::parse(&reply).and_then(|token| {
+        if token.is_for(&seal) { Ok(token) } else { Err("is for another seal".to_owned()) }
+    });
     let token = match token {
         Ok(token) => token,
         Err(why) => return bag.report(Cause::TimestampInvalid, format!("{TIMESTAMP} {why}")),

@@ -186,7 +186,7 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
     verdict.claims = count_claims(bag, &claims, &found);
     verdict.claims.withdrawn += index.withheld_claims.len();
     verdict.claims.withheld = Some(index.withheld_claims.len()).filter(|count| *count > 0);
-    verdict.remarks = remarks::on_times(&seal.sealed_at, latest, remarks::now());
+    verdict.remarks.extend(remarks::on_times(&seal.sealed_at, latest, remarks::now()));
     let standing = || claims.iter().filter(|claim| claim.withdrawn_at.is_none());
     let is_judged = standing().any(|claim| claim.support.is_some());
     verdict.support = is_judged.then(|| standing().map(ClaimRecord::verdict).collect());

@@ -1,9 +1,13 @@
 //! The transparency log: every seal is a leaf of one RFC 6962 tree, and each gets a signed
 //! checkpoint. Whoever keeps a checkpoint can tell if an earlier entry is later changed or dropped.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use waybill_shared::digest::Sha256;
 use waybill_shared::merkle::Head;
+use waybill_shared::text::shorten;
+use waybill_shared::wording::count;
 
 use crate::signature::{Namespace, Signer};
 
@@ -31,6 +35,27 @@ pub struct Checkpoint {
     pub size: u64,
     pub root: Sha256,
     pub signed_at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restored: Option<Restored>,
+}
+
+/// The log went on from a copy of `size` entries. Checkpoints of more, from before `time`, are of another branch.
+#[derive(Serialize, Deserialize)]
+pub struct Restored {
+    pub size: u64,
+    pub time: String,
+}
+
+impl fmt::Display for Restored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { size, time } = self;
+        write!(
+            f,
+            "was restored on {} with {}, so a longer checkpoint from before then does not lead to this log",
+            super::readable(&shorten(time, 40)),
+            count(*size as usize, "seal")
+        )
+    }
 }
 
 impl Entry {

@@ -86,7 +86,10 @@ fn saved(Saved { path, bytes, secrets, timestamp }: &Saved, shows_secrets: bool)
         }
         pre #saved { (path) }
         @match timestamp {
-            Some(Ok(time)) => p { "Timestamped " (moment(time)) "." },
+            Some(Ok(stamp)) => {
+                p { "Timestamped " (moment(&stamp.time)) "." }
+                @if let Some(doubt) = &stamp.doubt { p.warning { (doubt) } }
+            },
             Some(Err(refusal)) => p.warning { strong { (sentence(&refusal.message)) } " Saving again asks once more." },
             None => {},
         }

@@ -95,6 +95,7 @@ pub fn shortfall(presentation: &Presentation) -> Markup {
                 @for reason in &presentation.reasons { p { (sentence(&reason.message)) } }
                 p { "Nothing leaves. To the site, this looks as if you had said no." }
             }
+            p { "To let sites ask for a private claim, tick it in " a href="library.html#wallet" target="_blank" { "your wallet" } ", and have the site ask again." }
         }
     }
 }

@@ -43,8 +43,12 @@ fn question(ask: &Ask) -> Markup {
             p.subject { (address(audience)) }
         },
         Ask::Presentation(presentation) => html! {
-            h2 { @if presentation.answers.is_empty() { "Your wallet cannot answer this site" } @else { "Give this site a proof?" } }
+            h2 { @match presentation.answers.len() { 0 => "Your wallet cannot answer this site", 1 => "Give this site a proof?", several => { "Give this site " (several) " proofs?" } } }
             p.subject { (address(&presentation.inquiry.verifier)) }
+            // The review may run on below the window's edge, and the buttons do not.
+            @if presentation.answers.len() > 1 {
+                p { "Together they show " @for claim in presentation.answers.iter().flat_map(|answer| &answer.claims) { (whole(claim)) " " } }
+            }
         },
         Ask::Bundle { .. } => html! { h2 { "Let an agent take this evidence away?" } },
         Ask::Submission(submission) => html! {

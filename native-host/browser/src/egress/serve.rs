@@ -1,12 +1,12 @@
 //! The HTTP side of the proxy: tunnels, and plain requests passed on.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use http_body_util::{Either, Empty};
 use hyper::body::{Body, Bytes, Incoming};
-use hyper::header::{HOST, PROXY_AUTHORIZATION};
+use hyper::header::{CACHE_CONTROL, HOST, HeaderValue, PROXY_AUTHORIZATION};
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode, Uri, client, server, upgrade};
 use hyper_util::client::proxy::matcher::Intercept;
@@ -14,6 +14,7 @@ use hyper_util::rt::TokioIo;
 use tokio::io::{AsyncRead, AsyncWrite, copy_bidirectional};
 use tokio::net::{TcpListener, TcpStream};
 use waybill_shared::net::Origin;
+use waybill_system::sync::lock;
 
 use super::route::{Obstacle, Route, Router};
 
@@ -40,22 +41,58 @@ pub(super) async fn serve(listener: TcpListener, router: Arc<Router>) {
 
 async fn answer(request: Request<Incoming>, router: Arc<Router>) -> Result<Reply, Infallible> {
     let is_tunnel = request.method() == Method::CONNECT;
-    let schemes: &[_] = if is_tunnel { &["https", "http"] } else { &["http"] };
+    // The host's own client says so when a tunnel is for plain http.
+    let is_plain = !is_tunnel || request.headers().contains_key(PROXY_AUTHORIZATION);
+    let schemes: &[_] = if is_plain { &["http"] } else { &["https", "http"] };
     let origin =
         |scheme| format!("{scheme}://{}", request.uri().authority()?).parse::<Origin>().ok();
     let origins: Vec<_> = schemes.iter().filter_map(origin).collect();
     let Some(origin) = origins.first() else { return Ok(empty(StatusCode::BAD_REQUEST)) };
     let reply = match router.connect(&origins).await {
+        Ok(route) if is_tunnel && is_plain && route.upstream.is_some() => {
+            Ok(unwrap(request, route, origin.clone(), Arc::clone(&router)))
+        }
         Ok(route) if is_tunnel => tunnel(request, route).await,
         Ok(route) => forward(request, route).await,
         Err(obstacle) => Err(obstacle),
     };
+    Ok(recorded(reply, origin, &router))
+}
+
+fn recorded(reply: Result<Reply, Obstacle>, origin: &Origin, router: &Router) -> Reply {
     router.record(origin, reply.as_ref().err().cloned());
     // The refusal has no body: one with a body would load as that origin's page.
-    Ok(reply.unwrap_or_else(|obstacle| match obstacle {
+    reply.unwrap_or_else(|obstacle| match obstacle {
         Obstacle::Unnamed | Obstacle::NotPublic(_) => empty(StatusCode::FORBIDDEN),
         _ => empty(StatusCode::BAD_GATEWAY),
-    }))
+    })
+}
+
+/// Passes on the one request inside a tunnel as a plain one, since proxies refuse tunnels to port 80.
+fn unwrap(tunnel: Request<Incoming>, route: Route, origin: Origin, router: Arc<Router>) -> Reply {
+    let route = Mutex::new(Some(route));
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        let (route, origin, router) = (lock(&route).take(), origin.clone(), Arc::clone(&router));
+        async move {
+            let whole = format!(
+                "{origin}{}",
+                request.uri().path_and_query().map_or("/", |path| path.as_str())
+            )
+            .parse();
+            let (Some(route), Ok(whole)) = (route, whole) else {
+                return Ok::<_, Infallible>(empty(StatusCode::BAD_REQUEST));
+            };
+            *request.uri_mut() = whole;
+            Ok(recorded(forward(request, route).await, &origin, &router))
+        }
+    });
+    tokio::spawn(async move {
+        server::conn::http1::Builder::new()
+            .keep_alive(false)
+            .serve_connection(upgrade::on(tunnel).await?, service)
+            .await
+    });
+    empty(StatusCode::OK)
 }
 
 async fn tunnel(request: Request<Incoming>, route: Route) -> Result<Reply, Obstacle> {
@@ -94,7 +131,11 @@ fn splice(
 async fn forward(mut request: Request<Incoming>, route: Route) -> Result<Reply, Obstacle> {
     request.headers_mut().remove("proxy-connection");
     match &route.upstream {
-        Some(upstream) => authorize(&mut request, upstream),
+        Some(upstream) => {
+            authorize(&mut request, upstream);
+            // A proxy's stored copy would be signed as what the page says now.
+            request.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+        }
         None => {
             *request.uri_mut() =
                 request.uri().path_and_query().cloned().map(Uri::from).unwrap_or_default()
@@ -103,10 +144,21 @@ async fn forward(mut request: Request<Incoming>, route: Route) -> Result<Reply, 
     let response = send(route.stream, request)
         .await
         .map_err(|error| Obstacle::Unreachable(error.to_string()))?;
-    if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED {
+    if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED
+        || (route.upstream.is_some() && is_a_proxys_error(&response))
+    {
         return Err(Obstacle::UpstreamAnswered(response.status()));
     }
     Ok(response.map(Either::Left))
+}
+
+/// By Squid's header, or RFC 9209's.
+fn is_a_proxys_error(response: &Response<Incoming>) -> bool {
+    let mut statuses =
+        response.headers().get_all("proxy-status").iter().flat_map(HeaderValue::to_str);
+    response.status().as_u16() >= 400
+        && (response.headers().contains_key("x-squid-error")
+            || statuses.any(|status| status.contains("error=")))
 }
 
 async fn send<B>(stream: TcpStream, request: Request<B>) -> hyper::Result<Response<Incoming>>

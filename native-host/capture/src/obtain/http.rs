@@ -1,10 +1,11 @@
 //! HTTP requests under a session's network rules. They go through an egress proxy of their own, so
 //! each connection is judged as a browser's would be.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::time::{Duration, Instant};
 
-use flate2::read::MultiGzDecoder;
+use brotli_decompressor::Decompressor;
+use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use ureq::Body;
 use ureq::http::{HeaderMap, Response};
 use url::Url;
@@ -30,7 +31,8 @@ type RefusalFor = dyn Fn(&Origin) -> Option<Refusal> + Sync;
 
 /// It keeps no cookies, and has none of any browser's.
 pub struct Client {
-    agent: ureq::Agent,
+    /// For http and for https.
+    agents: [ureq::Agent; 2],
     proxy: Proxy,
     allow: AllowList,
     pub(super) patience: Duration,
@@ -71,10 +73,18 @@ impl From<Refusal> for Failure {
 
 impl Client {
     pub fn new(proxy: Proxy, allow: AllowList, patience: Duration) -> Self {
-        let through = ureq::Proxy::new(&format!("http://{}", proxy.address));
-        let through = through.expect("a socket's address is a proxy's");
-        let config = web::client().proxy(Some(through)).max_redirects(0).max_idle_connections(0);
-        Self { agent: config.build().new_agent(), proxy, allow, patience }
+        let agent = |login: &str| {
+            let through = ureq::Proxy::new(&format!("http://{login}{}", proxy.address));
+            let through = through.expect("a socket's address is a proxy's");
+            web::client()
+                .proxy(Some(through))
+                .max_redirects(0)
+                .max_idle_connections(0)
+                .build()
+                .new_agent()
+        };
+        // ureq asks for a tunnel even for http. Any login tells the proxy that the tunnel carries no TLS.
+        Self { agents: [agent("plain:http@"), agent("")], proxy, allow, patience }
     }
 
     pub fn get(&self, url: &WebUrl, credential: Option<&Credential>) -> Result<Reply, Failure> {
@@ -95,7 +105,7 @@ impl Client {
             credential = credential.filter(|credential| credential.is_for(url.origin()));
             let mut target = self.target(&url)?;
             credential.inspect(|credential| credential.add_to_query(&mut target));
-            let mut request = self.agent.get(target.as_str()).header("Accept", accept);
+            let mut request = self.agent(&url).get(target.as_str()).header("Accept", accept);
             if let Some((name, value)) = credential.and_then(Credential::header) {
                 request = request.header(name, value);
             }
@@ -123,11 +133,15 @@ impl Client {
         headers: &[(&str, &str)],
         body: &[u8],
     ) -> Result<Reply, Failure> {
-        let request = self.agent.post(self.target(url)?.as_str());
+        let request = self.agent(url).post(self.target(url)?.as_str());
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let sent = request.config().timeout_global(Some(self.patience)).build().send(body);
         Ok(read(url.clone(), self.arrived(url, sent)?)?)
+    }
+
+    fn agent(&self, url: &WebUrl) -> &ureq::Agent {
+        &self.agents[usize::from(url.origin().is_https())]
     }
 
     /// What is asked for: the URL without a login or a fragment.
@@ -162,11 +176,22 @@ fn read(url: WebUrl, response: Response<Body>) -> Result<Reply, Refusal> {
     let policies: Vec<_> = policies.map(|own| String::from_utf8_lossy(own.as_bytes())).collect();
     let directions =
         Directions { refresh: header(&headers, "refresh"), policy: policies.join(",") };
-    let sent = response.into_body().into_reader();
+    let mut sent = BufReader::new(response.into_body().into_reader());
     // None is asked for, but archives and object stores send what they hold.
     let plain: Box<dyn Read> = match encoding.trim() {
+        _ if sent.fill_buf().is_ok_and(<[u8]>::is_empty) => Box::new(sent),
         "" | "identity" => Box::new(sent),
         "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(sent)),
+        "br" => Box::new(Decompressor::new(sent, 1 << 16)),
+        // It means zlib's format, but some servers leave out that header.
+        "deflate"
+            if sent
+                .fill_buf()
+                .is_ok_and(|start| start.first().is_some_and(|method| method & 0x0f == 8)) =>
+        {
+            Box::new(ZlibDecoder::new(sent))
+        }
+        "deflate" => Box::new(DeflateDecoder::new(sent)),
         _ => {
             let message = format!("origin {} compressed its reply unasked", url.origin());
             return Err(Refusal::new(Code::UnsupportedContent, message, "Use the browser."));

@@ -15,6 +15,7 @@ use super::record::{capture_of, stored};
 use crate::parts::obstruction::Kind;
 
 const AVAILABILITY_API: &str = "https://archive.org/wayback/available";
+const ARCHIVE: &str = "https://web.archive.org";
 /// How the browser says that nobody answered. Any other failure may be a wall.
 const SILENCES: &[&str] = &[
     "ERR_ADDRESS_UNREACHABLE",
@@ -26,7 +27,7 @@ const SILENCES: &[&str] = &[
 
 #[derive(Deserialize)]
 struct Availability {
-    archived_snapshots: Snapshots,
+    archived_snapshots: Option<Snapshots>,
 }
 
 #[derive(Deserialize)]
@@ -79,14 +80,13 @@ pub fn latest(
     if has_public_name(query.origin()) && !is_public(url.origin()) {
         return Err(no_copy("a private address is not told to a public archive").into());
     }
-    let answer = successful(client.get(&query, None)?)?;
-    let Availability { archived_snapshots } = serde_json::from_slice(&answer.body)
-        .map_err(|_| no_copy("the archive's answer is not that of an availability API"))?;
-    let snapshot = archived_snapshots.closest.filter(|copy| copy.available && copy.status == "200");
-    let snapshot = snapshot.ok_or_else(|| no_copy("the archive has no copy"))?;
+    let archive = endpoint.map_or_else(|| ARCHIVE.to_owned(), |own| own.origin().to_string());
+    let answer = client.get(&query, None)?;
+    let copy =
+        available(answer).or_else(|refusal| indexed(client, &archive, url).ok_or(refusal))?;
 
     let unreadable = || no_copy("the archive named its copy in an unknown way");
-    let raw = as_archived(&snapshot.url, query.origin().is_https()).ok_or_else(unreadable)?;
+    let raw = as_archived(&copy, query.origin().is_https()).ok_or_else(unreadable)?;
     let reply = successful(client.get(&raw, None)?)?;
     // The archive redirects to a nearer time, and along the redirects that it recorded.
     let (archived_at, original) = parts_of(&reply.url)
@@ -108,6 +108,35 @@ pub fn latest(
     let mut capture = capture_of(url, reply, Provenance::WAYBACK, obtained, client.patience)?;
     capture.provenance.warnings.insert(0, Warning::new("archived_copy", message));
     Ok(capture)
+}
+
+fn available(answer: Reply) -> Result<WebUrl, Refusal> {
+    let Availability { archived_snapshots } = serde_json::from_slice(&successful(answer)?.body)
+        .map_err(|_| no_copy("the archive's answer is not that of an availability API"))?;
+    let snapshot = archived_snapshots
+        .and_then(|all| all.closest)
+        .filter(|copy| copy.available && copy.status == "200");
+    Ok(snapshot.ok_or_else(|| no_copy("the archive has no copy"))?.url)
+}
+
+/// The latest copy by the CDX API, which is slow, but knows of pages that the availability API denies.
+fn indexed(client: &Client, archive: &str, url: &WebUrl) -> Option<WebUrl> {
+    let parameters = [
+        ("url", url.as_str().split('#').next()?),
+        ("output", "json"),
+        ("filter", "statuscode:200"),
+        ("limit", "-1"),
+    ];
+    let query = Url::parse_with_params(&format!("{archive}/cdx/search/cdx"), parameters)
+        .ok()?
+        .as_str()
+        .parse()
+        .ok()?;
+    let rows: Vec<Vec<String>> =
+        serde_json::from_slice(&client.get(&query, None).ok()?.body).ok()?;
+    let (names, last) = (rows.first()?, rows.get(1..)?.last()?);
+    let field = |name: &str| last.get(names.iter().position(|own| own == name)?);
+    format!("{archive}/web/{}/{}", field("timestamp")?, field("original")?).parse().ok()
 }
 
 /// `id_` asks for the bytes that were archived, without the archive's toolbar. The API names its

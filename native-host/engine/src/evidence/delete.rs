@@ -86,7 +86,12 @@ pub fn finish_abandoned(home: &Home, ledger: &Ledger) -> Result<(), Refusal> {
 }
 
 fn overwrite(ledger: &Ledger, holder: &str, is_resumed: bool) -> Result<(), Refusal> {
-    ledger.purge(holder, is_resumed).and_then(|()| Ok(ledger.scrub()?)).map_err(|refusal| Refusal {
+    let emptied = ledger.purge(holder, is_resumed).and_then(|()| {
+        // With no room to shrink in, the rows are gone all the same.
+        let _ = ledger.shrink();
+        Ok(ledger.scrub()?)
+    });
+    emptied.map_err(|refusal| Refusal {
         message: format!(
             "the deletion is done, but its rows are not yet overwritten: {}",
             refusal.message

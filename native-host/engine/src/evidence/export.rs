@@ -4,7 +4,7 @@ use waybill_ledger::Ledger;
 use waybill_shared::digest::Sha256;
 use waybill_shared::id::RunId;
 use waybill_shared::net::WebUrl;
-use waybill_shared::person::Secrets;
+use waybill_shared::person::{Secrets, Stamp};
 use waybill_shared::record::{Disclosure, Extent};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::{self, Draft, Home};
@@ -31,7 +31,7 @@ pub struct Exported {
     pub written: Written,
     pub secrets: Secrets,
     /// If an authority was asked: its time, or why there is none.
-    pub timestamp: Option<Result<String, Refusal>>,
+    pub timestamp: Option<Result<Stamp, Refusal>>,
 }
 
 impl Export {

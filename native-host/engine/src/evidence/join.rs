@@ -28,12 +28,39 @@ pub fn join(home: &Home, ledger: &Ledger, runs: &[RunId]) -> Result<RunId, Refus
             "Choose more.",
         ));
     }
+    copy(home, ledger, runs, false)
+}
+
+pub struct Rescued {
+    pub copy: RunId,
+    /// How many captures it has, `of` those that the damaged run had.
+    pub kept: usize,
+    pub of: usize,
+}
+
+/// Copies what is whole of a damaged run into a new one: captures, and the claims that quote only those.
+pub fn rescue(home: &Home, ledger: &Ledger, run: &RunId) -> Result<Option<Rescued>, Refusal> {
+    let (kept, of) = ledger.read(|tx| {
+        let all = tx.captures(run)?;
+        Ok((all.iter().filter(|capture| tx.is_capture_whole(&capture.id)).count(), all.len()))
+    })?;
+    let copy =
+        (kept > 0).then(|| copy(home, ledger, std::slice::from_ref(run), true)).transpose()?;
+    Ok(copy.map(|copy| Rescued { copy, kept, of }))
+}
+
+fn copy(
+    home: &Home,
+    ledger: &Ledger,
+    runs: &[RunId],
+    skips_damage: bool,
+) -> Result<RunId, Refusal> {
     let holder = random::token();
     let _presence = Presence::hold(home, &holder)?;
     let joined =
         ledger.jot(|tx| Ok(tx.hide_run(&tx.new_run(&Workspace::person())?.id, Some(&holder))?))?.id;
     let so_far = |tx: &Tx| Ok(tx.hide_run(&joined, Some(&holder))?);
-    if let Err(refusal) = copy_runs(ledger, runs, &so_far) {
+    if let Err(refusal) = copy_runs(ledger, runs, &so_far, skips_damage) {
         // If this fails too, the next deletion finishes it.
         let _ = ledger.purge(&holder, false);
         return Err(refusal);
@@ -73,7 +100,12 @@ pub fn likeness(
 }
 
 /// A capture or a few claims to a commit.
-fn copy_runs(ledger: &Ledger, runs: &[RunId], joined: Destination) -> Result<(), Refusal> {
+fn copy_runs(
+    ledger: &Ledger,
+    runs: &[RunId],
+    joined: Destination,
+    skips_damage: bool,
+) -> Result<(), Refusal> {
     let (mut copies, mut claims, mut places) =
         (HashMap::<_, CaptureId>::new(), Vec::<ClaimRecord>::new(), HashMap::<_, usize>::new());
     for id in runs {
@@ -84,6 +116,16 @@ fn copy_runs(ledger: &Ledger, runs: &[RunId], joined: Destination) -> Result<(),
             (likeness.0, *seen.entry(likeness.0).and_modify(|count| *count += 1).or_default())
         };
         for mut capture in captures {
+            let has_source = capture
+                .provenance
+                .derived
+                .as_ref()
+                .is_none_or(|derived| ids.contains_key(&derived.capture));
+            if skips_damage
+                && !(has_source && ledger.read(|tx| Ok(tx.is_capture_whole(&capture.id)))?)
+            {
+                continue;
+            }
             let (own_id, key) =
                 (capture.id.clone(), nth(ledger.read(|tx| likeness(tx, &capture))?));
             if let Some(derived) = &mut capture.provenance.derived {
@@ -97,6 +139,10 @@ fn copy_runs(ledger: &Ledger, runs: &[RunId], joined: Destination) -> Result<(),
             ids.insert(own_id, copy);
         }
         for mut claim in own.into_iter().map(|row| row.claim) {
+            if skips_damage && claim.evidence.iter().any(|quote| !ids.contains_key(&quote.capture))
+            {
+                continue;
+            }
             for evidence in &mut claim.evidence {
                 evidence.capture = ids.get(&evidence.capture).ok_or_else(|| damaged(id))?.clone();
             }

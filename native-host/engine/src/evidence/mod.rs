@@ -31,7 +31,7 @@ use waybill_system::home::Home;
 
 pub use self::delete::{delete, finish_abandoned, remove_capture};
 pub use self::export::{Export, Exported};
-pub use self::join::join;
+pub use self::join::{Rescued, join, rescue};
 pub(crate) use self::join::{copy_capture, likeness};
 
 // With these, only an unusual run's bundle passes the limits of `verify`.

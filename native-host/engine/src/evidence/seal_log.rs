@@ -16,6 +16,7 @@ pub fn append(tx: &Tx, key: &SigningKey, sealed: &Sealed) -> Result<(), Refusal>
         size: inclusion.index + 1,
         root: climb(leaf(root, seal), &inclusion.path),
         signed_at: sealed.seal.sealed_at.clone(),
+        restored: tx.restores()?.pop(),
     });
     let signature = key.sign(Namespace::Checkpoint, checkpoint.as_bytes())?;
     Ok(tx.add_log_entry(&Entry { root, seal, inclusion, checkpoint, signature })?)

@@ -8,6 +8,7 @@ use waybill_capture::obtain::Failure;
 use waybill_ledger::{Ledger, Sealed};
 use waybill_shared::digest::Sha256;
 use waybill_shared::net::{AllowList, Pattern, WebUrl};
+use waybill_shared::person::Stamp;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::random;
 use waybill_verifier::time::Token;
@@ -25,7 +26,7 @@ pub struct Settings {
 
 /// Has an RFC 3161 authority sign the hash of a seal, unless one has, and returns its time. The
 /// seal is on disk before this is called, so a failure loses nothing.
-pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<String, Refusal> {
+pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Stamp, Refusal> {
     let failed = |why: &str| {
         let run = &sealed.seal.run;
         let hint = format!(
@@ -35,7 +36,7 @@ pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Str
     };
     let kept = ledger.read(|tx| Ok(tx.timestamp(&sealed.seal.run)?))?;
     if let Some(token) = kept.as_deref().and_then(|reply| Token::parse(reply).ok()) {
-        return Ok(token.time.to_string());
+        return Ok(described(&token));
     }
     // The person named this origin, and nothing else is reached.
     let allow = AllowList(vec![Pattern::Origin(authority.origin().clone())]);
@@ -53,8 +54,8 @@ pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Str
     if reply.status != 200 {
         return Err(failed(&format!("the authority answered with HTTP status {}", reply.status)));
     }
-    let unusable = |why| failed(&format!("the authority's reply {why}"));
-    let token = Token::parse(&reply.body).map_err(unusable)?;
+    let unusable = |why: &str| failed(&format!("the authority's reply {why}"));
+    let token = Token::parse(&reply.body).map_err(|why| unusable(&why))?;
     if !token.is_for(sealed.json.as_bytes()) || !token.has_nonce(&nonce) {
         return Err(unusable("answers another request"));
     }
@@ -62,7 +63,16 @@ pub fn stamp(ledger: &Ledger, sealed: &Sealed, authority: &WebUrl) -> Result<Str
         return Err(unusable("has more than 1 MiB"));
     }
     ledger.write(|tx| Ok(tx.add_timestamp(&sealed.seal.run, &reply.body)?))?;
-    Ok(token.time.to_string())
+    Ok(described(&token))
+}
+
+fn described(token: &Token) -> Stamp {
+    let doubt = |why| {
+        format!(
+            "The timestamp {why}, so `verify --tsa-root` will fail. Try `openssl ts -verify`, or use another authority for later runs."
+        )
+    };
+    Stamp { time: token.time.to_string(), doubt: token.check_signature().err().map(doubt) }
 }
 
 /// The refusal for an authority that `--strict-network` rules out.

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use url::Url;
 use waybill_shared::net::{AllowList, WebUrl};
 use waybill_shared::openid::{Offered, OfferedCredential};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::shorten;
 
-use crate::wallet::web::{Web, address, form, nonconforming, quoted};
+use crate::wallet::web::{Web, address, form, nonconforming, pasted, quoted};
 
 pub const GRANT: &str = "urn:ietf:params:oauth:grant-type:pre-authorized_code";
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -94,9 +93,7 @@ impl Offer {
                 .as_u64()
                 .unwrap_or(1)
                 .clamp(1, MAX_COPIES) as usize,
-            code: grant["tx_code"].as_object().map(|_| {
-                shorten(grant["tx_code"]["description"].as_str().unwrap_or_default(), 300)
-            }),
+            code: grant.get("tx_code").filter(|code| code.is_object()).map(how_to_find),
         };
         Ok(Self { shown, web, grant, issuer, server })
     }
@@ -111,8 +108,12 @@ impl Offer {
 
 /// The offer itself, and if it had to be fetched, what it was fetched with.
 fn document(uri: &str, named: &AllowList) -> Result<(Value, Option<Web>), Refusal> {
-    let link = Url::parse(uri.trim().trim_matches(['<', '>', '"', '\'']))
-        .map_err(|_| not_an_offer("it is not a link"))?;
+    let link = pasted(uri).ok_or_else(|| not_an_offer("it is not a link"))?;
+    if link.query_pairs().any(|(name, _)| name == "client_id") {
+        return Err(not_an_offer(
+            "it is a verifier's request, which an agent brings with waybill_request_export",
+        ));
+    }
     let parameter =
         |name: &str| link.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value);
     if let Some(offer) = parameter("credential_offer") {
@@ -166,6 +167,15 @@ fn described(id: &str, configuration: &Value) -> Result<OfferedCredential, Strin
     claims.dedup();
     let kind = configuration["vct"].as_str().ok_or("has no vct")?.to_owned();
     Ok(OfferedCredential { configuration: id.to_owned(), kind, name: display_name(about), claims })
+}
+
+fn how_to_find(code: &Value) -> String {
+    let unit = if code["input_mode"] == "text" { "characters" } else { "digits" };
+    let length =
+        code["length"].as_u64().map(|length| format!(" ({length} {unit})")).unwrap_or_default();
+    format!("{}{length}", shorten(code["description"].as_str().unwrap_or_default(), 300))
+        .trim()
+        .to_owned()
 }
 
 /// In English, if it is given in several languages.

@@ -5,7 +5,6 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use url::Url;
 use waybill_shared::credential::{Jwt, PublicKey};
 use waybill_shared::digest::Sha256;
 use waybill_shared::firewall::{Reason, ReasonCode};
@@ -14,7 +13,7 @@ use waybill_shared::openid::dcql::Query;
 use waybill_shared::openid::{Cipher, Encryption, Inquiry};
 use waybill_system::clock;
 
-use crate::wallet::web::address;
+use crate::wallet::web::{address, pasted};
 
 pub const MEDIA_TYPE: &str = "application/oauth-authz-req+jwt";
 const MAX_SIZE: usize = 100_000;
@@ -25,8 +24,8 @@ pub struct Link(Value);
 
 impl Link {
     pub fn parse(uri: &str) -> Result<Self, Reason> {
-        let url = Url::parse(uri.trim())
-            .map_err(|_| invalid("it is not a URI, like openid4vp://?client_id=…"))?;
+        let url =
+            pasted(uri).ok_or_else(|| invalid("it is not a URI, like openid4vp://?client_id=…"))?;
         let mut parameters = json!({});
         for (name, value) in url.query_pairs() {
             if parameters.get(&*name).is_some() {

@@ -85,6 +85,7 @@ impl Lease {
             tx.pace(&origin, now + manners.delay)?;
             return Ok(Some((lease, job)));
         }
+        tx.end_waits_beyond(now + 2 * LONGEST_RETRY_AFTER.max(manners.delay), now)?;
         tx.forget_idle_sites(now)?;
         Ok(None)
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use waybill_ledger::passages::is_sentence;
 use waybill_ledger::{Ledger, Tx};
 use waybill_models::{Embedder, Embedding, Models, Settings};
+use waybill_shared::id::RunId;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Workspace;
 
@@ -95,9 +96,10 @@ impl Meaning {
         tx: &Tx,
         query: &[f32],
         workspace: Option<&Workspace>,
+        run: Option<&RunId>,
     ) -> Result<Vec<Near>, Refusal> {
         let mut near = Vec::new();
-        tx.each_vectors(&self.model, workspace, |entry, stored| {
+        tx.each_vectors(&self.model, workspace, run, |entry, stored| {
             let passages = stored.chunks_exact(4 + query.len()).filter_map(|passage| {
                 let (line, vector) = passage.split_first_chunk()?;
                 Some(Near {

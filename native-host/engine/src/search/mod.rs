@@ -12,6 +12,7 @@ use std::time::Duration;
 use waybill_ledger::passages::passages;
 use waybill_ledger::{Ledger, Match, Tx, terms};
 use waybill_models::Settings;
+use waybill_shared::id::RunId;
 use waybill_shared::person::{FoundBy, Hit, HitClaim};
 use waybill_shared::record::ClaimRecord;
 use waybill_shared::refusal::{Code, Refusal};
@@ -27,12 +28,17 @@ const CATCHING_UP: Duration = Duration::from_secs(5);
 /// A search that has found something by its words does not wait for a longer backlog than this.
 const SHORT_BACKLOG: usize = 20;
 
+#[derive(Default)]
 pub struct Query<'a> {
     pub words: &'a str,
     /// None for all.
     pub workspace: Option<&'a Workspace>,
     pub skip: u32,
+    /// Of captures and claims.
     pub limit: u32,
+    pub run: Option<&'a RunId>,
+    /// How many passages of each to give beside its best.
+    pub more_passages: usize,
 }
 
 #[derive(Default)]
@@ -46,7 +52,7 @@ pub struct Found {
 
 /// Those that have all of the words, best first. Then, given `models`, those of like meaning.
 pub fn find(ledger: &Ledger, query: &Query, models: Option<&Settings>) -> Result<Found, Refusal> {
-    let Query { words, workspace, skip, limit } = *query;
+    let Query { words, workspace, skip, limit, run, more_passages } = *query;
     if words.trim().is_empty() || words.len() > MAX_QUERY {
         let message = format!("a query has 1 to {MAX_QUERY} bytes");
         return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
@@ -54,17 +60,22 @@ pub fn find(ledger: &Ledger, query: &Query, models: Option<&Settings>) -> Result
     let Some(expression) = terms::expression(words) else { return Ok(Found::default()) };
     let hits = ledger.read(|tx| {
         let by_words = |found: Match| {
-            let line = best_line(&tx.marked_body(&expression, found.entry)?);
-            hit(tx, found, line, FoundBy::Words)
+            let lines = best_lines(&tx.marked_body(&expression, found.entry)?)
+                .into_iter()
+                .take(more_passages.saturating_add(1));
+            lines.map(|line| hit(tx, &found, line, FoundBy::Words)).collect()
         };
-        tx.matches(&expression, workspace, skip, limit)?.into_iter().map(by_words).collect()
+        tx.matches(&expression, workspace, run, skip, limit)?
+            .into_iter()
+            .map(by_words)
+            .collect::<Result<Vec<Vec<_>>, Refusal>>()
     })?;
-    let mut found = Found { hits, ..Found::default() };
+    let room = limit as usize - hits.len();
+    let mut found = Found { hits: hits.into_iter().flatten().collect(), ..Found::default() };
     // Whoever quotes a phrase wants those very words.
-    let has_room = found.hits.len() < limit as usize && !words.contains(terms::QUOTES);
-    match models.filter(|_| has_room).map(Meaning::load) {
+    match models.filter(|_| room > 0 && !words.contains(terms::QUOTES)).map(Meaning::load) {
         Some(Ok(Some(meaning))) => {
-            add_by_meaning(ledger, &meaning, query, &expression, &mut found)?
+            add_by_meaning(ledger, &meaning, query, &expression, room, &mut found)?
         }
         Some(Err(refusal)) => found.trouble = Some(refusal),
         _ => {}
@@ -77,6 +88,7 @@ fn add_by_meaning(
     meaning: &Meaning,
     query: &Query,
     expression: &str,
+    room: usize,
     found: &mut Found,
 ) -> Result<(), Refusal> {
     let backlog = meaning.backlog(ledger, query.workspace)?;
@@ -86,23 +98,23 @@ fn add_by_meaning(
     found.unembedded = meaning.catch_up(ledger, &backlog, limit)?;
     let vector = meaning.of_query(&terms::indexed(query.words))?;
     ledger.read(|tx| {
-        let by_words = tx.matches(expression, query.workspace, 0, u32::MAX)?;
+        let by_words = tx.matches(expression, query.workspace, query.run, 0, u32::MAX)?;
         let by_words: HashSet<_> = by_words.iter().map(|found| found.entry).collect();
-        let near = meaning.near(tx, &vector, query.workspace)?;
+        let near = meaning.near(tx, &vector, query.workspace, query.run)?;
         let others = near.iter().filter(|near| !by_words.contains(&near.entry));
         let others = others.skip((query.skip as usize).saturating_sub(by_words.len()));
-        for near in others.take(query.limit as usize - found.hits.len()) {
+        for near in others.take(room) {
             let entry = tx.entry(near.entry)?.ok_or_else(|| damaged("the search index"))?;
-            found.hits.push(hit(tx, entry, near.line, FoundBy::Meaning)?);
+            found.hits.push(hit(tx, &entry, near.line, FoundBy::Meaning)?);
         }
         Ok(())
     })
 }
 
-fn hit(tx: &Tx, found: Match, line: usize, by: FoundBy) -> Result<Hit, Refusal> {
+fn hit(tx: &Tx, found: &Match, line: usize, by: FoundBy) -> Result<Hit, Refusal> {
     let broken = || damaged(format_args!("the index entry of {}", found.capture));
     let (capture, passage, claim) = match &found.claim {
-        None => (found.capture.clone(), tx.passage(&found, line)?.ok_or_else(broken)?, None),
+        None => (found.capture.clone(), tx.passage(found, line)?.ok_or_else(broken)?, None),
         Some(id) => {
             let ClaimRecord { id, statement, evidence, .. } =
                 tx.claim(id)?.ok_or_else(broken)?.claim;
@@ -120,7 +132,7 @@ fn hit(tx: &Tx, found: Match, line: usize, by: FoundBy) -> Result<Hit, Refusal> 
         passage,
         capture,
         run: row.run,
-        workspace: found.workspace,
+        workspace: found.workspace.clone(),
         captured_at: row.provenance.captured_at,
         url: row.provenance.url.map(|url| shorten(&url, 500)),
         title: shorten(&row.provenance.title, 200),
@@ -136,8 +148,9 @@ fn best_start(part: &str) -> &str {
     passages(part).into_iter().next().map_or(part, |range| &part[range])
 }
 
-/// The first line with the most different matches. A sentence beats a heading that has as many.
-fn best_line(marked: &str) -> usize {
+/// The lines with a match, or else the first. Those with the most different ones lead, and a sentence
+/// beats a heading that has as many.
+fn best_lines(marked: &str) -> Vec<usize> {
     let score = |line: &str| {
         let matched = line.split(Match::START).skip(1).filter_map(|it| it.split(Match::END).next());
         // Forms of one word begin alike.
@@ -148,9 +161,9 @@ fn best_line(marked: &str) -> usize {
         (different, line.len().min(80))
     };
     let lines = marked.split('\n').enumerate().filter(|(_, line)| line.contains(Match::START));
-    lines
-        .max_by_key(|(number, line)| (score(line), Reverse(*number)))
-        .map_or(0, |(number, _)| number)
+    let mut lines: Vec<_> = lines.collect();
+    lines.sort_by_cached_key(|(_, line)| Reverse(score(line)));
+    if lines.is_empty() { vec![0] } else { lines.into_iter().map(|(number, _)| number).collect() }
 }
 
 #[cfg(test)]
@@ -158,6 +171,6 @@ mod tests {
     #[test]
     fn two_forms_of_one_word_are_not_two_matches() {
         let body = "Pipes are a form of [connection], and all [connections] are files of a kind.\nOn [socket] [connections].";
-        assert_eq!(super::best_line(&body.replace('[', "\u{1}").replace(']', "\u{2}")), 1);
+        assert_eq!(super::best_lines(&body.replace('[', "\u{1}").replace(']', "\u{2}")), [1, 0]);
     }
 }

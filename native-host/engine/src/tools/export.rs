@@ -26,7 +26,7 @@ impl Work for RequestExport {
     fn run(self, call: &Call) -> Result<Screened, Refusal> {
         self.validate()?;
         if let Some(uri) = &self.openid4vp {
-            return present::request(call, uri, self.purpose);
+            return present::request(call, uri, &self.purpose);
         }
         let credential = loop {
             match screen(call, &self)? {

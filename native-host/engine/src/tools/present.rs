@@ -10,6 +10,7 @@ use waybill_shared::id::RequestId;
 use waybill_shared::openid::Inquiry;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::request::{Ask, Presentation, State};
+use waybill_shared::wallet::Mismatch;
 use waybill_system::sync::GLANCE;
 
 use super::screening::{finds_taken_back, may_ask, of_verifier, spend, turn_away};
@@ -25,7 +26,7 @@ use crate::wallet::web::Web;
 use crate::{Caller, Control, Engine};
 
 /// `waybill_request_export`, for a request URI.
-pub fn request(call: &Call, uri: &str, purpose: String) -> Result<Screened, Refusal> {
+pub fn request(call: &Call, uri: &str, purpose: &str) -> Result<Screened, Refusal> {
     let blocked = |reasons: Vec<Reason>| {
         turn_away(call, "blocked", &reasons);
         Ok(Screened::Blocked { reasons })
@@ -35,7 +36,7 @@ pub fn request(call: &Call, uri: &str, purpose: String) -> Result<Screened, Refu
         Err(reason) => return blocked(vec![reason]),
     };
     let ask = loop {
-        let ask = match screen(call, &asked, Some(&purpose))? {
+        let ask = match screen(call, &asked, Some(purpose))? {
             Ok(ask) => ask,
             Err(reasons) => return blocked(reasons),
         };
@@ -160,18 +161,25 @@ fn screen(
     purpose: Option<&str>,
 ) -> Result<Result<Ask, Vec<Reason>>, Refusal> {
     let situation = call.read(|tx| of_verifier(tx, call, &asked.verifier, &asked.nonce))?;
+    let wallet = Wallet::open(&call.engine.home);
+    let answer = |mismatches: &[Mismatch]| {
+        inquiry::answer(asked, &situation, mismatches).map_err(|mut reasons| {
+            if let (Some(last), Ok(true)) =
+                (reasons.last_mut(), wallet.has_taken_back(&asked.query))
+            {
+                last.message.push_str("; one of that type was revoked or suspended by its issuer");
+            }
+            reasons
+        })
+    };
     let mut bars = inquiry::bars(asked, purpose, &situation);
     if purpose.is_some() && situation.may_ask_wallet {
-        bars.extend(inquiry::answer(asked, &situation, &[]).err().into_iter().flatten());
+        bars.extend(answer(&[]).err().into_iter().flatten());
     }
     if !bars.is_empty() {
         return Ok(Err(bars));
     }
-    let found = inquiry::answer(
-        asked,
-        &situation,
-        &Wallet::open(&call.engine.home).mismatches(&asked.query)?,
-    );
+    let found = answer(&wallet.mismatches(&asked.query)?);
     let (answers, reasons) =
         found.map_or_else(|reasons| (Vec::new(), reasons), |answers| (answers, Vec::new()));
     Ok(Ok(Ask::Presentation(Box::new(Presentation {

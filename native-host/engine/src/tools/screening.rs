@@ -94,7 +94,9 @@ pub fn spend(call: &Call, id: &RequestId) -> Result<RequestRow, Refusal> {
         }
         state => return Err(not_granted(format!("the request is {state}"))),
     }
-    let _ = finds_taken_back(call, request.ask.credentials(), 0);
+    if finds_taken_back(call, request.ask.credentials(), 0).unwrap_or(false) {
+        return Err(not_granted("its issuer has revoked or suspended the credential".to_owned()));
+    }
     // Why it changed may be private, so a failed review says no more than a different one.
     let digest = review::of(ledger, home, &request.ask, &|next| call.step(next))
         .ok()

@@ -3,6 +3,7 @@
 use waybill_ledger::Sealed;
 use waybill_shared::catalogue::evidence::{Bundle, Delivery, PageSeal, Seal, Signed};
 use waybill_shared::id::RequestId;
+use waybill_shared::person::Stamp;
 use waybill_shared::record::{Disclosure, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home;
@@ -81,7 +82,11 @@ fn stamp(call: &Call, sealed: &Sealed) -> Delivery {
         timestamp::stamp(&engine.ledger, sealed, authority)
     };
     match stamped {
-        Ok(time) => Delivery { timestamp: Some(time), ..Delivery::default() },
+        Ok(Stamp { time, doubt }) => {
+            let warnings =
+                Vec::from_iter(doubt.map(|doubt| Warning::new("timestamp_unverifiable", doubt)));
+            Delivery { timestamp: Some(time), warnings, ..Delivery::default() }
+        }
         Err(why) => {
             let warning = Warning::new(
                 &Code::TimestampFailed.to_string(),

@@ -17,7 +17,8 @@ impl Work for Search {
     fn run(self, call: &Call) -> Result<Searched, Refusal> {
         let skip = self.cursor.as_deref().map_or(Ok(0), str::parse).map_err(|_| bad_cursor())?;
         let workspace = Some(&call.session.terms.workspace);
-        let query = Query { words: &self.query, workspace, skip, limit: PAGE + 1 };
+        let query =
+            Query { words: &self.query, workspace, skip, limit: PAGE + 1, ..Query::default() };
         let Found { hits, unembedded, trouble } =
             search::find(&call.engine.ledger, &query, Some(&call.session.config.models))?;
         let (found, hits) = (hits.len(), fitting(hits.into_iter().take(PAGE as usize), ROOM));

@@ -150,6 +150,15 @@ impl Wallet {
         Ok(self.entries()?.filter(is_usable).map(|entry| entry.first().holding()).collect())
     }
 
+    /// Whether a credential that `query` asks for is left out of the holdings, since its issuer has taken it back.
+    pub fn has_taken_back(&self, query: &Query) -> Result<bool, Refusal> {
+        let (usage, now) = (Usage::read(&self.0)?, clock::seconds());
+        Ok(self.entries()?.any(|entry| {
+            usage.is_taken_back(&entry.id(), now)
+                && query.credentials.iter().any(|wanted| wanted.takes(entry.first().metadata()))
+        }))
+    }
+
     pub fn mismatches(&self, query: &Query) -> Result<Vec<Mismatch>, Refusal> {
         Ok(self.entries()?.flat_map(|entry| entry.first().mismatches(query)).collect())
     }

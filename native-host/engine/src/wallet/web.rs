@@ -112,6 +112,14 @@ pub fn address(text: &str) -> Result<WebUrl, Refusal> {
     })
 }
 
+/// A link as it comes out of a mail: after some words, wrapped over lines, or inside brackets.
+pub fn pasted(text: &str) -> Option<Url> {
+    let text: String = text.replace('\u{200b}', "").lines().map(str::trim).collect();
+    let before = text[..text.find("://").unwrap_or(0)]
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    Url::parse(text[before.len()..].trim_end_matches(['>', '"', '\'', '.', ' '])).ok()
+}
+
 pub fn form<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
 }

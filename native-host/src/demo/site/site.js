@@ -64,7 +64,9 @@ const TOOLS = [
 async function call(name, input) {
   const tool = (await context?.getTools())?.find((listed) => listed.name === name);
   if (!context || !tool) throw new Error(`This page has no tool ${name}. Is the site allowed in Waybill's popup?`);
-  const result = JSON.parse(await context.executeTool(tool, input));
+  // Before version 155 Chrome takes JSON text.
+  const either = Object.defineProperty({ ...input }, Symbol.toPrimitive, { value: () => JSON.stringify(input) });
+  const result = JSON.parse(await context.executeTool(tool, either));
   const problem = result.error ?? result.problems?.[0] ?? (result.decision === "blocked" && result.reasons[0]);
   if (problem) throw new Error(`${name}: ${problem.message}`);
   return result;

@@ -1,17 +1,21 @@
-//! `mcpServers` in a JSON file, edited in its syntax tree so that order, numbers and comments stay.
+//! The servers in a JSON file, edited in its syntax tree so that order, numbers and comments stay.
 
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::{ARGUMENTS, Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
 
-const SERVERS: &str = "mcpServers";
+pub const SERVERS: &str = "mcpServers";
 // JavaScript writes a lone surrogate when it has cut an emoji in half. That is valid JSON, but the
 // parser refuses it, so it is shown a harmless escape with a noncharacter instead.
 const SURROGATE: &str = r"\ud";
 const MASK: &str = "\\/\u{fdd0}";
 
 pub struct Json {
+    /// The key that they are under.
+    pub servers: &'static str,
+    /// Whether an entry states its transport.
+    pub is_typed: bool,
     /// Whether the agent reads comments and trailing commas.
     pub comments: bool,
 }
@@ -19,18 +23,19 @@ pub struct Json {
 impl Format for Json {
     fn command(&self, text: &str) -> Result<Option<String>, String> {
         let root = self.parse(text)?;
-        Ok(entry(&root).and_then(|entry| string(&get(&entry.object_value()?, "command")?.value()?)))
+        Ok(entry(&root, self.servers)
+            .and_then(|entry| string(&get(&entry.object_value()?, "command")?.value()?)))
     }
 
     fn add(&self, text: &str, command: &str) -> Result<String, String> {
         let root = self.parse(text)?;
         let top = root.object_value_or_create().ok_or("it does not hold a JSON object")?;
-        let entry = object(&object(&top, SERVERS)?, NAME)?;
-        if get(&entry, "url").is_some() {
+        let entry = object(&object(&top, self.servers)?, NAME)?;
+        if ["url", "httpUrl"].iter().any(|key| get(&entry, key).is_some()) {
             return Err(REMOTE.to_owned());
         }
         let is_new = entry.properties().is_empty();
-        if is_new {
+        if is_new && self.is_typed {
             entry.append("type", "stdio".into());
         }
         let present =
@@ -54,7 +59,7 @@ impl Format for Json {
 
     fn remove(&self, text: &str) -> Result<String, String> {
         let root = self.parse(text)?;
-        while let Some(entry) = entry(&root) {
+        while let Some(entry) = entry(&root, self.servers) {
             entry.remove();
         }
         Ok(unmasked(&root))
@@ -89,8 +94,8 @@ impl Json {
     }
 }
 
-fn entry(root: &CstRootNode) -> Option<CstObjectProp> {
-    get(&get(&root.object_value()?, SERVERS)?.object_value()?, NAME)
+fn entry(root: &CstRootNode, servers: &str) -> Option<CstObjectProp> {
+    get(&get(&root.object_value()?, servers)?.object_value()?, NAME)
 }
 
 /// Of a repeated key, JavaScript reads the last.
@@ -121,7 +126,7 @@ mod tests {
 
     use super::*;
 
-    const STRICT: Json = Json { comments: false };
+    const STRICT: Json = Json { servers: SERVERS, comments: false, is_typed: true };
 
     #[test]
     fn the_entry_is_added_to_any_shape_of_file() {

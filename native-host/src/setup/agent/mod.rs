@@ -12,7 +12,8 @@ use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::Refusal;
 use waybill_system::home;
 
-use super::machine::Machine;
+use self::json::{Json, SERVERS};
+use super::machine::{Machine, Platform};
 
 /// The name of the server's entry, and of the skill.
 const NAME: &str = "waybill";
@@ -25,11 +26,16 @@ const REMOTE: &str = "its `waybill` server has a `url`, so it is not one that `i
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
 )]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Claude,
+    ClaudeDesktop,
     Codex,
     Cursor,
+    #[value(alias = "gemini-cli")]
+    Gemini,
+    #[value(alias = "vs-code")]
+    Vscode,
 }
 
 impl fmt::Display for Kind {
@@ -42,7 +48,8 @@ impl fmt::Display for Kind {
 pub struct Agent {
     pub kind: Kind,
     pub config: PathBuf,
-    pub skill: PathBuf,
+    /// Claude Desktop reads none from files.
+    pub skill: Option<PathBuf>,
     /// Of the skill as last written, to tell an older version from the person's edits.
     skill_sha256: Option<Sha256>,
 }
@@ -56,23 +63,34 @@ trait Format {
 }
 
 impl Agent {
-    /// The places are the same on every platform.
     pub fn locate(kind: Kind, machine: &Machine) -> Self {
         let user = &machine.user;
         let moved = |name| machine.variable(name).and_then(|path| std::path::absolute(path).ok());
         let (config, skills_in) = match kind {
             Kind::Claude => match moved("CLAUDE_CONFIG_DIR") {
-                Some(folder) => (folder.join(".claude.json"), folder),
-                None => (user.join(".claude.json"), user.join(".claude")),
+                Some(folder) => (folder.join(".claude.json"), Some(folder)),
+                None => (user.join(".claude.json"), Some(user.join(".claude"))),
             },
             // Codex has deprecated the `skills` folder in CODEX_HOME.
             Kind::Codex => {
                 let folder = moved("CODEX_HOME").unwrap_or_else(|| user.join(".codex"));
-                (folder.join("config.toml"), user.join(".agents"))
+                (folder.join("config.toml"), Some(user.join(".agents")))
             }
-            Kind::Cursor => (user.join(".cursor").join("mcp.json"), user.join(".cursor")),
+            Kind::Cursor => (user.join(".cursor").join("mcp.json"), Some(user.join(".cursor"))),
+            Kind::ClaudeDesktop => {
+                (claude_desktop(machine).join("claude_desktop_config.json"), None)
+            }
+            Kind::Gemini => {
+                let folder =
+                    moved("GEMINI_CLI_HOME").unwrap_or_else(|| user.clone()).join(".gemini");
+                (folder.join("settings.json"), Some(folder))
+            }
+            Kind::Vscode => (
+                settings(machine).join("Code").join("User").join("mcp.json"),
+                Some(user.join(".copilot")),
+            ),
         };
-        let skill = skills_in.join("skills").join(NAME).join("SKILL.md");
+        let skill = skills_in.map(|folder| folder.join("skills").join(NAME).join("SKILL.md"));
         Self { kind, config, skill, skill_sha256: None }
     }
 
@@ -100,34 +118,68 @@ impl Agent {
         if self.skill_is_edited() {
             return Ok(false);
         }
-        if !fs::read(&self.skill).is_ok_and(|present| present == SKILL.as_bytes()) {
-            dotfile::write(&self.skill, SKILL.as_bytes())
-                .map_err(|error| home::failed("write", &self.skill, &error))?;
+        if let Some(skill) = &self.skill
+            && !fs::read(skill).is_ok_and(|present| present == SKILL.as_bytes())
+        {
+            dotfile::write(skill, SKILL.as_bytes())
+                .map_err(|error| home::failed("write", skill, &error))?;
         }
         self.skill_sha256 = Some(Sha256::of(SKILL));
         Ok(true)
     }
 
     pub fn skill_is_edited(&self) -> bool {
-        fs::read(&self.skill).is_ok_and(|present| {
+        self.skill.iter().flat_map(fs::read).any(|present| {
             present != SKILL.as_bytes() && Some(Sha256::of(present)) != self.skill_sha256
         })
     }
 
-    pub fn remove_skill(&self) -> io::Result<()> {
-        fs::remove_file(&self.skill)?;
-        // The folder stays if anything else is in it.
-        let _ = self.skill.parent().map(fs::remove_dir);
-        Ok(())
-    }
-
     fn format(&self) -> &'static dyn Format {
         match self.kind {
-            Kind::Claude => &json::Json { comments: false },
+            Kind::Claude => &Json { servers: SERVERS, comments: false, is_typed: true },
+            Kind::ClaudeDesktop => &Json { servers: SERVERS, comments: false, is_typed: false },
             Kind::Codex => &toml::Toml,
-            Kind::Cursor => &json::Json { comments: true },
+            Kind::Cursor => &Json { servers: SERVERS, comments: true, is_typed: true },
+            Kind::Gemini => &Json { servers: SERVERS, comments: true, is_typed: false },
+            Kind::Vscode => &Json { servers: "servers", comments: true, is_typed: true },
         }
     }
+}
+
+pub fn remove_skill(skill: &Path) -> io::Result<()> {
+    fs::remove_file(skill)?;
+    // The folder stays if anything else is in it.
+    let _ = skill.parent().map(fs::remove_dir);
+    Ok(())
+}
+
+/// Where Electron applications keep their settings.
+fn settings(machine: &Machine) -> PathBuf {
+    match machine.platform {
+        Platform::Linux => {
+            machine.folder("XDG_CONFIG_HOME").unwrap_or_else(|| machine.user.join(".config"))
+        }
+        Platform::MacOs => machine.user.join("Library/Application Support"),
+        Platform::Windows => machine
+            .folder("APPDATA")
+            .unwrap_or_else(|| machine.user.join("AppData").join("Roaming")),
+    }
+}
+
+/// Windows gives a packaged application a folder of its own in place of the usual one.
+fn claude_desktop(machine: &Machine) -> PathBuf {
+    let packages = machine
+        .folder("LOCALAPPDATA")
+        .filter(|_| machine.platform == Platform::Windows)
+        .and_then(|local| fs::read_dir(local.join("Packages")).ok());
+    let own = packages
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
+    let mut own =
+        own.map(|package| package.path().join("LocalCache").join("Roaming").join("Claude"));
+    own.find(|folder| folder.is_dir()).unwrap_or_else(|| settings(machine).join("Claude"))
 }
 
 /// How many of an existing entry's arguments were for the program that it used to start, as in
@@ -136,4 +188,34 @@ fn launcher_arguments(arguments: &[Option<String>]) -> usize {
     let subcommand = arguments.iter().position(|argument| argument.as_deref() == Some(SUBCOMMAND));
     let only_flags = matches!(arguments.first(), Some(Some(first)) if first.starts_with("--"));
     subcommand.unwrap_or(if only_flags { 0 } else { arguments.len() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn desktop_applications_are_found_on_each_system() {
+        let root = tempfile::tempdir().unwrap();
+        let config = |kind, platform| {
+            let machine = Machine::inside(
+                root.path(),
+                platform,
+                &[("APPDATA", "roaming"), ("LOCALAPPDATA", "local")],
+            );
+            Agent::locate(kind, &machine).config.strip_prefix(root.path()).unwrap().to_owned()
+        };
+        assert_eq!(
+            config(Kind::Vscode, Platform::MacOs),
+            Path::new("me/Library/Application Support/Code/User/mcp.json")
+        );
+        assert_eq!(
+            config(Kind::Vscode, Platform::Windows),
+            Path::new("roaming/Code/User/mcp.json")
+        );
+        assert!(config(Kind::ClaudeDesktop, Platform::Windows).starts_with("roaming/Claude"));
+        let packaged = "local/Packages/Claude_1/LocalCache/Roaming/Claude";
+        fs::create_dir_all(root.path().join(packaged)).unwrap();
+        assert!(config(Kind::ClaudeDesktop, Platform::Windows).starts_with(packaged));
+    }
 }

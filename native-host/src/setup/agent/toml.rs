@@ -9,6 +9,11 @@ use super::{ARGUMENTS, Format, NAME, REMOTE, SUBCOMMAND, launcher_arguments};
 
 const SERVERS: &str = "mcp_servers";
 
+/// Codex passes a server few variables but these.
+const VARIABLES: &str = "HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy SSL_CERT_FILE SSL_CERT_DIR \
+    WAYBILL_BROWSER WAYBILL_CACHE WAYBILL_LOG WAYBILL_SIGNING_KEY ORT_DYLIB_PATH HF_TOKEN CO_API_KEY OPENAI_API_KEY GROQ_API_KEY \
+    DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CACHE_HOME";
+
 pub struct Toml;
 
 impl Format for Toml {
@@ -31,9 +36,10 @@ impl Format for Toml {
                 "\n\n"
             };
             let table = format!(
-                "{gap}[{SERVERS}.{NAME}]\ncommand = {}\nargs = {}\n",
+                "{gap}[{SERVERS}.{NAME}]\ncommand = {}\nargs = {}\nenv_vars = {}\n",
                 Value::from(command),
-                Array::from_iter(ARGUMENTS)
+                Array::from_iter(ARGUMENTS),
+                Array::from_iter(VARIABLES.split(' '))
             );
             let appended = format!("{text}{}", with_line_ends_of(text, &table));
             if matches!(self.command(&appended), Ok(Some(_))) {
@@ -54,6 +60,7 @@ impl Format for Toml {
         }
         let list = entry.entry("args").or_insert(value(first)).as_array_mut();
         set_arguments(list.ok_or("the `args` of its `waybill` server is not a list")?);
+        entry.entry("env_vars").or_insert(value(Array::from_iter(VARIABLES.split(' '))));
 
         let after = document.to_string();
         Ok(if after == before { text.to_owned() } else { with_line_ends_of(text, &after) })
@@ -137,6 +144,11 @@ mod tests {
             let added = Toml.add(text, command).unwrap();
             assert_eq!(Toml.command(&added).unwrap().unwrap(), command, "{added}");
             let arguments = parse(&added).unwrap()[SERVERS][NAME]["args"].clone();
+            assert!(
+                parse(&added).unwrap()[SERVERS][NAME]["env_vars"]
+                    .to_string()
+                    .contains("HTTPS_PROXY")
+            );
             // An entry that was there keeps its level.
             let wanted = &["mcp", "--access", "submit"][..if text.contains(NAME) { 1 } else { 3 }];
             assert!(

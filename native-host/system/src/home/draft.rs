@@ -51,7 +51,7 @@ impl Draft {
         self.file.as_file().sync_all()?;
         let folder = folder_of(&self.path).to_owned();
         self.replace_unsynced()?;
-        sync(&folder)
+        sync_folder(&folder)
     }
 
     /// Does not wait for the disk, so a power cut can leave the file empty.
@@ -80,7 +80,7 @@ impl Draft {
         } else {
             nameless::link(&self.file, &self.path)?;
         }
-        sync(folder_of(&self.path))
+        sync_folder(folder_of(&self.path))
     }
 }
 
@@ -88,7 +88,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-fn sync(folder: &Path) -> io::Result<()> {
+/// Waits until the names in it are on disk.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use waybill_shared::refusal::{Code, Refusal};
 
-pub use self::draft::Draft;
+pub use self::draft::{Draft, sync_folder};
 
 /// Where the ledger, the keys and sealed bundles are kept. Finding it creates nothing.
 #[derive(Clone)]
@@ -51,6 +51,15 @@ impl Home {
 
     pub fn signing_key(&self) -> PathBuf {
         self.0.join("signing_key")
+    }
+
+    /// By this, a lost key is noticed.
+    pub fn public_key(&self) -> PathBuf {
+        self.0.join("signing_key.pub")
+    }
+
+    pub fn log_head(&self) -> PathBuf {
+        self.0.join("log.head")
     }
 
     pub fn allowed_signers(&self) -> PathBuf {

@@ -9,7 +9,7 @@ use ssh_key::private::Ed25519Keypair;
 use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, PublicKey};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_verifier::signature::{Namespace, Signer};
-use waybill_verifier::trust::Trust;
+use waybill_verifier::trust::{Trust, signers};
 
 use crate::home::{self, Draft, Home};
 use crate::random;
@@ -22,7 +22,51 @@ pub fn trusted() -> Result<Trust, Refusal> {
     let home = Home::find().ok();
     let own = [home::variable(SUPPLIED_KEY), home.as_ref().map(Home::signing_key)];
     let own = own.into_iter().flatten().filter_map(|path| SigningKey::read(&path).ok());
-    Ok(Trust(own.map(|key| key.signer()).chain(trust::allowed(home.as_ref())?).collect()))
+    Ok(Trust(
+        own.map(|key| key.signer())
+            .chain(home.as_ref().and_then(recorded))
+            .chain(trust::allowed(home.as_ref())?)
+            .collect(),
+    ))
+}
+
+/// The public half of the user's own key, if its file has gone.
+pub fn lost(home: &Home) -> Option<Signer> {
+    // In this order, since another process may be making the first.
+    recorded(home).filter(|_| !home.signing_key().exists())
+}
+
+/// Notes that `signer` has signed in this home. Unless it is known as a supplied or an earlier key, it is the user's own.
+pub fn expect(home: &Home, signer: &Signer) {
+    if recorded(home).is_none()
+        && trust::allowed(Some(home)).is_ok_and(|known| !known.contains(signer))
+    {
+        record(home, signer);
+    }
+}
+
+/// Has `home` go on trusting the bundles that were signed in `other`, and take its key if it has none.
+/// Returns whether the two now sign with different keys.
+pub fn inherit(home: &Home, other: &Home) -> Result<bool, Refusal> {
+    let held = |home: &Home| SigningKey::read(&home.signing_key()).ok().map(|key| key.signer());
+    if held(other).is_some() && !home.signing_key().exists() {
+        text_file::read(&other.signing_key())
+            .and_then(|key| Draft::with_bytes(&home.signing_key(), &key)?.replace())
+            .map_err(|error| home::failed("copy", &other.signing_key(), &error))?;
+    }
+    let differing =
+        held(other).or_else(|| recorded(other)).filter(|it| Some(it) != held(home).as_ref());
+    differing.map_or(Ok(false), |earlier| trust::remember(home, &earlier).map(|()| true))
+}
+
+fn recorded(home: &Home) -> Option<Signer> {
+    signers(&text_of(&text_file::read(&home.public_key()).ok()?)).pop()
+}
+
+/// Signing must not fail for want of room for this.
+fn record(home: &Home, signer: &Signer) {
+    let _ = Draft::with_bytes(&home.public_key(), format!("{signer}\n").as_bytes())
+        .and_then(Draft::replace);
 }
 
 /// The Ed25519 key that signs seals and bundles.
@@ -38,7 +82,22 @@ impl SigningKey {
             trust::remember(home, &key.signer())?;
             return Ok(key);
         }
-        Self::kept_at(&home.signing_key())
+        if let Some(lost) = lost(home) {
+            let message = format!(
+                "the signing key {} is missing; it was {}",
+                home.signing_key().display(),
+                lost.fingerprint()
+            );
+            let hint = "Put it back, or restore a backup. Or `waybill recover` makes a new one: your old bundles stay trusted here, and recipients need the new key.";
+            return Err(Refusal::new(Code::StorageFailed, message, hint));
+        }
+        let key = Self::kept_at(&home.signing_key())?;
+        let earlier = recorded(home);
+        if earlier.as_ref() != Some(&key.signer()) {
+            earlier.map_or(Ok(()), |earlier| trust::remember(home, &earlier))?;
+            record(home, &key.signer());
+        }
+        Ok(key)
     }
 
     /// The key in this file, which is made on first use.
@@ -67,11 +126,14 @@ impl SigningKey {
         let (path, lock) = (home.signing_key(), home.path().join("rotation.lock"));
         let turn = home::private_file(&lock).and_then(|file| file.lock().map(|()| file));
         let _turn = turn.map_err(|error| home::failed("lock", &lock, &error))?;
-        trust::remember(home, &Self::load(home)?.signer())?;
+        trust::remember(
+            home,
+            &lost(home).map_or_else(|| Self::load(home).map(|key| key.signer()), Ok)?,
+        )?;
         Self::draft(&path)
             .and_then(Draft::replace)
             .map_err(|error| home::failed("write", &path, &error))?;
-        Self::read(&path)
+        Self::load(home)
     }
 
     pub fn signer(&self) -> Signer {

@@ -35,6 +35,11 @@ pub fn draw_pdf(sought: &[Sought], pdf: &[u8], patience: Duration) -> Result<Vec
     reader::read(reader::PDF_PAGES, &serde_json::json!(sought).to_string(), pdf, patience)
 }
 
+/// The visible sheets of an XLSX file, for the links in them.
+pub fn sheets(workbook: &[u8]) -> Result<office::xlsx::list::Sheets, Refusal> {
+    reader::read(reader::XLSX_LIST, "", workbook, Duration::from_secs(120))
+}
+
 /// The document in a reply, and the reply as a file. `name` is the one that the server gave it.
 pub(super) fn read(
     content_type: &str,

@@ -20,6 +20,7 @@ pub(super) const HTML: &str = "HTML";
 pub(super) const PDF: &str = "PDF";
 pub(super) const PDF_PAGES: &str = "pages of the PDF";
 pub(super) const XLSX: &str = "XLSX";
+pub(super) const XLSX_LIST: &str = "workbook";
 pub(super) const DOCX_ANSWER: &str = "answer in DOCX";
 pub(super) const HTML_ANSWER: &str = "answer in HTML";
 pub(super) const MARKDOWN_ANSWER: &str = "answer";
@@ -91,6 +92,7 @@ pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
         CSV => to_vec(&delimited::read(content_type.trim(), &bytes)),
         DOCX => to_vec(&office::docx::read(&bytes)),
         XLSX => to_vec(&office::xlsx::read(&bytes)),
+        XLSX_LIST => to_vec(&office::xlsx::list::read(&bytes)),
         PDF => to_vec(&pdf::read(&bytes)),
         PDF_PAGES => {
             to_vec(&pdf::picture::draw(&serde_json::from_str::<Vec<_>>(&content_type)?, &bytes))

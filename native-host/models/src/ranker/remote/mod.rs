@@ -49,7 +49,7 @@ impl Remote {
     ) -> Result<Scored<'a>, Refusal> {
         contenders.truncate(self.service.capacity());
         let texts: Vec<_> = contenders.iter().map(|one| one.description.as_str()).collect();
-        let answer = self.post(&self.service.request(&self.model, instruction, &texts))?;
+        let answer = self.post(self.service.request(&self.model, instruction, &texts))?;
         let scores = self.service.scores(&answer, &texts).ok_or_else(|| {
             unavailable(format!("the answer of {} is not a ranking", self.service), CHECK)
         })?;
@@ -77,7 +77,7 @@ impl Remote {
         Ok(Some(key))
     }
 
-    fn post(&self, body: &Value) -> Result<Vec<u8>, Refusal> {
+    fn post(&self, mut body: Value) -> Result<Vec<u8>, Refusal> {
         let (service, key) = (self.service, self.key()?);
         let base = self.url.as_ref().map_or(service.usual_url(), |url| url.0.as_str());
         let url = format!("{}/{}", base.trim_end_matches('/'), service.path(&self.model));
@@ -112,6 +112,16 @@ impl Remote {
                 200..300 => return Ok(answer),
                 429 | 500.. if attempt < TRIES && pause <= LONGEST_PAUSE => {
                     std::thread::sleep(Duration::from_secs(pause));
+                    continue;
+                }
+                // LM Studio takes no `json_object`. The prompt asks for JSON too.
+                400 | 422
+                    if String::from_utf8_lossy(&answer).contains("response_format")
+                        && body
+                            .as_object_mut()
+                            .and_then(|fields| fields.remove("response_format"))
+                            .is_some() =>
+                {
                     continue;
                 }
                 429 => Refusal::new(

@@ -1,6 +1,7 @@
 //! A workbook's visible sheets, with each value as Excel shows it.
 
 mod area;
+pub mod list;
 mod number;
 mod shapes;
 mod sheet;
@@ -26,6 +27,25 @@ use crate::obtain::document::rows;
 const MAX_ROWS_BYTES: usize = 48 << 20;
 
 pub fn read(bytes: &[u8]) -> Result<Document, &'static str> {
+    let (mut writer, mut hidden) = (Writer::default(), String::new());
+    let mut room = Room { cells: rows::MAX_CELLS, was_short: false };
+    let title = each_sheet(bytes, |package, book, entry, path| match writer.text.len() {
+        ..=MAX_TEXT => {
+            write_sheet(package, book, (entry, path), &mut room, &mut writer, &mut hidden)
+        }
+        _ => Ok(()),
+    })?;
+    let how = "its visible sheets, with values as they are formatted";
+    let mut document = Document::new(title, writer.finish(hidden), how);
+    document.warnings.extend(room.was_short.then(rows::left_out));
+    Ok(document)
+}
+
+/// `visit` is given each sheet's entry in the workbook, and its part's path. Returns the workbook's title.
+fn each_sheet(
+    bytes: &[u8],
+    mut visit: impl for<'a> FnMut(&mut Package, &Book, Node<'a, 'a>, &str) -> Result<(), &'static str>,
+) -> Result<String, &'static str> {
     let mut package = Package::open(bytes)?;
     let path = package.main()?;
     let (workbook, links) = (package.read(&path)?, package.links(&path)?);
@@ -42,19 +62,12 @@ pub fn read(bytes: &[u8]) -> Result<Document, &'static str> {
         strings: strings.root_element().all("si").collect(),
         recalculates: is_set("calcPr", "fullCalcOnLoad"),
     };
-    let (mut writer, mut hidden) = (Writer::default(), String::new());
-    let mut room = Room { cells: rows::MAX_CELLS, was_short: false };
     for entry in workbook.child("sheets").ok_or(DAMAGED)?.all("sheet") {
         // A module of macros is listed with no part.
         let Some(path) = entry.get("id").and_then(|id| links.path(id)) else { continue };
-        if writer.text.len() <= MAX_TEXT {
-            write_sheet(&mut package, &book, (entry, path), &mut room, &mut writer, &mut hidden)?;
-        }
+        visit(&mut package, &book, entry, path)?;
     }
-    let how = "its visible sheets, with values as they are formatted";
-    let mut document = Document::new(package.title(), writer.finish(hidden), how);
-    document.warnings.extend(room.was_short.then(rows::left_out));
-    Ok(document)
+    Ok(package.title())
 }
 
 fn write_sheet<'a>(

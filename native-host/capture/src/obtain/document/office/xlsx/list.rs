@@ -1,0 +1,69 @@
+//! A workbook as a list of links: its cells by row, with each link's target in place of its label.
+
+use std::collections::HashMap;
+
+use super::area::{MAX_COLUMNS, place};
+use super::each_sheet;
+use super::value::{Setting, Value};
+use crate::obtain::document::office::xml::{self, Element};
+
+/// Each sheet's name, and each of its rows with its number.
+pub type Sheets = Vec<(String, Vec<(usize, Vec<String>)>)>;
+
+pub fn read(bytes: &[u8]) -> Result<Sheets, &'static str> {
+    let mut sheets = Sheets::new();
+    each_sheet(bytes, |package, book, entry, path| {
+        let (source, links) = (package.read(path)?, package.links(path)?);
+        let tree = xml::parse(&source)?;
+        let within = |outer, inner| {
+            tree.root_element().child(outer).into_iter().flat_map(move |all| all.all(inner))
+        };
+        let target = |link: roxmltree::Node<'_, '_>| {
+            let fragment = link.get("location").map(|name| format!("#{name}")).unwrap_or_default();
+            Some((
+                place(link.get("ref")?.split(':').next()?)?,
+                format!("{}{fragment}", links.target(link.get("id")?)?),
+            ))
+        };
+        let (targets, mut rows): (HashMap<_, _>, Vec<(usize, _)>) =
+            (within("hyperlinks", "hyperlink").filter_map(target).collect(), Vec::new());
+        for row in within("sheetData", "row") {
+            let (number, mut cells) = (
+                row.number("r").unwrap_or(rows.last().map_or(1, |(last, _)| last + 1)),
+                Vec::new(),
+            );
+            for cell in row.all("c") {
+                let own = cell.get("r").and_then(place);
+                cells.resize(
+                    own.map_or(cells.len(), |(_, column)| column.min(MAX_COLUMNS) as usize),
+                    String::new(),
+                );
+                let formula = cell.child("f").and_then(|formula| {
+                    formula.text()?.split_once("HYPERLINK(\"")?.1.split_once('"')
+                });
+                let written = formula
+                    .filter(|(_, rest)| rest.trim_start().starts_with([',', ')']))
+                    .map(|(url, _)| url.to_owned());
+                let shown = || match book
+                    .value(cell, &Setting { hides_zero: false, is_in_table: true })
+                {
+                    Some(Value::Shown(runs)) => {
+                        runs.into_iter().map(|run| run.text).collect::<String>().trim().to_owned()
+                    }
+                    Some(Value::Hidden(_)) | None => String::new(),
+                };
+                cells.push(
+                    own.and_then(|own| targets.get(&own).cloned())
+                        .or(written)
+                        .unwrap_or_else(shown),
+                );
+            }
+            rows.push((number, cells));
+        }
+        if !matches!(entry.get("state"), Some("hidden" | "veryHidden")) {
+            sheets.push((entry.get("name").unwrap_or_default().to_owned(), rows));
+        }
+        Ok(())
+    })?;
+    Ok(sheets)
+}
