@@ -32,7 +32,8 @@ fn the_library_searches_every_workspace_and_charts_the_calls() {
     has(12);
     library.fill(field, "\"beaver").shows("No capture or claim");
     library.fill(field, "weir").shows("The page says this.").is_accessible();
-    library.click("Untitled").shows("1 claim from 13 captures");
+    library.click("Untitled").shows("The weir was repaired in May.");
+    library.click("← Run").shows("1 claim from 13 captures");
 
     library.click("Activity").shows("15 calls, 1 refused").shows("quote_not_found").is_accessible();
     library.until(

@@ -172,7 +172,8 @@ fn the_saved_page_has_its_styles_and_its_fields_as_they_stand() {
         ".gap { height: 3000px; }",
         r#"<input value="two adults""#,
         ">window seat<",
-        r#"<option selected="">Oslo"#,
+        "Oslo</option>",
+        r#"</option><option selected="">"#,
     ] {
         assert!(html.contains(part), "no {part} in {html}");
     }

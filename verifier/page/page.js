@@ -71,10 +71,10 @@ byId("report").addEventListener("click", (event) => {
   const { view, file } = /** @type {Element} */ (event.target).closest("a")?.dataset ?? {};
   if (!view && !file) return;
   event.preventDefault();
+  // So that the browser's Back closes it. A frame that was there first would take that step for itself.
+  history.pushState("viewing", "");
   byId("viewed").replaceChildren(view ? frameOf(view) : Object.assign(new Image(), { src: pictureOf(file ?? ""), alt: "The picture at full size", tabIndex: 0 }));
   viewer.showModal();
-  // So that the browser's Back closes it.
-  history.pushState("viewing", "");
 });
 addEventListener("popstate", () => history.state || viewer.close());
 byId("close").addEventListener("click", () => viewer.close());

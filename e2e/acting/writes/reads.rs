@@ -68,7 +68,7 @@ fn the_next_document_is_its_own_and_a_farewell_is_no_question() {
     site.page("/next", "<script>fetch('/hello', { method: 'POST' }).then(() => document.body.append('Greeted'))</script><p>Next");
     assert_eq!(agent.click("Next").unwrap()["navigated"], true);
     agent.call("wait", json!({ "text": "Greeted", "seconds": 60 }));
-    assert!(pending(agent).is_empty() && hits(site, "POST /left") == 0);
+    assert_eq!((pending(agent), hits(site, "POST /left")), (vec![], 0));
 }
 
 #[test]

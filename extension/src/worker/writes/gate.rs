@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use waybill_shared::net::Origin;
-use waybill_shared::write::{Fate, Moment, Outgoing, Situation, Verdict, judge};
+use waybill_shared::write::{Fate, Moment, Outgoing, Polls, Situation, Verdict, judge};
 
 use super::hold::{self, Hold, Parked, Stage, Touched};
 use super::parking;
@@ -134,11 +134,13 @@ fn rule(hold: &mut Hold, state: &mut State, pause: &Pause, request: &Outgoing) -
         touched.origins.contains(origin) || hold.powers.levels.singles_out(origin)
     };
     let moment = if is_leaving { hold.moment.min(Moment::Deed) } else { hold.moment };
+    // Those on record are the next document's, and a late farewell is noted among them.
+    let no_polls = Polls::default();
     let situation = Situation {
         page: &touched.page,
         near: &near,
         entered: &touched.entered,
-        polls: &state.traffic.polls,
+        polls: if left.is_some() { &no_polls } else { &state.traffic.polls },
         moment,
     };
     let (is_checkout, is_telemetry) = match judge(request, &situation) {
