@@ -42,7 +42,11 @@ pub fn remove(target: &Path) -> io::Result<()> {
 /// On Linux this is the running program even after another install has replaced its file.
 fn running() -> io::Result<PathBuf> {
     let own = Path::new("/proc/self/exe");
-    if own.exists() { Ok(own.to_owned()) } else { std::env::current_exe() }
+    if cfg!(target_os = "linux") && own.exists() {
+        Ok(own.to_owned())
+    } else {
+        std::env::current_exe()
+    }
 }
 
 /// Deletes the copies set aside earlier, unless they still run.

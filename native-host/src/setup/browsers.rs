@@ -157,6 +157,7 @@ mod tests {
             let places: Vec<_> = browser.places.iter().map(Place::to_string).collect();
             format!("{}: {}", browser.name, places.join(", "))
                 .replace(root.path().to_str().unwrap(), "")
+                .replace('\\', "/")
                 .replace("/NativeMessagingHosts/org.waybill.host.json", "")
         };
         found(&Machine::inside(root.path(), platform, variables)).iter().map(line).collect()
@@ -229,6 +230,7 @@ mod tests {
                 format!("Brave Browser: {chrome}"),
                 format!("Vivaldi: {chrome}"),
             ]
+            .map(|line| line.replace('\\', "/"))
         );
         let machine = Machine::inside(Path::new("/"), Platform::Windows, &[]);
         let places = in_folder(&machine, Path::new("/anywhere")).places;
