@@ -92,3 +92,21 @@ fn requests_go_on_through_the_users_proxy() {
     }
     assert!(!local.requests().concat().contains("bWU6cHc="));
 }
+
+#[test]
+fn the_browser_asks_its_maker_for_no_update_no_time_and_nothing_about_a_form() {
+    let (user, proxy) = (User::new(), Site::start());
+    proxy.page(
+        "http://shop.invalid/",
+        "<form><input name=email><input name=address><input name=city></form>",
+    );
+    let mut command =
+        user.command(&["mcp", "--isolated", "--allow", "public", "--allow", "shop.invalid"]);
+    let mut agent =
+        Agent::start(command.envs([("HTTP_PROXY", &proxy.origin), ("HTTPS_PROXY", &proxy.origin)]));
+    agent.call("capture", json!({ "url": "http://shop.invalid/" }));
+    let requests = proxy.requests();
+    let mut lines = Vec::from_iter(requests.iter().flat_map(|head| head.lines().next()));
+    lines.retain(|line| !line.contains("shop.invalid"));
+    assert_eq!(lines, [""; 0]);
+}

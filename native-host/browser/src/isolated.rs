@@ -27,8 +27,9 @@ const FLAGS: &[&str] = &[
     // Nothing may go around the proxy: not loopback, and not WebRTC.
     "--proxy-bypass-list=<-loopback>",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    // The URL asked for is the URL loaded, once, with all its frames.
-    "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,OptimizationHints",
+    // The URL asked for is the URL loaded, once, with all its frames. The browser's maker is asked nothing.
+    "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,OptimizationHints,\
+        NetworkTimeServiceQuerying,AutofillServerCommunication",
     "--disable-auto-reload",
     "--blink-settings=lazyLoadEnabled=false",
 ];

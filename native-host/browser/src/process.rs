@@ -29,6 +29,9 @@ const FLAGS: &[&str] = &[
     "--no-default-browser-check",
     "--disable-background-networking",
     "--disable-component-update",
+    // It asks for components and for Google's accounts in spite of those. It never connects to port 1.
+    "--component-updater=url-source=about:blank",
+    "--gaia-url=https://accounts.invalid:1",
     "--disable-default-apps",
     "--disable-sync",
     "--disable-breakpad",
