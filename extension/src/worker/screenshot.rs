@@ -1,6 +1,9 @@
 //! Pictures of a tab, as PNG.
 
+use std::pin::pin;
+
 use base64::prelude::*;
+use futures::future::select;
 use serde_json::{Value, json};
 use waybill_shared::digest::{Hashed, Sha256};
 use waybill_shared::page::Frame;
@@ -9,9 +12,19 @@ use waybill_shared::refusal::Refusal;
 use super::devtools::{self, Data};
 use super::tab::Tab;
 use crate::chrome::{self, canvas};
+use crate::time::sleep;
 
+/// Milliseconds. A screenshot usually takes a thirtieth of this.
+const OVERDUE: f64 = 1000.0;
+
+/// A background tab can lose the frame that a request waits for, and draws another only when asked again.
 pub async fn of_viewport(tab: &Tab) -> chrome::Result<Vec<u8>> {
-    take(tab, json!({ "format": "png", "optimizeForSpeed": true })).await
+    let ask = || take(tab, json!({ "format": "png", "optimizeForSpeed": true }));
+    let again = async {
+        sleep(OVERDUE).await;
+        ask().await
+    };
+    select(pin!(ask()), pin!(again)).await.factor_first().0
 }
 
 pub async fn take(tab: &Tab, options: Value) -> chrome::Result<Vec<u8>> {
