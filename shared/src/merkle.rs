@@ -1,12 +1,14 @@
 //! RFC 6962 Merkle trees with a salt in every leaf.
 
 use serde::{Deserialize, Serialize};
+use sha2::Digest;
 
 use crate::digest::{Salt, Sha256};
 
 /// The hash of a leaf whose content is `salt`, then `parts` end to end.
 pub fn leaf(salt: &Salt, parts: &[&[u8]]) -> Sha256 {
-    Sha256::of_parts(&[&[&[0][..], &salt.0], parts].concat())
+    let start = sha2::Sha256::new_with_prefix([0]).chain_update(salt.0);
+    Sha256(parts.iter().fold(start, Digest::chain_update).finalize().into())
 }
 
 /// A tree's root with its size. A root alone does not fix the size, so they travel together.

@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind};
 
 use serde::de::DeserializeOwned;
 use waybill_shared::digest::Sha256;
+use waybill_shared::merkle::Head;
 use waybill_shared::verdict::{Cause, Problem};
 
+use super::ahead::Ahead;
 use super::directory::MAX_ENTRIES;
 use super::layout::{DECLARATION, INFO, MANIFEST, PAYLOAD, REPORT, SIGNATURE, TAG_MANIFEST};
 use super::problems::shown;
@@ -24,19 +26,23 @@ pub(super) struct Bag {
     source: Source,
     /// Each file asked for so far, with its digest and length if it could be read.
     digests: HashMap<String, Option<(Sha256, u64)>>,
-    /// Those that were hashed before anything asked for them.
-    ahead: HashMap<String, (Sha256, u64)>,
+    ahead: Ahead,
     pub problems: Vec<Problem>,
 }
 
 impl Bag {
     pub fn new(source: Source) -> Self {
-        Self { source, digests: HashMap::new(), ahead: HashMap::new(), problems: Vec::new() }
+        Self { source, digests: HashMap::new(), ahead: Ahead::default(), problems: Vec::new() }
     }
 
-    /// Hashes these files side by side, for [`Bag::digest`] to find.
-    pub fn hash_ahead(&mut self, wanted: impl Fn(&str) -> bool) {
-        self.ahead = self.source.hash_all(wanted);
+    pub fn work_ahead(&mut self) {
+        self.ahead = Ahead::of(&self.source);
+    }
+
+    /// The tree that contents with this digest make of the text in the file `name`, if that was worked out ahead.
+    pub fn tree(&self, contents: Sha256, name: &str) -> Option<Head> {
+        let latest = self.digests.get(name).map_or(self.ahead.digests.get(name), Option::as_ref);
+        self.ahead.trees.get(&[contents, latest?.0]).copied()
     }
 
     pub fn report(&mut self, cause: Cause, message: impl AsRef<str>) {
@@ -89,7 +95,7 @@ impl Bag {
         if let Some(known) = self.digests.get(name) {
             return *known;
         }
-        let ahead = self.ahead.remove(name).map(Ok);
+        let ahead = self.ahead.digests.remove(name).map(Ok);
         let digest = ahead.or_else(|| self.source.read(name, |file| hash(file)));
         self.note(name, digest)
     }

@@ -1,6 +1,8 @@
 //! Bundles: a signed BagIt bag in a ZIP. `docs/bundle-format.md` is the specification.
 
+mod ahead;
 mod bag;
+mod capture;
 mod citations;
 mod cursor;
 mod derivations;

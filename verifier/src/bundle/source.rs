@@ -1,6 +1,6 @@
 //! The files of a bundle, in a ZIP or a folder. Nothing is extracted, and no name becomes a path.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -76,16 +76,12 @@ impl Source {
         Some(read(self.archive.as_mut(), self.files.get(name)?, consume))
     }
 
-    /// The digest and length of each file that is `wanted` and can be read, made on all cores.
-    pub fn hash_all(&self, wanted: impl Fn(&str) -> bool) -> HashMap<String, (Sha256, u64)> {
-        let files: Vec<_> = self.files.iter().filter(|(name, _)| wanted(name)).collect();
-        let (left, done) = (Mutex::new(files.into_iter()), Mutex::new(HashMap::new()));
+    /// Does `work` for each item, on all cores. It is given a way to stream any file.
+    pub fn side_by_side<I: Send>(&self, items: Vec<I>, work: impl Fn(I, &mut Reader) + Sync) {
+        let left = Mutex::new(items.into_iter());
         let work = || {
-            let (mut archive, next) = (self.archive.clone(), || lock(&left).next());
-            while let Some((name, entry)) = next() {
-                let digest = read(archive.as_mut(), entry, |file| hash(file)).ok();
-                lock(&done).extend(digest.map(|digest| (name.clone(), digest)));
-            }
+            let mut reader = Reader { archive: self.archive.clone(), files: &self.files };
+            std::iter::from_fn(|| lock(&left).next()).for_each(|item| work(item, &mut reader));
         };
         thread::scope(|scope| {
             for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) {
@@ -94,7 +90,6 @@ impl Source {
             }
             work();
         });
-        std::mem::take(&mut lock(&done))
     }
 
     /// Checks names and sizes, sets aside what archivers add, and finds the bag.
@@ -164,6 +159,23 @@ impl Source {
     }
 }
 
+/// One thread's own place in a source.
+pub(super) struct Reader<'a> {
+    archive: Option<ZipArchive<Cursor>>,
+    files: &'a BTreeMap<String, Entry>,
+}
+
+impl Reader<'_> {
+    /// None if the file is missing or damaged.
+    pub fn read<T>(
+        &mut self,
+        name: &str,
+        consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> Option<T> {
+        read(self.archive.as_mut(), self.files.get(name)?, consume).ok()
+    }
+}
+
 fn read<T>(
     archive: Option<&mut ZipArchive<Cursor>>,
     entry: &Entry,
@@ -210,6 +222,6 @@ fn is_litter(name: &str) -> bool {
         || [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&file)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

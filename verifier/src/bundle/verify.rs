@@ -3,28 +3,23 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use waybill_shared::digest::Sha256;
 use waybill_shared::id::CaptureId;
 use waybill_shared::merkle::{self, Tree};
 use waybill_shared::record::{
-    Answer, BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Evidence,
-    Seal,
+    Answer, BundleIndex, CaptureRecord, ClaimRecord, Disclosure, Evidence, Seal,
 };
-use waybill_shared::resource;
 use waybill_shared::verdict::{CaptureCounts, Cause, ClaimCounts, Problem, Verdict};
 
 use super::bag::Bag;
+use super::capture::{self, Checked};
 use super::cursor::Bytes;
-use super::layout::{
-    CAPTURES, CLAIMS, CONTENTS, FORMAT_FIELD, INDEX, INFO, RECORD, SEAL, SEAL_SIGNATURE, SENTENCES,
-    TEXT, VIEWS,
-};
+use super::derivations::Derivations;
+use super::layout::{CLAIMS, FORMAT_FIELD, INDEX, INFO, SEAL, SEAL_SIGNATURE};
 use super::problems::{Names, conclude, shown};
 use super::remarks;
 use super::source::Source;
 use crate::frozen::unicode::is_space;
 use crate::lens::Recheck;
-use crate::sentences::{Excerpts, Sentence, SentenceTree};
 use crate::signature::{Namespace, Signer};
 use crate::time::Roots;
 use crate::trust::Trust;
@@ -67,13 +62,7 @@ pub(super) fn check(
         return (conclude(verdict, vec![Cause::NewerFormat.because(message)]), None);
     }
 
-    // Most of a bundle is artifacts that are only hashed.
-    let is_read =
-        |name: &str| [RECORD, CONTENTS, SENTENCES, TEXT].iter().any(|it| name.ends_with(it));
-    bag.hash_ahead(|name| {
-        [CAPTURES, resource::FOLDER, VIEWS].iter().any(|folder| name.starts_with(folder))
-            && !is_read(name)
-    });
+    bag.work_ahead();
     let sealer = check_run(&mut bag, &mut verdict);
     let unsealed = if bag.problems.is_empty() { bag.unused_payload() } else { Vec::new() };
     super::time::check(&mut bag, sealer.as_ref(), roots, &mut verdict);
@@ -160,15 +149,20 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
         });
     }
     let mut found = vec![0; claims.len()];
-    let mut lenses = Recheck::new(&claims);
+    let (mut lenses, mut derivations) = (Recheck::new(&claims), Derivations::default());
     let (mut folders, mut ids, mut latest) = (HashSet::new(), HashSet::new(), None);
     for entry in &index.captures {
         if !folders.insert(&entry.folder) {
             bag.report(Cause::Malformed, format!("{INDEX} lists a folder twice"));
             break;
         }
-        let Some((CaptureRecord { id, provenance, .. }, excerpts)) =
-            check_capture(bag, &seal, index.disclosure, entry, &mut lenses)
+        let is_quoted = |id: &CaptureId| quotes.contains_key(id);
+        let Some(Checked {
+            folder,
+            record: CaptureRecord { id, provenance, .. },
+            artifacts,
+            excerpts,
+        }) = capture::check(bag, (&seal, index.disclosure), entry, is_quoted, &mut lenses)
         else {
             continue;
         };
@@ -178,11 +172,14 @@ fn check_run(bag: &mut Bag, verdict: &mut Verdict) -> Option<Signer> {
                 && evidence.cited().all(|passage| excerpts.locate(passage).is_some());
             found[position] += usize::from(is_there);
         }
+        derivations.add(folder, &id, provenance, artifacts);
         if !ids.insert(id) {
             bag.report(Cause::Malformed, "two captures have one id");
         }
     }
-    super::derivations::check(bag, &index);
+    if index.disclosure == Disclosure::Full && bag.problems.is_empty() {
+        derivations.check(bag);
+    }
     verdict.claims = count_claims(bag, &claims, &found);
     verdict.claims.withdrawn += index.withheld_claims.len();
     verdict.claims.withheld = Some(index.withheld_claims.len()).filter(|count| *count > 0);
@@ -253,76 +250,4 @@ fn count_claims(bag: &mut Bag, claims: &[ClaimRecord], found: &[usize]) -> Claim
         }
     }
     counts
-}
-
-/// Checks one capture against the seal, and returns what the bundle shows of its text.
-fn check_capture(
-    bag: &mut Bag,
-    seal: &Seal,
-    disclosure: Disclosure,
-    entry: &CaptureEntry,
-    lenses: &mut Recheck,
-) -> Option<(CaptureRecord, Excerpts)> {
-    let folder = format!("{CAPTURES}{}/", entry.folder);
-    let (record, bytes): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
-    if !seal.captures.includes(entry.index, merkle::leaf(&entry.salt, &[&bytes]), &entry.path) {
-        changed(bag, &folder, RECORD);
-    }
-    let excerpts = match disclosure {
-        Disclosure::Full => {
-            let text = check_contents(bag, &folder, &record)?;
-            lenses.add_capture(&record, Some(&text));
-            Excerpts::whole(text)
-        }
-        Disclosure::Cited => {
-            let (sentences, _): (Vec<Sentence>, _) = bag.record(&format!("{folder}{SENTENCES}"))?;
-            let in_order =
-                sentences.is_sorted_by(|a, b| a.start.saturating_add(a.text.len()) <= b.start);
-            if !in_order || !sentences.iter().all(|sentence| sentence.is_in(&record.sentences)) {
-                changed(bag, &folder, SENTENCES);
-            }
-            lenses.add_capture(&record, None);
-            Excerpts::of(&sentences)
-        }
-    };
-    Some((record, excerpts))
-}
-
-/// Checks a whole capture's files, and returns its text.
-fn check_contents(bag: &mut Bag, folder: &str, record: &CaptureRecord) -> Option<String> {
-    let (contents, bytes): (Contents, _) = bag.record(&format!("{folder}{CONTENTS}"))?;
-    if Sha256::of(bytes) != record.contents {
-        changed(bag, folder, CONTENTS);
-    }
-    let has_text = contents.artifacts.iter().any(|artifact| artifact.name == TEXT);
-    let text = if has_text { bag.bytes(&format!("{folder}{TEXT}")) } else { Some(Vec::new()) };
-    let mut as_listed = true;
-    for artifact in &contents.artifacts {
-        if bag
-            .digest(&format!("{folder}{}", artifact.name))
-            .is_some_and(|found| found != (artifact.sha256, artifact.bytes))
-        {
-            changed(bag, folder, &artifact.name);
-            as_listed = false;
-        }
-    }
-    for name in &contents.resources {
-        let found = bag.digest(&format!("{}{name}", resource::FOLDER));
-        if found.is_some_and(|(found, _)| Some(found) != resource::digest_of(name)) {
-            changed(bag, resource::FOLDER, name);
-        }
-    }
-    let text = String::from_utf8(text?).map_err(|_| changed(bag, folder, TEXT)).ok()?;
-    let tree = SentenceTree::new(&text, contents.seed, &contents.sentence_lengths);
-    if as_listed && tree.is_none_or(|tree| tree.head() != record.sentences) {
-        changed(bag, folder, TEXT);
-    }
-    Some(text)
-}
-
-fn changed(bag: &mut Bag, folder: &str, file: &str) {
-    bag.report(
-        Cause::CaptureChanged,
-        format!("{} is not what was sealed", shown(&format!("{folder}{file}"))),
-    );
 }
