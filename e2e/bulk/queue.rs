@@ -208,3 +208,18 @@ fn a_pdf_is_read_and_a_wall_is_a_dead_letter() {
     assert_eq!([&jobs[0]["state"], &jobs[1]["cause"]["code"]], ["done", "obstructed"]);
     user.run(&["search", "kettles"]).exits(0).says("Sales of kettles rose.");
 }
+
+#[test]
+fn a_watching_worker_is_woken_for_each_job_that_another_process_adds() {
+    let (user, site) = (User::new(), Site::start());
+    let mut worker = user.command(&["queue", "run", "--watch", "--delay", "0"]).spawn().unwrap();
+    for done in 1..=2 {
+        eventually("it sleeps", || {
+            let mut live = std::fs::read_dir(user.path("waybill/live")).ok()?.flatten();
+            live.find(|file| file.file_name().to_string_lossy().starts_with("bell-"))
+        });
+        user.run(&["queue", "add", &site.page(&format!("/{done}"), "<p>Ferries")]).exits(0);
+        eventually("it works", || (user.jobs()[done - 1]["state"] == "done").then_some(()));
+    }
+    worker.kill().and_then(|()| worker.wait()).unwrap();
+}

@@ -52,6 +52,7 @@ pub use search::{Entry, Match};
 pub use sessions::SessionRow;
 pub use tabs::TabRow;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_system::doorbell::Doorbell;
 use waybill_system::home::Home;
 use waybill_system::sync::{Bell, Ear, lock};
 use waybill_system::{home, keys};
@@ -76,6 +77,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Ledger(Arc<Connections>);
 
 struct Connections {
+    home: Home,
     path: PathBuf,
     // These close first, so that the writer is left to tidy up the write-ahead log.
     readers: Mutex<Vec<Connection>>,
@@ -108,8 +110,14 @@ impl Ledger {
             ..error.into()
         })?;
         let (writer, head) = (Mutex::new((writer, None)), Mutex::new(HeadFile::open(home)?));
-        let ledger =
-            Self(Arc::new(Connections { path, readers: Mutex::default(), writer, head, _share }));
+        let ledger = Self(Arc::new(Connections {
+            home: home.clone(),
+            path,
+            readers: Mutex::default(),
+            writer,
+            head,
+            _share,
+        }));
         // The first row must find a head before it.
         ledger.update_head(|_| {})?;
         // The first release kept no record of the signing key but its seals.
@@ -241,6 +249,7 @@ impl Ledger {
         drop(turn);
         if has_news {
             NEWS.ring();
+            Doorbell::ring_all(&self.0.home);
         }
         if has_logged {
             // The work is done and must be answered for. The next head will cover these rows.

@@ -16,16 +16,19 @@ use waybill_engine::queue::lease::{Lease, Manners, Scope};
 use waybill_ledger::{Batch, Job, Ledger, Tx};
 use waybill_shared::net::AllowList;
 use waybill_shared::refusal::Refusal;
+use waybill_system::doorbell::Doorbell;
 use waybill_system::home::Home;
 use waybill_system::presence::Presence;
 use waybill_system::random;
-use waybill_system::sync::lock;
+use waybill_system::sync::{Bell, lock};
 
 use self::post::{Post, Way};
 use crate::personal::Client;
 
 /// How often to look for jobs that have come due, or that other processes have added or settled.
 const POLL: Duration = Duration::from_millis(100);
+/// With an empty queue it waits for its doorbell, and looks this often in case a ring was lost.
+const NAP: Duration = Duration::from_secs(60);
 
 pub struct Settings {
     /// With the name of a profile, if one is wanted.
@@ -55,6 +58,8 @@ struct Worker<'a> {
     browsers: Mutex<Vec<(i64, Arc<Engine>)>>,
     is_idle: AtomicBool,
     is_ending: AtomicBool,
+    /// Rung when either of those changes.
+    roused: Bell,
 }
 
 /// Returns when no job is left for it. It waits for other workers' jobs too, in case one of them dies.
@@ -72,10 +77,12 @@ pub fn run(
         browsers: Mutex::default(),
         is_idle: false.into(),
         is_ending: false.into(),
+        roused: Bell::new(),
     };
     let _presence = Presence::hold(home, &worker.name)?;
     let ending = |outcome: Result<(), Refusal>| {
         worker.is_ending.store(true, Ordering::Relaxed);
+        worker.roused.ring();
         outcome
     };
     thread::scope(|scope| {
@@ -104,9 +111,12 @@ impl Worker<'_> {
                 Ok(sites.filter(|(origin, _)| scope.admits(origin)).map(|(_, jobs)| jobs).sum())
             })?;
             progress.left(left);
-            self.is_idle.store(left == 0, Ordering::Relaxed);
+            if self.is_idle.swap(left == 0, Ordering::Relaxed) != (left == 0) {
+                self.roused.ring();
+            }
             match left {
-                0 if self.settings.watch => self.keep_browsers(0),
+                0 if self.settings.watch && self.nap()? => continue,
+                0 if self.settings.watch => {}
                 0 => break,
                 _ => {}
             }
@@ -120,15 +130,33 @@ impl Worker<'_> {
         Ok(())
     }
 
+    /// Sleeps if the whole queue is empty and its browsers have gone, and says whether it did.
+    fn nap(&self) -> Result<bool, Refusal> {
+        self.keep_browsers(0);
+        let doorbell = Doorbell::hang(self.home)?;
+        let is_done = lock(&self.browsers).is_empty()
+            && self.ledger.read(|tx| Ok(tx.open_jobs(false)?))?.is_empty();
+        if is_done {
+            doorbell.wait(NAP);
+        }
+        Ok(is_done)
+    }
+
     fn lane(&self, progress: &impl Progress) -> Result<(), Refusal> {
         let (mut post, mut news) = (None, self.ledger.news());
+        let mut roused = self.roused.listen();
         while !self.is_ending.load(Ordering::Relaxed) {
             let take = |tx: &Tx| {
                 Lease::take(tx, self.home, &self.name, &self.scope(tx)?, self.settings.manners)
             };
-            let Some((lease, job)) = self.ledger.write(take)? else {
-                post.take_if(|_| self.is_idle.load(Ordering::Relaxed));
-                news.wait(POLL);
+            // The commit that announces the capture puts the lease on disk too.
+            let Some((lease, job)) = self.ledger.jot(take)? else {
+                if self.is_idle.load(Ordering::Relaxed) {
+                    post = None;
+                    roused.wait(NAP);
+                } else {
+                    news.wait(POLL);
+                }
                 continue;
             };
             let kept = post.take().filter(|post: &Post| post.batch == job.batch);

@@ -2,6 +2,7 @@
 //! locks and an HTTP client.
 
 pub mod clock;
+pub mod doorbell;
 pub mod home;
 pub mod keys;
 pub mod presence;

@@ -15,9 +15,12 @@ pub struct Presence {
 
 impl Presence {
     pub fn hold(home: &Home, holder: &str) -> Result<Self, Refusal> {
+        Self::at(home, path(home, holder))
+    }
+
+    pub(crate) fn at(home: &Home, path: PathBuf) -> Result<Self, Refusal> {
         home.create()?;
-        let path = path(home, holder);
-        let lock = home::private_folder(&home.path().join(FOLDER))
+        let lock = home::private_folder(&folder(home))
             .and_then(|()| home::private_file(&path))
             .and_then(|file| file.lock_shared().map(|()| file));
         Ok(Self { lock: lock.map_err(|error| home::failed("lock", &path, &error))?, path })
@@ -28,7 +31,7 @@ impl Presence {
     }
 
     pub fn is_anyone_there(home: &Home) -> bool {
-        fs::read_dir(home.path().join(FOLDER))
+        fs::read_dir(folder(home))
             .into_iter()
             .flatten()
             .flatten()
@@ -50,13 +53,15 @@ impl Drop for Presence {
     }
 }
 
-const FOLDER: &str = "live";
-
-fn path(home: &Home, holder: &str) -> PathBuf {
-    home.path().join(FOLDER).join(&Sha256::of(holder).to_string()[..32])
+pub(crate) fn folder(home: &Home) -> PathBuf {
+    home.path().join("live")
 }
 
-fn is_locked(path: &Path) -> bool {
+fn path(home: &Home, holder: &str) -> PathBuf {
+    folder(home).join(&Sha256::of(holder).to_string()[..32])
+}
+
+pub(crate) fn is_locked(path: &Path) -> bool {
     match File::open(path) {
         Ok(file) => file.try_lock().is_err(),
         // Running out of descriptors says nothing of the holder.

@@ -33,13 +33,13 @@ pub fn interruptible<T>(
 }
 
 /// Wakes the threads that wait for something to change.
+#[derive(Default)]
 pub struct Bell(Mutex<u64>, Condvar);
 
 /// It hears every ring since it was made, so none is lost between a look and a wait.
 pub struct Ear<'a>(&'a Bell, u64);
 
 impl Bell {
-    #[expect(clippy::new_without_default, reason = "it is made for statics")]
     pub const fn new() -> Self {
         Self(Mutex::new(0), Condvar::new())
     }
