@@ -143,3 +143,17 @@ fn only_attached_files_are_uploaded() {
     }
     assert_eq!(codes(&agent.click("Browse").unwrap()["warnings"]), ["file_chooser"]);
 }
+
+#[test]
+fn whoever_listens_around_a_field_hears_each_key() {
+    let Visit { agent, site, .. } = &mut Visit::start("act", "");
+    for listening in ["field.onkeypress", "form.onkeyup", "document.oninput", "window.onkeydown"] {
+        let html = format!(
+            "<form id=form><input id=field aria-label=Town></form><p id=heard></p>
+            <script>field.onfocus = () => {listening} = () => heard.append('x')</script>"
+        );
+        agent.call("open", json!({ "url": site.page("/", &html) }));
+        assert_eq!(holds(agent.fill("Town", "Porto")), "Porto");
+        assert!(agent.sees().ends_with("\nxxxxx"), "{listening}");
+    }
+}

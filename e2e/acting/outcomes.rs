@@ -129,3 +129,19 @@ fn a_value_that_is_rewritten_on_leaving_its_field_is_reported_then() {
     );
     assert!(agent.click("Look").unwrap()["warnings"].is_null());
 }
+
+#[test]
+fn what_styles_alone_bring_into_view_has_appeared() {
+    let Visit { agent, site, .. } = &mut Visit::start("act", "");
+    for html in [
+        "<button popovertarget=menu>Go</button><div id=menu popover><a href=/a>New</a></div>",
+        "<style>:not(:focus) + a { visibility: hidden }</style><button>Go</button><a href=/a>New</a>",
+        "<style>div { height: 0; overflow: hidden } :checked + div { height: auto }</style>
+            <input type=checkbox aria-label=Go><div><a href=/a>New</a></div>",
+        "<style>:not(:focus) + p { display: none } span { cursor: pointer }</style><button>Go</button><p><span>New</span>",
+    ] {
+        agent.call("open", json!({ "url": site.page("/", html) }));
+        let go = agent.line("\"Go\"");
+        assert!(appeared(&agent.call("click", json!({ "ref": go }))).contains("\"New\""), "{html}");
+    }
+}

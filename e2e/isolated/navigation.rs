@@ -54,3 +54,25 @@ fn each_tab_keeps_its_page_until_it_is_closed() {
         "Three."
     );
 }
+
+#[test]
+fn a_page_that_the_tab_was_already_going_to_is_not_taken_for_the_one_that_is_opened() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    site.page("/earlier", "<title>Earlier</title><p>Earlier");
+    let wanted = site.route("/wanted", |_| {
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        Reply::html("<title>Wanted</title><p>Wanted")
+    });
+    // Its next page has been answered, and cannot be shown until the script ends.
+    let leaving = "<p>Leaving<script>setTimeout(() => {
+        location = '/earlier';
+        setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); });
+    }, 1000)</script>";
+    agent.call("open", json!({ "url": site.page("/", leaving) }));
+    eventually("it leaves", || {
+        site.requests().into_iter().find(|head| head.contains("GET /earlier"))
+    });
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(agent.call("open", json!({ "url": wanted }))["untrusted"]["title"], "Wanted");
+}

@@ -80,3 +80,57 @@ fn a_page_that_is_never_quiet_is_captured_with_a_warning() {
         agent.cite(&capture, "Live scores.").unwrap();
     }
 }
+
+#[test]
+fn a_slow_answer_is_waited_for_where_it_is_evidence_or_the_page_says_that_it_waits() {
+    let (user, site) = (User::new(), Site::start());
+    for path in ["/data", "/events"] {
+        site.route(path, |_| {
+            std::thread::sleep(Duration::from_millis(1800));
+            Reply::new("text/plain", "<button>Book</button>")
+        });
+    }
+    let page = |sign: &str, path: &str| {
+        let script = format!("fetch('{path}').then(r => r.text()).then(t => out.innerHTML = t)");
+        site.page("/", &format!("<h1>Fares</h1><div id=out>{sign}</div><script>{script}</script>"))
+    };
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    for (sign, path) in [("", "/data"), ("Un instant…", "/events")] {
+        let capture = agent.call("capture", json!({ "url": page(sign, path) }));
+        assert_eq!((text(&capture), &capture["status"]), ("Fares\nBook", &json!("ok")), "{path}");
+    }
+    agent.call("open", json!({ "url": page("<div class=spinner>*</div>", "/data") }));
+    agent.control("Book");
+}
+
+#[test]
+fn a_snapshot_says_when_a_request_is_still_open() {
+    let (user, site) = (User::new(), Site::start());
+    site.route("/poll", |_| {
+        loop {
+            std::thread::park();
+        }
+    });
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    agent.call(
+        "open",
+        json!({ "url": site.page("/", "<button>Chat</button><script>fetch('/poll')</script>") }),
+    );
+    assert_eq!(codes(&agent.call("snapshot", json!({}))["warnings"]), ["not_settled"]);
+}
+
+#[test]
+fn an_animated_tab_rests_in_the_background_and_works_again_at_the_next_call() {
+    let (user, site) = (User::new(), Site::start());
+    let html = "<button onclick='requestAnimationFrame(() => this.textContent = document.visibilityState)'>Go</button>
+        <p id=turning>*</p><script>turning.animate({ rotate: '1turn' }, { duration: 1000, iterations: Infinity });
+        document.onvisibilitychange = () => fetch(`/${document.visibilityState}`)</script>";
+    let mut agent = user.agent_that_may("act", &[&site.origin]);
+    agent.call("open", json!({ "url": site.page("/", html) }));
+    let button = agent.control("Go");
+    eventually("it rests", || {
+        site.requests().into_iter().find(|head| head.contains("GET /hidden"))
+    });
+    agent.call("click", button);
+    agent.control("visible");
+}

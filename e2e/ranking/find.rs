@@ -140,3 +140,34 @@ fn words_alone_never_settle_on_the_wrong_control_or_option() {
     }
     assert_eq!(user.run(&["stats", "--json"]).exits(0).json()["escalation_rate"], 1.0 / 5.0);
 }
+
+#[test]
+fn a_page_is_read_again_after_any_kind_of_change() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    // An open request keeps the page unsettled throughout, so only the change itself tells.
+    site.route("/polling", |_| {
+        loop {
+            std::thread::park()
+        }
+    });
+    for (number, (markup, change)) in [
+        ("", "document.body.insertAdjacentHTML('beforeend', '<button>Late</button>')"),
+        ("<style>.late { display: none }</style><button class=late>Late</button>", "document.styleSheets[0].deleteRule(0)"),
+        ("<div id=layer popover=manual><button>Late</button></div>", "layer.showPopover()"),
+        ("<style>:not(:checked) + button { display: none }</style><input id=box type=checkbox><button>Late</button>", "box.checked = true"),
+        ("<p id=host></p><script>root = host.attachShadow({ mode: 'closed' })</script>", "root.innerHTML = '<button>Late</button>'"),
+        ("<iframe srcdoc='<button>Soon</button>'></iframe>", "frames[0].document.querySelector('button').textContent = 'Late'"),
+    ].into_iter().enumerate() {
+        let (go, wait) = std::sync::mpsc::channel::<()>();
+        let wait = std::sync::Mutex::new(wait);
+        site.route("/poll", move |_| Reply::html(&format!("{:?}", wait.lock().unwrap().recv())));
+        let script = format!("fetch('/poll').then(() => {{ {change}; fetch('/changed{number}') }})");
+        let html = format!("<button>Early</button>{markup}<script>fetch('/polling?{number}'); {script}</script>");
+        agent.call("open", json!({ "url": site.page("/", &html) }));
+        assert_eq!(matched(&mut agent, "click", "Early"), matched(&mut agent, "click", "Early"));
+        drop(go);
+        eventually(change, || site.requests().into_iter().find(|head| head.contains(&format!("GET /changed{number}"))));
+        assert_eq!(matched(&mut agent, "click", "Late")["name"], "Late", "{change}");
+    }
+}

@@ -1,5 +1,5 @@
 // Part of the probe: whatever says that a document may still change.
-// extension/src/worker/load.rs decides how long to wait for it.
+// shared/src/settling.rs decides how long to wait for it.
 
 (() => {
   if (probe.answers.Listen) return;
@@ -7,13 +7,31 @@
   /** A search for shadow roots is repeated until one comes this many milliseconds after the last change. */
   const SETTLED = 150;
 
+  /** A clock's text grows by no more than this many characters. */
+  const SLACK = 4;
+  /** Other types are data, which the browser does not run. */
+  const SCRIPTS = 'script:not([type*="json" i], [type*="template" i]), [onload], [onerror], meta[http-equiv=refresh i]';
+  const WAITING = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate,
+    [class*=spinner i], [class*=loading i], [class*=loader i], [class*=skeleton i]`;
+  const WAITING_WORDS = /^(loading|please wait|fetching|searching|wird geladen|laden|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中)|^.{3,40}(\.\.\.|…)$/i;
+
   let changedAt = performance.now();
+  let builtAt = changedAt;
   let searchedAt = -Infinity;
   let sawScript = false;
   /** @type {WeakSet<Node>} */
   const watched = new WeakSet();
-  const observer = new MutationObserver(() => {
+  /** The size of each node that has changed, when it last grew. @type {WeakMap<Node, number>} */
+  const sizes = new WeakMap();
+  const observer = new MutationObserver((records) => {
     changedAt = performance.now();
+    if (document.readyState !== "complete" || records.length > 100) return void (builtAt = changedAt);
+    for (const node of new Set(records.map((record) => record.target))) {
+      const size = (node.textContent ?? "").length + SLACK * (node instanceof Element ? node.childElementCount : 0);
+      if (size <= (sizes.get(node) ?? -Infinity) + SLACK) continue;
+      sizes.set(node, size);
+      builtAt = changedAt;
+    }
   });
 
   /** An observer does not see into shadow roots, so each needs its own. @param {Document | ShadowRoot} root */
@@ -23,7 +41,7 @@
       const attributeFilter = ["class", "hidden", "open"];
       observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter });
     }
-    sawScript ||= root.querySelector("script, [onload], [onerror], meta[http-equiv=refresh i]") !== null;
+    sawScript ||= root.querySelector(SCRIPTS) !== null;
     if (!sawScript) return;
     for (const element of root.querySelectorAll("*")) {
       const shadow = probe.shadowOf(element);
@@ -65,17 +83,38 @@
     const loading = document.readyState !== "complete";
     // The first action then need not wait for it.
     if (!loading) void probe.painted();
+    // Nor the first listing for the style sheets, which can be searched while the page has to stay quiet.
+    if (!loading && sawScript) requestIdleCallback(() => probe.hovering.dependsOnMouse(document.documentElement));
     return {
-      loading,
-      scripted: sawScript,
-      blank: sawScript && !showsText(),
-      quietFor: performance.now() - Math.max(changedAt, navigation?.loadEventEnd ?? 0),
-      animations: remaining.filter((left) => Number.isFinite(left) && left > 0).slice(0, 100),
+      stirring: {
+        loading,
+        scripted: sawScript,
+        blank: sawScript && !showsText(),
+        quietFor: performance.now() - Math.max(changedAt, navigation?.loadEventEnd ?? 0),
+        builtFor: performance.now() - builtAt,
+        animations: remaining.filter((left) => Number.isFinite(left) && left > 0).slice(0, 100),
+      },
       refreshIn: refreshIn(navigation?.loadEventEnd || performance.now()),
       title: document.title.slice(0, 2000).toWellFormed(),
       contentType: document.contentType,
       httpStatus: navigation?.responseStatus || null,
     };
+  };
+
+  probe.answers.ShowsWaiting = () => {
+    const lines = (document.body?.innerText ?? "").trim().split(/\s*\n\s*/);
+    const isShown = (/** @type {Element} */ sign) => sign.localName !== "img" && sign.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    return lines[0] === "" || lines.some((line) => line.length < 60 && WAITING_WORDS.test(line)) || probe.everywhere(WAITING).some(isShown);
+  };
+
+  probe.answers.IsAnimated = async () => {
+    // The numbers of frame requests are the document's, so a gap between two of the probe's is the page's.
+    const first = requestAnimationFrame(() => {});
+    await new Promise((resolve) => setTimeout(resolve, SETTLED));
+    const isDrawnByScript = requestAnimationFrame(() => {}) > first + 1 || performance.now() - changedAt < SETTLED;
+    const isPlaying = [...document.querySelectorAll("video")].some((video) => !video.paused);
+    const mayMove = document.querySelector("marquee, animate, animateTransform, img[src*='.gif' i]") !== null;
+    return isDrawnByScript || isPlaying || mayMove || probe.roots().some((root) => root.getAnimations().some((animation) => animation.playState === "running"));
   };
 
   watch(document);

@@ -20,26 +20,33 @@
     return !hides(style) && (style.display !== "" || style.visibility !== "" || style.opacity !== "");
   }
 
-  /** @param {CSSRuleList} rules @param {string} outer The selector that they are nested in. @returns {Generator<string>} */
-  function* revealing(rules, outer) {
-    for (const rule of rules) {
-      if (rule instanceof CSSImportRule && rule.styleSheet) yield* selectorsOf(rule.styleSheet);
-      if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
-      const selector = rule instanceof CSSStyleRule ? rule.selectorText.replaceAll("&", () => `:is(${outer})`) : outer;
-      const { style, cssRules } = /** @type {Partial<CSSStyleRule>} */ (rule);
-      if (style && selector.includes(":hover")) {
+  /**
+   * A theme has some ten thousand rules, so no more is read of each than it takes.
+   * @param {CSSRuleList} rules @param {string} outer The selector that they are nested in. @param {string[]} found @returns {string[]}
+   */
+  function revealing(rules, outer, found) {
+    for (let at = 0, count = rules.length; at < count; at++) {
+      const rule = rules[at];
+      const own = rule instanceof CSSStyleRule ? rule.selectorText : null;
+      if (own === null && rule instanceof CSSImportRule && rule.styleSheet) found.push(...selectorsOf(rule.styleSheet));
+      if (own === null && rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
+      const selector = own && outer ? own.replaceAll("&", () => `:is(${outer})`) : (own ?? outer);
+      const style = selector.includes(":hover") && /** @type {Partial<CSSStyleRule>} */ (rule).style;
+      if (style) {
         const parts = selector.split(/,(?![^(]*\))/).map((part) => part.trim());
-        yield* parts.filter((part) => reveals(part, style)).map((part) => part.replace(HOVER, ":is(*)"));
+        found.push(...parts.filter((part) => reveals(part, style)).map((part) => part.replace(HOVER, ":is(*)")));
       }
-      if (cssRules?.length) yield* revealing(cssRules, selector);
+      const inner = /** @type {Partial<CSSStyleRule>} */ (rule).cssRules;
+      if (inner?.length) revealing(inner, selector, found);
     }
+    return found;
   }
 
   /** @param {CSSStyleSheet} sheet @returns {string[]} */
   function selectorsOf(sheet) {
     try {
       const { cssRules } = sheet;
-      if (sheets.get(sheet)?.count !== cssRules.length) sheets.set(sheet, { count: cssRules.length, selectors: [...revealing(cssRules, "")] });
+      if (sheets.get(sheet)?.count !== cssRules.length) sheets.set(sheet, { count: cssRules.length, selectors: revealing(cssRules, "", []) });
       return sheets.get(sheet)?.selectors ?? [];
     } catch {
       // Another origin's sheet cannot be read.

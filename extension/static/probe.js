@@ -21,11 +21,11 @@
   const shadowOf = (element) =>
     HOSTS.test(localName(element)) && element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
 
+  /** @type {Probe["roots"]} */
+  const roots = (root = document) => [root, ...[...root.querySelectorAll("*")].flatMap((element) => shadowOf(element) ?? []).flatMap((shadow) => roots(shadow))];
+
   /** @type {Probe["everywhere"]} */
-  function everywhere(selector, root = document) {
-    const shadows = [...root.querySelectorAll("*")].flatMap((element) => shadowOf(element) ?? []);
-    return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => everywhere(selector, shadow))];
-  }
+  const everywhere = (selector, outermost) => roots(outermost).flatMap((root) => [...root.querySelectorAll(selector)]);
 
   /** @type {Probe["panes"]} */
   const panes = () =>
@@ -60,11 +60,13 @@
   /** @type {Promise<unknown> | null} */
   let painting = null;
   const painted = () => (painting ??= nextFrame().then(nextFrame));
+  // A tab that comes back from the background is drawn anew.
+  document.addEventListener("visibilitychange", () => (painting = null));
 
   const ownLoad = () =>
     /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
 
-  const value = { answers: {}, getter, localName, shadowOf, everywhere, panes, edges, focusedElement, nextFrame, painted, ownLoad };
+  const value = { answers: {}, getter, localName, shadowOf, roots, everywhere, panes, edges, focusedElement, nextFrame, painted, ownLoad };
   Object.defineProperty(globalThis, "probe", { value });
 
   chrome.runtime.onMessage.addListener((message, _sender, respond) => {

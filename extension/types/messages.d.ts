@@ -20,14 +20,17 @@ interface Answers {
   Focus: Answer<{ node: number; }, boolean>;
   /** What the fields hold has been sent, and is no change any more. */
   Forget: Answer<{ }, void>;
+  /** Whether a control may be in view that was not at the last glance. */
+  HasNews: Answer<{ }, boolean>;
   /** Takes hold of the largest, until it is released. */
   HoldVideo: Answer<{ }, { ready: boolean; seeks: boolean; start: number; duration?: number | null; cues: Array<number>; subtitles: string; } | null>;
   HoldsSecret: Answer<{ }, boolean>;
   /** Without a node, it is about the focused element. `inner` is a point to be reached in the frame that `node` is. The reply is JSON, unless the element has gone. */
   Inspect: Answer<{ node: number | null; scroll: "never" | "if_need_be" | "always"; inner: [number, number] | null; }, string | null>;
+  IsAnimated: Answer<{ }, boolean>;
   /** None where the page has no WebMCP. */
   ListTools: Answer<{ }, Array<{ name: string; description: string; schema: string; read_only: boolean; }> | null>;
-  Listen: Answer<{ }, { loading: boolean; scripted: boolean; blank: boolean; quietFor: number; animations: Array<number>; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
+  Listen: Answer<{ }, { stirring: { loading: boolean; scripted: boolean; blank: boolean; quietFor: number; builtFor: number; animations: Array<number>; }; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
   /** Scrolls, if it is told where to, and answers once that has been drawn. */
   Measure: Answer<{ to: [number, number] | null; }, { inPanes: number; width: number; height: number; scrolled: [number, number]; }>;
   /** Its `<meta>` elements and JSON-LD, as JSON. */
@@ -56,12 +59,16 @@ interface Answers {
   /** Focuses it, and selects a span of its text or else all. Says whether that has formatting, if it took the focus. */
   Select: Answer<{ node: number; span: [number, number] | null; }, boolean | null>;
   Selection: Answer<{ }, { text: string; isAside: boolean; }>;
+  /** Whether the document tells a person that something is still to come. */
+  ShowsWaiting: Answer<{ }, boolean>;
   /** The file that the page has made, or that it has at `url`. Without its content if that is too long. */
   TakeFile: Answer<{ url: string | null; maxBytes: number; }, { mediaType: string; base64?: string | null; } | null>;
   /** Answered once the page has had its turn. */
   Testify: Answer<{ }, { landed?: boolean; changed?: boolean; leaving?: boolean; download?: { url?: string | null; name: string; } | null; invalid?: Array<string>; stopped?: boolean; chooser?: number | null; holds?: { text?: string | null; same: boolean; isPart: boolean; } | null; rewritten?: { name: string; was: string; now: string; } | null; }>;
   /** Opens the `<details>` that it has not met before, and says whether any was closed. */
   Unfold: Answer<{ }, boolean>;
+  /** Stays the same for as long as nothing happens that could change the document's controls. */
+  Version: Answer<{ }, string>;
   /** That of the largest, in pixels. */
   VideoArea: Answer<{ }, number>;
   /** Goes to a moment, by seeking or else by playing. */

@@ -27,6 +27,8 @@ interface Probe {
   getter(prototype: object, name: string): (node: Node) => any;
   localName(element: Element): string;
   shadowOf(element: Element): ShadowRoot | null;
+  /** It, and every shadow root inside it. */
+  roots(root?: Document | ShadowRoot): (Document | ShadowRoot)[];
   /** Those that match, in shadow roots too. */
   everywhere(selector: string, root?: Document | ShadowRoot): Element[];
   /** The tall boxes that scroll by themselves. */

@@ -28,6 +28,7 @@ pub mod refusal;
 pub mod request;
 pub mod resource;
 pub mod session;
+pub mod settling;
 pub mod steering;
 pub mod tab;
 pub mod text;

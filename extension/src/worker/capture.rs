@@ -11,6 +11,7 @@ use waybill_shared::page::{
 use waybill_shared::parts::{Gathered, Options, Part};
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::settling::Need;
 use waybill_shared::tab::PageInfo;
 use waybill_shared::text::PageText;
 use waybill_shared::wire::{Captured, Failure, Outcome, Tenure};
@@ -20,6 +21,7 @@ use super::expand::{Expanded, expand, scroll_back};
 use super::lease::Lease;
 use super::load::{self, ATTEMPTS, Page};
 use super::probe::{self, Walk};
+use super::settle::settle;
 use super::tab::{Instead, Tab};
 use super::{act, document, screenshot, supplies};
 use crate::chrome::{self, navigation};
@@ -86,7 +88,7 @@ async fn of_page(lease: &Lease, parts: &[Part], options: &Options) -> Result<Cap
     let is_own = lease.is_own() && parts.iter().any(|part| *part != Part::Screenshot);
     let mut may_dismiss = is_own;
     for _ in 0..ATTEMPTS + usize::from(is_own) {
-        let mut page = load::settle(tab, reach).await?;
+        let mut page = settle(tab, reach, Need::Evidence).await?;
         if page.is_table_file() && !matches!(reach.tenure, Tenure::Page { .. }) {
             return Err(Failure::File { url: page.top.url, media_type: "text/csv".to_owned() });
         }
@@ -96,7 +98,7 @@ async fn of_page(lease: &Lease, parts: &[Part], options: &Options) -> Result<Cap
             let Expanded { page: end, is_whole: has_ended } = expand(lease).await?;
             let read = load::answered(probe::read(reach, walk, &end.top, &end.frames)).await;
             scroll_back(lease, &end).await;
-            (page, is_whole) = (load::settle(tab, reach).await?, has_ended);
+            (page, is_whole) = (settle(tab, reach, Need::Evidence).await?, has_ended);
             at_end = read.ok().filter(|_| end.top.document_id == page.top.document_id);
         }
         let masks = wants(Part::Screenshot) && reach.masks_pictures();

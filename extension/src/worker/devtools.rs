@@ -44,10 +44,10 @@ pub struct Data {
     pub data: String,
 }
 
-/// Attaches, unless that is done already.
+/// Attaches and wakes the tab, unless that is done already.
 pub async fn attach(tab: &Tab) -> chrome::Result<()> {
     if tab.debugger_attached.get() {
-        return Ok(());
+        return if tab.is_dozing.get() { keep_awake(tab, true).await } else { Ok(()) };
     }
     let mut attempts = 1..ATTEMPTS;
     while let Err(error) = debugger::attach(tab.id).await {
@@ -60,15 +60,29 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
         }
     }
     tab.debugger_attached.set(true);
-    // A background tab stalls its timers and never paints, unless it seems focused and watched.
-    let screencast = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000 });
-    let prepared = futures::future::try_join3(
-        debugger::tell(tab.id, "Page.enable", json!({})),
-        debugger::tell(tab.id, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-        debugger::tell(tab.id, "Page.startScreencast", screencast),
-    );
-    patiently(prepared).await?;
+    let enabled = patiently(debugger::tell(tab.id, "Page.enable", json!({})));
+    futures::future::try_join(enabled, keep_awake(tab, true)).await?;
     if tab.intercepts.get() { pause_requests(tab).await } else { Ok(()) }
+}
+
+/// A background tab stalls its timers and never paints, unless it seems focused and watched.
+pub async fn keep_awake(tab: &Tab, is_awake: bool) -> chrome::Result<()> {
+    tab.is_dozing.set(!is_awake);
+    let (watching, how) = match is_awake {
+        true => (
+            "Page.startScreencast",
+            json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000 }),
+        ),
+        false => ("Page.stopScreencast", json!({})),
+    };
+    let focus = debugger::tell(
+        tab.id,
+        "Emulation.setFocusEmulationEnabled",
+        json!({ "enabled": is_awake }),
+    );
+    patiently(futures::future::try_join(focus, debugger::tell(tab.id, watching, how)))
+        .await
+        .map(drop)
 }
 
 /// From now on the tab's requests pause, or else its writes fail.

@@ -1,12 +1,14 @@
 //! Brings out what a page shows only once it is scrolled through or unfolded. It clicks nothing.
 
 use futures::future::join_all;
+use waybill_shared::settling::Need;
 use waybill_shared::tab::BrowserTab;
 use waybill_shared::wire::Failure;
 
 use super::lease::Lease;
-use super::load::{self, Page};
+use super::load::Page;
 use super::probe::{self, Message, messages};
+use super::settle::settle;
 use crate::time::{now, within};
 
 // In milliseconds.
@@ -47,14 +49,17 @@ pub async fn expand(lease: &Lease) -> Result<Expanded, Failure> {
         if ask_all(id, &top, &ScrollOn {}).await.contains(&true) {
             is_settled = false;
         } else if is_settled {
-            return Ok(Expanded { page: load::settle(tab, reach).await?, is_whole: true });
+            return Ok(Expanded {
+                page: settle(tab, reach, Need::Evidence).await?,
+                is_whole: true,
+            });
         } else {
             // What has loaded meanwhile may have made the page longer.
-            load::settle(tab, reach).await?;
+            settle(tab, reach, Need::Evidence).await?;
             is_settled = !ask_all(id, &documents, &Unfold {}).await.contains(&true);
         }
     }
-    Ok(Expanded { page: load::settle(tab, reach).await?, is_whole: false })
+    Ok(Expanded { page: settle(tab, reach, Need::Evidence).await?, is_whole: false })
 }
 
 /// Scrolls back to where the page stood, and leaves its sections open.
@@ -70,13 +75,13 @@ pub async fn scroll_back(lease: &Lease, page: &Page) {
 /// The page that any meta refresh soon leads to.
 async fn refreshed(lease: &Lease) -> Result<Page, Failure> {
     let (tab, reach) = (&lease.tab, &lease.reach);
-    let mut page = load::settle(tab, reach).await?;
+    let mut page = settle(tab, reach, Need::Evidence).await?;
     for _ in 0..MAX_REFRESHES {
         let Some(left) = page.refresh_in().filter(|left| *left <= REFRESH_LIMIT) else { break };
         let starts = tab.state.borrow().starts;
         within(left + REFRESH_DELAY, tab.until(|state| (state.starts != starts).then_some(())))
             .await;
-        page = load::settle(tab, reach).await?;
+        page = settle(tab, reach, Need::Evidence).await?;
     }
     Ok(page)
 }

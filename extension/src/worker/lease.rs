@@ -14,7 +14,7 @@ use waybill_shared::wire::{Failure, Reach, Tenure};
 
 use super::cancel::Cancel;
 use super::tab::Tab;
-use super::{devtools, dialog, guard, watch};
+use super::{devtools, dialog, doze, guard, watch};
 use crate::chrome::{debugger, tabs};
 use crate::time::{begin, unless, within};
 
@@ -130,7 +130,9 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.tab.leases.set(self.tab.leases.get() - 1);
+        self.tab.uses.update(|uses| uses + 1);
         spawn_local(rest(self.tab.id));
+        spawn_local(doze::when_idle(self.tab.id, self.tab.uses.get()));
     }
 }
 

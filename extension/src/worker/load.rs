@@ -1,16 +1,17 @@
-//! Navigates a tab, and waits until its page has settled.
+//! Navigates a tab, and says what page it shows.
 
-use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::settling::{Need, Stirring};
 use waybill_shared::tab::{History, PageInfo};
 use waybill_shared::text::{printable, shorten};
 use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;
 use super::probe::{self, messages};
+use super::settle::settle;
 use super::tab::{Hop, Phase, Tab, waits_for_person};
 use crate::chrome::navigation::{FrameInfo, frames};
 use crate::chrome::{self, tabs};
@@ -21,38 +22,20 @@ pub const ATTEMPTS: usize = 3;
 
 // All in milliseconds.
 /// Until the top document must be parsed, counting every redirect.
-const LOAD_LIMIT: f64 = 30_000.0;
-/// From then until the page is taken as it is.
-const SETTLE_LIMIT: f64 = 5000.0;
-/// The same, for a document that has already used that time up.
-const RESTLESS_LIMIT: f64 = 300.0;
-/// How long a page with scripts must go without a request or a change.
-const QUIET: f64 = 150.0;
-/// The same, while it shows no text: something is probably about to.
-const QUIET_WHILE_BLANK: f64 = 1500.0;
-/// Longer animations are decoration, not content arriving.
-const LONGEST_ENTRANCE: f64 = 1500.0;
+pub const LOAD_LIMIT: f64 = 30_000.0;
 /// For a page to show that it responds at all.
 const ANSWER_LIMIT: f64 = 15_000.0;
 /// For one that does to be read, which takes a while if it is large and the machine is busy.
 const READ_LIMIT: f64 = 60_000.0;
-const POLL: f64 = 10.0;
 
 const PDF: &str = "application/pdf";
 
-messages! { Listen {} -> Activity; }
+messages! { pub Listen {} -> Activity; }
 
-/// Whatever says that a document may still change.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Activity {
-    loading: bool,
-    scripted: bool,
-    /// It has scripts but no text yet.
-    blank: bool,
-    quiet_for: f64,
-    /// The time left of each animation that will end.
-    animations: Vec<f64>,
+pub struct Activity {
+    pub stirring: Stirring,
     /// The time until a meta refresh leads elsewhere.
     refresh_in: Option<f64>,
     title: String,
@@ -69,7 +52,7 @@ pub struct Page {
     /// How many others there are.
     pub withheld: usize,
     pub settled: bool,
-    activity: Activity,
+    pub activity: Activity,
 }
 
 impl Page {
@@ -86,9 +69,15 @@ impl Page {
     }
 }
 
-pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page, Failure> {
+pub async fn navigate(
+    tab: &Tab,
+    to: &Destination,
+    reach: &Reach,
+    need: Need,
+) -> Result<Page, Failure> {
     {
         let mut state = tab.state.borrow_mut();
+        state.overtake();
         (state.phase, state.error, state.hop) = (Phase::Requested, None, Hop::default());
         (state.arrived, state.instead) = (false, None);
     }
@@ -98,7 +87,7 @@ pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page
             Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
         return Err(refusal.with_untrusted("detail", &error.0).into());
     }
-    settle(tab, reach).await.map_err(|failure| match failure {
+    settle(tab, reach, need).await.map_err(|failure| match failure {
         // The host would take it for a tab that was closed earlier, and load the page in another.
         Failure::TabGone => {
             let message = "the tab was closed while its page loaded";
@@ -107,43 +96,6 @@ pub async fn navigate(tab: &Tab, to: &Destination, reach: &Reach) -> Result<Page
         }
         other => other,
     })
-}
-
-/// Waits until requests are done and the DOM is quiet. A settled page costs no wait.
-pub async fn settle(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
-    let load_deadline = now() + LOAD_LIMIT;
-    let mut parsed_at = None;
-    loop {
-        if parsed(tab, load_deadline).await? {
-            parsed_at = None;
-        }
-        let limit = if tab.state.borrow().restless { RESTLESS_LIMIT } else { SETTLE_LIMIT };
-        let time_left = (*parsed_at.get_or_insert_with(now) + limit).min(load_deadline) - now();
-        if time_left > 0.0 && !tab.state.borrow().requests.is_empty() {
-            tab.changed(time_left).await;
-            continue;
-        }
-        let starts = tab.state.borrow().starts;
-        let page = describe(tab, reach).await;
-        let wait = match &page {
-            Ok(page) => wait_needed(tab, page).await,
-            Err(_) => 0.0,
-        };
-        if tab.state.borrow().phase != Phase::Idle || tab.state.borrow().error.is_some() {
-            continue;
-        }
-        // A whole navigation fits into the time that a busy page takes to answer.
-        if tab.state.borrow().starts != starts && now() < load_deadline {
-            parsed_at = None;
-            continue;
-        }
-        let settled = wait <= 0.0 && tab.state.borrow().requests.is_empty();
-        if settled || time_left <= 0.0 {
-            tab.state.borrow_mut().restless = !settled;
-            return page.map(|page| Page { settled, ..page });
-        }
-        tab.changed(wait.max(POLL).min(time_left)).await;
-    }
 }
 
 /// The top frame, the frames that may be read and the number of others, if the page is allowed.
@@ -256,7 +208,7 @@ async fn stop(tab: &Tab) {
 }
 
 /// Waits out any navigation, and says whether there was one.
-async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
+pub async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
     let mut navigated = false;
     loop {
         {
@@ -283,28 +235,6 @@ async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
         navigated = true;
         tab.changed(deadline - now()).await;
     }
-}
-
-/// How much longer the page and its frames must stay quiet.
-async fn wait_needed(tab: &Tab, page: &Page) -> f64 {
-    let inner = page.frames.iter().filter(|frame| frame.frame_id != 0);
-    let inner = join_all(
-        inner.map(|frame| within(QUIET, probe::ask(tab.id, &frame.document_id, &Listen {}))),
-    )
-    .await;
-    let inner: Vec<_> = inner.into_iter().flatten().flatten().collect();
-    let since_request = now() - tab.state.borrow().request_ended_at;
-    let needed = |activity: &Activity, quiet: f64| {
-        let calming =
-            if activity.scripted { quiet - activity.quiet_for.min(since_request) } else { 0.0 };
-        let entrances =
-            activity.animations.iter().copied().filter(|left| *left <= LONGEST_ENTRANCE);
-        entrances.fold(calming, f64::max)
-    };
-    let top = &page.activity;
-    let quiet = if top.blank && inner.is_empty() { QUIET_WHILE_BLANK } else { QUIET };
-    let at_least = needed(top, quiet).max(if top.loading { POLL } else { 0.0 });
-    inner.iter().map(|activity| needed(activity, QUIET)).fold(at_least, f64::max)
 }
 
 fn load_failure(error: String, hop: &Hop) -> Failure {

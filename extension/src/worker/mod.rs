@@ -8,6 +8,7 @@ mod cite;
 mod devtools;
 mod dialog;
 mod document;
+mod doze;
 mod expand;
 mod guard;
 mod host;
@@ -20,6 +21,7 @@ mod parts;
 mod popups;
 mod probe;
 mod screenshot;
+mod settle;
 mod snapshot;
 mod supplies;
 mod tab;
@@ -29,6 +31,7 @@ mod watch;
 mod writes;
 
 use waybill_shared::firewall;
+use waybill_shared::settling::Need;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Response};
 
 use self::cancel::Cancel;
@@ -74,7 +77,8 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
             if matches!(to, Destination::Url(_)) {
                 lease.close_if_hung().await?;
             }
-            let load = load::navigate(&lease.tab, &to, &lease.reach);
+            let need = if purpose == Purpose::Open { Need::Controls } else { Need::Evidence };
+            let load = load::navigate(&lease.tab, &to, &lease.reach, need);
             let page =
                 lease.attend(parts::recording(&lease, purpose == Purpose::Record, load)).await;
             if lease.cancel.check().is_err() {
@@ -108,6 +112,10 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
         Command::Snapshot { reach, at_a_glance, words } => {
             let lease = Lease::to_read(reach, cancel).await?;
             lease.attend(snapshot::take(&lease, at_a_glance, &words)).await
+        }
+        Command::Relist { reach, known } => {
+            let lease = Lease::to_read(reach, cancel).await?;
+            lease.attend(snapshot::retake(&lease, known)).await
         }
         Command::Wait { reach, words, gone, seconds } => {
             let lease = Lease::to_read(reach, cancel).await?;

@@ -25,7 +25,7 @@ const MAX_LISTINGS: usize = 4;
 pub struct Controls {
     pub tab: TabId,
     pub page: PageInfo,
-    pub listing: Listing,
+    pub listing: Arc<Listing>,
 }
 
 /// A snapshot that is being handed out.
@@ -46,6 +46,8 @@ struct Memory {
     numbers: HashMap<Arc<(TabId, Handle)>, u64>,
     referents: BTreeMap<u64, Arc<(TabId, Handle)>>,
     listings: VecDeque<Arc<Pages>>,
+    /// The latest that has a version.
+    whole: Option<Arc<Listing>>,
     tabs: HashMap<TabId, Lately>,
 }
 
@@ -146,6 +148,14 @@ impl Memories {
         self.with(session, |memory| {
             memory.listings.iter().find(|listing| listing.id == id).cloned()
         })
+    }
+
+    pub fn whole(&self, session: &Session) -> Option<Arc<Listing>> {
+        self.with(session, |memory| memory.whole.clone())
+    }
+
+    pub fn keep_whole(&self, session: &Session, listing: Arc<Listing>) {
+        self.with(session, |memory| memory.whole = Some(listing));
     }
 
     /// Forgets the sessions that have ended.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::{Acted, Kept};
 use waybill_shared::net::{AllowList, Origin};
+use waybill_shared::settling::Need;
 use waybill_shared::wire::{Failure, Tenure};
 
 use super::Leave;
@@ -13,6 +14,7 @@ use crate::chrome::tabs;
 use crate::time::{now, unless, within};
 use crate::worker::guard::Fence;
 use crate::worker::lease::Lease;
+use crate::worker::settle::settle;
 use crate::worker::tab::{Phase, State, Tab, Trace};
 use crate::worker::watch::{
     Arm, Entering, Forget, Posting, Report, Testify, intercept_choosers, release,
@@ -71,7 +73,7 @@ pub async fn witness(
         let (document, allow) = (document.to_owned(), reach.allow.clone());
         state.deed =
             Some(Trace { at: now(), document, allow, is_approved: false, is_suspect: false });
-        (state.starts, state.requests.clone())
+        (state.starts, state.requests.keys().cloned().collect())
     };
     let id = tab.id;
     spawn_local(intercept_choosers(id, true));
@@ -131,7 +133,8 @@ async fn linger(lease: Lease, _fence: Fence, time: f64) {
 /// Waits until the page has had its turn after the deed, and after each request that it has led to.
 async fn reaction(tab: &Tab, document: &str, starts: u32, old: &HashSet<String>) -> Option<Report> {
     let has_left = |state: &State| state.starts != starts || state.closed;
-    let is_quiet = |state: &State| has_left(state) || state.requests.is_subset(old);
+    let has_asked = |state: &State| state.requests.keys().any(|id| !old.contains(id));
+    let is_quiet = |state: &State| has_left(state) || !has_asked(state);
     let began = now();
     loop {
         let asked_at = now();
@@ -139,8 +142,7 @@ async fn reaction(tab: &Tab, document: &str, starts: u32, old: &HashSet<String>)
         let left = tab.until(|state| has_left(state).then_some(()));
         let report = unless(asked, left).await.err()?.and_then(Result::ok);
         if report.as_ref().is_none_or(|report| report.leaving) {
-            let has_begun =
-                |state: &State| (has_left(state) || !state.requests.is_subset(old)).then_some(());
+            let has_begun = |state: &State| (has_left(state) || has_asked(state)).then_some(());
             within(EVENT_LIMIT, tab.until(has_begun)).await;
         }
         let time_left = began + REQUEST_LIMIT - now();
@@ -162,7 +164,8 @@ async fn conclude(
     let Lease { tab, reach, cancel, .. } = scene.lease;
     let is_moving = |state: &State| state.starts != starts || state.phase != Phase::Idle;
     let was_sent = is_moving(&tab.state.borrow());
-    let settled = if was_sent { cancel.with_grace(load::settle(tab, reach)).await } else { None };
+    let settled =
+        if was_sent { cancel.with_grace(settle(tab, reach, Need::Controls)).await } else { None };
     let was_stopped = was_sent && settled.is_none();
     if was_stopped {
         load::abandon(tab).await;

@@ -25,7 +25,6 @@ pub use self::consent::refuse as refuse_consent;
 pub use self::scroll::scroll;
 pub use self::site::tools as site_tools;
 use super::lease::Lease;
-use super::probe::Walk;
 use super::watch::Posting;
 use super::{dialog, load, snapshot, writes};
 use crate::chrome;
@@ -47,9 +46,10 @@ pub async fn perform(
     if acted.dialog.is_none() && !acted.closed && acted.new_tabs.is_empty() {
         let listed = async {
             let (top, frames, _) = load::allowed_frames(&lease.tab, &lease.reach).await?;
-            snapshot::controls(&lease.reach, &top, &frames, Walk::Glance, "").await
+            snapshot::glance_again(&lease.reach, &top, &frames).await
         };
-        acted.listing = within(LISTING_LIMIT, lease.attend(listed)).await.and_then(Result::ok);
+        acted.listing =
+            within(LISTING_LIMIT, lease.attend(listed)).await.and_then(Result::ok).flatten();
     }
     Ok(acted)
 }

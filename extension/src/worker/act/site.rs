@@ -5,6 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::{Acted, SiteTool, of_site_call};
 use waybill_shared::digest::Sha256;
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::settling::Need;
 use waybill_shared::wire::{Failure, Outcome};
 
 use super::Leave;
@@ -13,6 +14,7 @@ use super::aim::{Scene, gone};
 use crate::time::{unless, within};
 use crate::worker::lease::Lease;
 use crate::worker::probe::{self, messages};
+use crate::worker::settle::settle;
 use crate::worker::{load, writes};
 
 // In milliseconds.
@@ -29,7 +31,7 @@ messages! {
 }
 
 pub async fn tools(lease: &Lease) -> Result<Outcome, Failure> {
-    let page = load::settle(&lease.tab, &lease.reach).await?;
+    let page = settle(&lease.tab, &lease.reach, Need::Controls).await?;
     Ok(Outcome::SiteTools(page.info, list(lease, &page.top.document_id).await?))
 }
 

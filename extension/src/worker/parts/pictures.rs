@@ -4,8 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use waybill_shared::parts::{Picture, Viewport};
+use waybill_shared::settling::Need;
 
 use super::super::probe::{self, Walk, messages};
+use super::super::settle::settle;
 use super::super::{devtools, load, screenshot};
 use super::{Job, Missing, Result, ask};
 use crate::chrome;
@@ -108,7 +110,7 @@ impl Job<'_> {
         let png = async {
             devtools::tell(&self.lease.tab, "Emulation.setDeviceMetricsOverride", size).await?;
             self.ask_top(&Measure { to: Some([0.0, 0.0]) }).await?;
-            let settled = load::settle(&self.lease.tab, &self.lease.reach).await;
+            let settled = settle(&self.lease.tab, &self.lease.reach, Need::Evidence).await;
             settled.map_err(|_| Missing("the page moved on"))?;
             Ok((self.screenshot().await?, self.ask_top(&Measure { to: None }).await?.in_panes))
         }

@@ -4,7 +4,7 @@
 pub mod typescript;
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use futures::future::join_all;
 use schemars::JsonSchema;
@@ -28,6 +28,7 @@ const MAX_FRAME_DEPTH: u8 = 8;
 const SCRIPTS: &[&str] = &[
     "probe.js",
     "activity.js",
+    "version.js",
     "styles.js",
     "fields.js",
     "widgets.js",
@@ -49,11 +50,14 @@ const SCRIPTS: &[&str] = &[
     "takeover.js",
     "site.js",
 ];
-/// How many documents are remembered to have a probe.
+/// In documents.
 const REMEMBERED: usize = 1000;
+/// The browser's refusal says this of a document that can never be entered.
+const ERROR_PAGE: &str = "showing error page";
 
 thread_local! {
-    static INSTALLED: RefCell<HashSet<String>> = RefCell::default();
+    /// The documents that have a probe, or never will.
+    static TRIED: RefCell<HashMap<String, chrome::Result<()>>> = RefCell::default();
 }
 
 /// Something to ask or tell the probe, which has a function of the same name in its `answers`.
@@ -107,17 +111,24 @@ pub enum Walk {
 
 /// Installing it twice does nothing.
 pub async fn install(tab: BrowserTab, document: &str) -> chrome::Result<()> {
-    if INSTALLED.with_borrow(|installed| installed.contains(document)) {
-        return Ok(());
+    if let Some(known) = TRIED.with_borrow(|tried| tried.get(document).cloned()) {
+        return known;
     }
-    scripting::inject(tab, document, World::Isolated, SCRIPTS).await?;
-    INSTALLED.with_borrow_mut(|installed| {
-        if installed.len() >= REMEMBERED {
-            installed.clear();
-        }
-        installed.insert(document.to_owned());
-    });
-    Ok(())
+    let outcome = scripting::inject(tab, document, World::Isolated, SCRIPTS).await;
+    if outcome.as_ref().err().is_none_or(|error| error.0.contains(ERROR_PAGE)) {
+        TRIED.with_borrow_mut(|tried| {
+            if tried.len() >= REMEMBERED {
+                tried.clear();
+            }
+            tried.insert(document.to_owned(), outcome.clone());
+        });
+    }
+    outcome
+}
+
+/// Whether it is known to be the browser's error page, as in a frame that was blocked.
+pub fn is_shut_out(document: &str) -> bool {
+    TRIED.with_borrow(|tried| tried.get(document).is_some_and(Result::is_err))
 }
 
 /// Walks `top`, and those of `frames` that are inside it. A frame that fails is left out.
@@ -204,11 +215,13 @@ pub async fn ask<M: Message>(
     document: &str,
     message: &M,
 ) -> chrome::Result<M::Reply> {
-    // This fails if there is no probe, also where only the bridge listens and so nothing is answered.
-    if let Ok(reply) = tabs::ask::<Result<_, String>>(tab, document, message).await {
-        return reply.map_err(chrome::Error);
+    if !is_shut_out(document) {
+        // This fails if there is no probe, also where only the bridge listens and so nothing is answered.
+        if let Ok(reply) = tabs::ask::<Result<_, String>>(tab, document, message).await {
+            return reply.map_err(chrome::Error);
+        }
+        TRIED.with_borrow_mut(|tried| tried.remove(document));
     }
-    INSTALLED.with_borrow_mut(|installed| installed.remove(document));
     install(tab, document).await?;
     ask_once(tab, document, message).await
 }

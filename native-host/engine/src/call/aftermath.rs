@@ -10,7 +10,7 @@ use waybill_shared::tab::BrowserTab;
 use waybill_shared::text::printable;
 use waybill_shared::wire::Command;
 
-use super::{Call, tabs};
+use super::{Call, listing, tabs};
 use crate::lines;
 use crate::memory::Controls;
 use crate::paging::{abridge, flag, heading};
@@ -37,7 +37,7 @@ pub fn report(
     let opener =
         closed_tab.as_ref().map(|closed| opener(call, closed, acted.opener)).transpose()?.flatten();
     let controls = match new_tab.as_ref().or(opener.as_ref()) {
-        Some(other) => tabs::listed(call, Some(other), |reach| Command::Snapshot {
+        Some(other) => listing::after(call, Some(other), |reach| Command::Snapshot {
             reach,
             at_a_glance: true,
             words: String::new(),
@@ -46,7 +46,7 @@ pub fn report(
         None => acted.listing.take().zip(acted.page.clone()).map(|(listing, page)| Controls {
             tab: tab.clone(),
             page,
-            listing,
+            listing: listing.into(),
         }),
     };
     let mut warnings = warnings(deed, &acted, controls.as_ref(), has_file);

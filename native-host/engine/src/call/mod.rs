@@ -5,6 +5,7 @@ pub mod ask;
 pub mod deed;
 pub mod handover;
 pub mod intake;
+pub mod listing;
 pub mod own_words;
 pub mod tabs;
 

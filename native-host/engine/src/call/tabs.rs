@@ -18,7 +18,6 @@ use waybill_system::sync::{GLANCE, Turn};
 
 use super::ask::not_allowed;
 use super::{Call, handover, own_words};
-use crate::memory::Controls;
 use crate::wallet::Vault;
 
 pub const MAX_TABS: usize = 30;
@@ -177,44 +176,6 @@ pub fn look<'a>(
             Ok(outcome) => return Ok((held, outcome)),
         }
     }
-}
-
-/// Which of a page's controls are wanted.
-#[derive(Clone, Copy)]
-pub enum Scope<'a> {
-    All,
-    /// And the text that has these words, in lower case. With none, those in view will do.
-    With(&'a str),
-}
-
-/// What a person could use in the tab, in the order of the page.
-pub fn controls(call: &Call, tab: Option<&TabId>, scope: Scope) -> Result<Controls, Refusal> {
-    let (at_a_glance, words) = match scope {
-        Scope::All => (false, ""),
-        Scope::With(words) => (words.is_empty(), words),
-    };
-    let controls = listed(call, tab, |reach| Command::Snapshot {
-        reach,
-        at_a_glance,
-        words: words.to_owned(),
-    })?;
-    call.engine.memories.newcomers(&call.session, &controls);
-    Ok(controls)
-}
-
-/// What a command gives that ends with a listing.
-pub fn listed(
-    call: &Call,
-    tab: Option<&TabId>,
-    command: impl Fn(Reach) -> Command,
-) -> Result<Controls, Refusal> {
-    let (Held { id: Some(tab), .. }, Outcome::Listed(page, listing)) = look(call, tab, command)?
-    else {
-        return Err(unexpected());
-    };
-    seen(call, Some(&tab), &page)?;
-    call.read(|tx| call.engine.memories.forget_ended(tx))?;
-    Ok(Controls { tab, page, listing: *listing })
 }
 
 fn new_tab(call: &Call, link: &Link, open: usize) -> Result<TabRow, Refusal> {

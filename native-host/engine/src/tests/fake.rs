@@ -70,14 +70,14 @@ impl Web {
             Command::Close { .. } => Outcome::Closed,
             Command::Writes { .. } => return None,
             Command::Capture { .. } => Outcome::Captured(Box::new(self.captured())),
-            Command::Snapshot { .. } => {
+            Command::Snapshot { .. } | Command::Relist { .. } => {
                 let element = |(node, name)| {
                     let role = if node == 0 { "textbox" } else { "button" };
                     json!({ "role": role, "name": name, "in_view": true, "section": 0, "node": node, "print": node })
                 };
                 let listing = json!({
                     "elements": CONTROLS.iter().enumerate().map(element).collect::<Vec<_>>(),
-                    "sections": [], "routes": [{ "frames": [], "document": "d" }], "truncated": false, "partial": false,
+                    "sections": [], "routes": [{ "frames": [], "document": "d" }], "truncated": false, "partial": false, "unsettled": false,
                 });
                 Outcome::Listed(self.page(), serde_json::from_value(listing).unwrap())
             }

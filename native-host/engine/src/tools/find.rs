@@ -7,9 +7,9 @@ use waybill_shared::catalogue::ranking::{self, Candidates, Find, Found, Outcome}
 use waybill_shared::person::LogLine;
 use waybill_shared::refusal::{Code, Refusal};
 
-use super::snapshot::warn_if_cut;
+use super::snapshot::warn_if_short;
 use crate::call::deed::check_value;
-use crate::call::tabs::{Scope, controls};
+use crate::call::listing;
 use crate::call::{Call, Work};
 use crate::paging::{abridge, flag};
 
@@ -20,8 +20,7 @@ impl Work for Find {
     fn run(self, call: &Call) -> Result<Found, Refusal> {
         check_instruction(&self.instruction)?;
         self.value.iter().try_for_each(|value| check_value(value))?;
-        let (controls, config) =
-            (controls(call, self.tab.as_ref(), Scope::All)?, &call.session.config);
+        let (controls, config) = (listing::all(call, self.tab.as_ref())?, &call.session.config);
         let query = Query {
             instruction: &self.instruction,
             action: self.action,
@@ -45,7 +44,7 @@ impl Work for Find {
             }
         };
         let candidates: Vec<_> = ranking.candidates.iter().map(describe).collect();
-        let mut warnings = warn_if_cut(&controls.listing);
+        let mut warnings = warn_if_short(&controls.listing);
         let flagged = flag(&json!(candidates).to_string(), &mut warnings);
         let is_sure = ranking.is_sure(config.ranker.threshold);
         if !is_sure {

@@ -10,7 +10,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::random;
 
 use crate::call::ask::not_allowed;
-use crate::call::tabs::{Scope, controls};
+use crate::call::listing;
 use crate::call::{Call, Work};
 use crate::lines::{self, title};
 use crate::memory::{Controls, Pages};
@@ -31,7 +31,7 @@ impl Work for Snapshot {
             let message = format!("find takes up to {MAX_FIND} bytes");
             return Err(Refusal::new(Code::InvalidInput, message, "Give a few words."));
         }
-        let controls = controls(call, self.tab.as_ref(), Scope::With(find.trim()))?;
+        let controls = listing::with(call, self.tab.as_ref(), find.trim())?;
         let order = order(&controls.listing, find.trim());
         Ok(begin(call, controls, order, FIRST_PAGE))
     }
@@ -56,7 +56,7 @@ fn later_page(call: &Call, cursor: &str) -> Result<Listed, Refusal> {
     let start = start.parse().ok().filter(|start| *start <= pages.order.len());
     let (start, first) = (start.ok_or_else(bad_cursor)?, &pages.controls.listing);
     if first.partial {
-        let controls = controls(call, Some(&pages.controls.tab), Scope::All)?;
+        let controls = listing::all(call, Some(&pages.controls.tab))?;
         let whole = &controls.listing;
         if whole.routes.first() != first.routes.first() {
             return Err(outdated("the tab has moved on since the snapshot"));
@@ -85,7 +85,7 @@ fn page(call: &Call, pages: &Pages, start: usize, room: usize) -> Listed {
         room,
     );
     let end = start + count;
-    let mut warnings = warn_if_cut(listing);
+    let mut warnings = warn_if_short(listing);
     let untrusted = Lines {
         page: heading(&page.url, &page.title, (300, 200)),
         flagged: flag(&text, &mut warnings),
@@ -95,9 +95,23 @@ fn page(call: &Call, pages: &Pages, start: usize, room: usize) -> Listed {
     Listed { tab: tab.clone(), untrusted, warnings, next }
 }
 
-pub fn warn_if_cut(listing: &Listing) -> Vec<Warning> {
-    let message = "The page is too large to read whole; its last controls are missing.";
-    listing.truncated.then(|| Warning::new("truncated", message)).into_iter().collect()
+pub fn warn_if_short(listing: &Listing) -> Vec<Warning> {
+    [
+        (
+            listing.truncated,
+            "truncated",
+            "The page is too large to read whole; its last controls are missing.",
+        ),
+        (
+            listing.unsettled,
+            "not_settled",
+            "The page was still loading or changing, so more may come.",
+        ),
+    ]
+    .into_iter()
+    .filter(|(applies, ..)| *applies)
+    .map(|(_, code, message)| Warning::new(code, message))
+    .collect()
 }
 
 /// The elements that have each word of `find`. The closest come first, then controls before text, and then those in view.

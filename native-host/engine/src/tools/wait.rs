@@ -6,7 +6,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Command;
 
 use crate::call::aftermath::{APPEARED_ROOM, appeared};
-use crate::call::{Call, Work, tabs};
+use crate::call::{Call, Work, listing};
 use crate::paging::{flag, heading};
 
 const USUAL_SECONDS: f64 = 10.0;
@@ -31,7 +31,7 @@ impl Work for Wait {
         };
         let seconds = self.seconds.unwrap_or(USUAL_SECONDS).clamp(0.0, MAX_SECONDS);
         call.step("Waiting for the page")?;
-        let controls = tabs::listed(call, self.tab.as_ref(), |reach| Command::Wait {
+        let controls = listing::after(call, self.tab.as_ref(), |reach| Command::Wait {
             reach,
             words: words.clone(),
             gone,

@@ -112,6 +112,7 @@ impl Interrupted {
             new_tabs: first.new_tabs.into_iter().chain(then.new_tabs).collect(),
             value: then.value.or(first.value),
             file: then.file.or(first.file),
+            listing: then.listing.or(first.listing),
             is_unverified: first.is_unverified,
             flattened: first.flattened,
             is_misplaced: first.is_misplaced,

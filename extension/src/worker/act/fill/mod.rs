@@ -1,6 +1,7 @@
 //! Gives a field a value, and reads it back.
 
 mod list;
+mod listeners;
 mod slider;
 mod text;
 mod toggle;

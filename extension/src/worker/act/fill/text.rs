@@ -6,7 +6,7 @@ use waybill_shared::element::{Entry, Handle, Role};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::wire::Failure;
 
-use super::{Filled, Reading, rejected};
+use super::{Filled, Reading, listeners, rejected};
 use crate::time::sleep;
 use crate::worker::act::aim::{gone, unfocused};
 use crate::worker::act::attempt::Attempt;
@@ -91,7 +91,9 @@ async fn in_field(
         // An editor makes lists and pairs of brackets of what is typed. A secret must not be split by a change of focus.
         let is_pasted = target.control.is_editor || is_secret || typed.contains(char::is_control);
         match typed.chars().count() {
-            1..=MAX_KEYS if !is_pasted => input::type_out(lease, typed).await?,
+            1..=MAX_KEYS if !is_pasted && listeners::hear_keys(&lease.tab).await => {
+                input::type_out(lease, typed).await?
+            }
             _ => input::write(lease, typed).await?,
         }
         if target.control.role == Role::Combobox {
