@@ -1,7 +1,7 @@
 //! Pages of applications and themes that others made, installed from their registries.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::*;
@@ -18,8 +18,14 @@ const NPM: [(&str, &str); 6] = [
 const PYPI: [&str; 3] = ["django==5.2.20", "django-oscar[sorl-thumbnail]==4.2.1", "whoosh==2.7.4"];
 const WIKIS: [&str; 2] = ["empty", "de-DE"];
 
-/// Installs them under `target` if they are not there.
 pub fn serve() -> Site {
+    let site = Site::start();
+    site.folder("/", &pages());
+    site
+}
+
+/// Installs them under `target` if they are not there.
+pub fn pages() -> PathBuf {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("apps");
     let (pages, done) = (root.join("pages"), root.join("installed"));
     let wanted = format!("{NPM:?} {PYPI:?} {WIKIS:?} {}", include_str!("django_pages.py"));
@@ -28,20 +34,24 @@ pub fn serve() -> Site {
         install(&root, &pages);
         fs::write(done, wanted).unwrap();
     }
-    let site = Site::start();
-    site.folder("/", &pages);
-    site
+    pages
+}
+
+/// Unpacks an npm package into `folder`, and runs none of its scripts.
+pub fn unpack(package: &str, folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    let run = |command: &mut Command| Ran::from(command.current_dir(folder)).exits(0).out;
+    let archive = run(Command::new("npm").args(["pack", package]));
+    run(Command::new("tar").args(["xzf", archive.trim(), "--strip-components=1"]));
 }
 
 fn install(root: &Path, pages: &Path) {
     let run = |command: &mut Command| Ran::from(command.current_dir(root)).exits(0).out;
     for (name, version) in NPM {
-        let archive = run(Command::new("npm").args(["pack", &format!("{name}@{version}")]));
-        let folder = pages.join(name.trim_start_matches('@').replace('/', "-"));
-        fs::create_dir_all(&folder).unwrap();
-        run(Command::new("tar")
-            .args(["xzf", archive.trim(), "--strip-components=1", "-C"])
-            .arg(folder));
+        unpack(
+            &format!("{name}@{version}"),
+            &pages.join(name.trim_start_matches('@').replace('/', "-")),
+        );
     }
     for edition in WIKIS {
         run(Command::new("node")

@@ -8,12 +8,14 @@ mod browser;
 mod claims;
 mod command;
 mod corpus;
+mod driver;
 mod figures;
 mod footprint;
 mod grounding;
 mod holding;
 mod names;
 mod peers;
+mod processor;
 mod quotes;
 mod ranking;
 mod scale;
@@ -43,6 +45,7 @@ const SECTIONS: &[Section] = &[
     ("peers", peers::run),
     ("holding", holding::run),
     ("footprint", footprint::run),
+    ("processor", processor::run),
     ("verify", verify::run),
     ("scale", scale::run),
     ("stalls", stalls::run),

@@ -1,4 +1,4 @@
-//! `waybill verify` on two bundles of 1 GB, beside `openssl dgst -sha256`.
+//! `waybill verify` on two bundles of 1 GB, beside `unzip -p | sha256sum`.
 
 use base64::prelude::*;
 use serde_json::json;
@@ -12,7 +12,7 @@ const FILE: usize = 10_000_000;
 
 pub fn run(corpus: &Corpus) {
     println!(
-        "| Bundle | MB | verify, ms | openssl, ms | Ratio | Memory, MB |\n|---|--:|--:|--:|--:|--:|"
+        "| Bundle | MB | verify, ms | unzip and sha256sum, ms | Ratio | Memory, MB |\n|---|--:|--:|--:|--:|--:|"
     );
     let user = User::new();
     let (mut agent, mut file, mut run) = (user.isolated_agent(&[]), vec![0; FILE], json!(null));
@@ -45,8 +45,8 @@ fn export(user: &User, run: &str) -> u64 {
 }
 
 fn measure(user: &User, name: &str) {
-    let rounds = [(); 5].map(|()| {
-        let theirs = cost(user.program("openssl").args(["dgst", "-sha256", "large.zip"]));
+    let rounds = [(); 3].map(|()| {
+        let theirs = cost(user.program("sh").args(["-c", "unzip -p large.zip | sha256sum"]));
         (cost(&mut user.command(&["verify", "large.zip"])), theirs[0])
     });
     let [ours, memory] = [0, 1].map(|at| median(rounds.map(|(ours, _)| ours[at])));
