@@ -1,4 +1,4 @@
-//! Past a limit of `docs/limits.md` the refusal says which, and takes little memory.
+//! Past a limit of `docs/config.md` the refusal says which, and takes little memory.
 
 use std::fs::{self, File};
 use std::io::Write;

@@ -1,4 +1,4 @@
-//! Kills, crowds, and tabs and pages that fail. `docs/faults.md` says what must hold.
+//! Kills, crowds, and tabs and pages that fail. `docs/upkeep.md` says what must hold.
 
 mod hosts;
 #[path = "../../tests/faults/killer.rs"]

@@ -1,4 +1,4 @@
-//! Kills, a full disk, an unwritable folder and a crowd. `docs/faults.md` says what must hold.
+//! Kills, a full disk, an unwritable folder and a crowd. `docs/upkeep.md` says what must hold.
 
 mod crowd;
 #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-//! What is fuzzed, and the mutators that make its inputs. `docs/fuzzing.md` describes each.
+//! What is fuzzed, and the mutators that make its inputs. `docs/testing.md` describes each.
 
 mod artifacts;
 mod bag;
@@ -32,7 +32,7 @@ impl Target {
             "page" => page::target(),
             "proof" => proof::target(),
             "signature" => signature::target(),
-            _ => panic!("docs/fuzzing.md lists no target {name:?}"),
+            _ => panic!("docs/testing.md lists no target {name:?}"),
         }
     }
 
