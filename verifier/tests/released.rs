@@ -6,17 +6,18 @@ use serde_json::{Value, json};
 use waybill_verifier::bundle::verify_bytes;
 use waybill_verifier::trust::Trust;
 
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/../tests/fixtures/format-1/{name}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
-}
-
 #[test]
-fn format_1_has_the_verdicts_that_it_had() {
-    let trust = Trust::given(&String::from_utf8(fixture("signer.pub")).unwrap()).unwrap();
-    let printed: Value = serde_json::from_slice(&fixture("printed.json")).unwrap();
-    for name in ["full.zip", "cited.zip"] {
-        let then = &printed[format!("verify {name} --signer signer.pub")][0];
-        assert_eq!(json!(verify_bytes(fixture(name), &trust, None)), *then);
+fn each_has_the_verdict_that_it_had() {
+    for (format, bundles) in
+        [(1, &["full.zip", "cited.zip"][..]), (2, &["full.zip", "cited.zip", "answer.zip"])]
+    {
+        let folder = format!("{}/../tests/fixtures/format-{format}", env!("CARGO_MANIFEST_DIR"));
+        let fixture = |name: &str| std::fs::read(format!("{folder}/{name}")).unwrap();
+        let trust = Trust::given(&String::from_utf8(fixture("signer.pub")).unwrap()).unwrap();
+        let printed: Value = serde_json::from_slice(&fixture("printed.json")).unwrap();
+        for name in bundles {
+            let then = &printed[format!("verify {name} --signer signer.pub")][0];
+            assert_eq!(json!(verify_bytes(fixture(name), &trust, None)), *then);
+        }
     }
 }

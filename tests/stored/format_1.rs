@@ -1,84 +1,37 @@
-//! What format 1 wrote, which every later version must open. See `fixtures/README.md`.
-
-use std::fs;
-
-use serde_json::{Value, json};
+use serde_json::json;
 use waybill_shared::credential::Credential;
 
-use crate::credentials::scene;
+use super::*;
 use crate::sample::verdict;
-use crate::support::*;
 
-/// A user who has a copy of the fixtures, with `home` as their home folder.
-fn owner() -> User {
-    let user = User::new();
-    let fixtures = repository("tests/fixtures/format-1/.");
-    Ran::from(user.program("cp").arg("-R").arg(fixtures).arg(".")).exits(0);
-    fs::rename(user.path("home"), user.path("waybill")).unwrap();
-    user
-}
-
-/// For each command, the lines that it printed when the fixtures were made.
-fn printed() -> Value {
-    serde_json::from_str(include_str!("fixtures/format-1/printed.json")).unwrap()
-}
-
-/// Each line that the command printed then is among those of now, which may have more fields.
-#[track_caller]
-fn prints_as_before(user: &User, command: &str) {
-    fn holds(now: &Value, then: &Value) -> bool {
-        match (now, then) {
-            (_, Value::Object(then)) => then.iter().all(|(name, then)| holds(&now[name], then)),
-            (Value::Array(now), Value::Array(then)) => {
-                now.len() == then.len()
-                    && then.iter().all(|then| now.iter().any(|now| holds(now, then)))
-            }
-            _ => now == then,
-        }
-    }
-
-    let out = scene::run(user, &format!("{command} --json")).exits(0).out;
-    let now: Value =
-        serde_json::Deserializer::from_str(&out).into_iter::<Value>().map(Result::unwrap).collect();
-    let then = &printed()[command];
-    assert!(then[0].is_object() && holds(&now, then), "{command}: {now:#}\nwas {then:#}");
-}
-
-fn run_of(workspace: &str) -> Value {
-    let runs = printed()["runs"].take();
+fn run_of(user: &User, workspace: &str) -> Value {
+    let runs = printed(user)["runs"].take();
     runs.as_array().unwrap().iter().find(|run| run["workspace"] == workspace).unwrap().clone()
-}
-
-fn agent_in(user: &User, workspace: &str) -> Agent {
-    let flags = ["mcp", "--isolated", "--strict-network", "--workspace", workspace];
-    Agent::start(&mut user.command(&flags))
 }
 
 #[test]
 fn the_ledger_has_all_that_it_had() {
-    let user = owner();
-    for command in printed().as_object().unwrap().keys() {
-        prints_as_before(&user, command);
-    }
-    user.run(&["seals", "--check"]).exits(0);
+    let user = owner_of("format-1");
+    prints_all_as_before(&user);
     user.run(&["search", "zebras"]).exits(0).says("No capture or claim");
 }
 
 #[test]
 fn both_bundles_verify_for_a_stranger() {
-    let user = owner();
+    let user = owner_of("format-1");
     fs::remove_dir_all(user.path("waybill")).unwrap();
     for (bundle, withheld) in [("full.zip", 0), ("cited.zip", 2)] {
         prints_as_before(&user, &format!("verify {bundle} --signer signer.pub"));
         let untrusted = verdict(&user, bundle, 3);
-        assert_eq!(untrusted["root"], run_of("research")["root"]);
+        assert_eq!(untrusted["root"], run_of(&user, "research")["root"]);
         assert_eq!(untrusted["captures"], json!({ "total": 3, "withheld": withheld }));
     }
 }
 
 #[test]
 fn the_sealed_run_is_exported_with_the_same_root_and_stays_closed() {
-    let (user, run) = (owner(), run_of("research"));
+    let user = owner_of("format-1");
+    let run = run_of(&user, "research");
     for disclosure in ["full", "cited"] {
         let bundle = format!("{disclosure}.zip");
         fs::remove_file(user.path(&bundle)).unwrap();
@@ -92,8 +45,9 @@ fn the_sealed_run_is_exported_with_the_same_root_and_stays_closed() {
 
 #[test]
 fn an_open_run_takes_a_claim_and_a_seal() {
-    let (user, run) = (owner(), run_of("default"));
-    let (mut agent, capture) = (agent_in(&user, "default"), &printed()["search 夕方"][0]);
+    let user = owner_of("format-1");
+    let run = run_of(&user, "default");
+    let (mut agent, capture) = (agent_in(&user, "default"), &printed(&user)["search 夕方"][0]);
     let read = agent.call("read", json!({ "capture": capture["capture"] }));
     assert_eq!(
         text(&read),
@@ -110,18 +64,19 @@ fn an_open_run_takes_a_claim_and_a_seal() {
 
 #[test]
 fn a_dead_job_can_be_put_back_and_a_run_deleted() {
-    let user = owner();
+    let user = owner_of("format-1");
     user.run(&["queue", "retry"]).exits(0);
     let states: Vec<_> = user.jobs().iter().map(|job| job["state"].clone()).collect();
     assert_eq!(states, ["done", "pending", "pending"]);
-    user.run(&["runs", "rm", string(&run_of("research")["run"])]).exits(0);
+    user.run(&["runs", "rm", string(&run_of(&user, "research")["run"])]).exits(0);
     user.run(&["search", "ferry"]).exits(0).says("No capture or claim");
     user.run(&["log", "--check"]).exits(0);
 }
 
 #[test]
 fn each_credential_is_imported_again_and_gives_a_proof() {
-    let (user, listed) = (owner(), printed()["wallet list"].take());
+    let user = owner_of("format-1");
+    let listed = printed(&user)["wallet list"].take();
     fs::remove_dir_all(user.path("waybill/wallet/credentials")).unwrap();
     for listed in listed.as_array().unwrap() {
         let file = format!("{}.cred", string(&listed["format"]));
@@ -144,7 +99,7 @@ fn each_credential_is_imported_again_and_gives_a_proof() {
 
 #[test]
 fn the_configuration_is_read() {
-    let user = owner();
+    let user = owner_of("format-1");
     user.configure(&scene::read(&user, "config.toml"));
     user.run(&["allow"]).exits(0).says("https://docs.example");
     let left = user.isolated_agent(&[]).call("status", json!({}))["budget_left"].take();
