@@ -27,3 +27,10 @@ impl Document {
 pub(super) fn no_text() -> Warning {
     Warning::new("no_text", "The document has no text that Waybill can read, so none to quote.")
 }
+
+/// The words under each mark of this kind.
+#[cfg(test)]
+pub(super) fn marked(page: &PageText, kind: waybill_shared::text::MarkKind) -> Vec<&str> {
+    let marks = page.marks.iter().filter(|mark| mark.kind == kind);
+    marks.map(|mark| &page.text[mark.start..mark.end]).collect()
+}

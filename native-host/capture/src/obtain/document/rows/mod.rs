@@ -13,7 +13,6 @@ pub(super) const MAX_CELLS: usize = 1_000_000;
 const MAX_COLUMNS_SPANNED: u32 = 1000;
 
 /// One that shows something, or that a merged cell reaches into.
-#[derive(Default)]
 pub(super) struct Row {
     /// Those that show something, from left to right.
     pub cells: Vec<Cell>,
@@ -43,7 +42,7 @@ impl Cell {
     }
 
     fn text(&self) -> String {
-        self.runs.iter().map(|run| run.text.as_str()).collect()
+        Run::joined(&self.runs)
     }
 
     fn write(&self, writer: &mut Writer) {
@@ -65,6 +64,10 @@ impl Cell {
 impl Run {
     pub fn plain(text: &str) -> Self {
         Self { text: text.to_owned(), kinds: Vec::new(), noun: None }
+    }
+
+    pub fn joined(runs: &[Self]) -> String {
+        runs.iter().map(|run| run.text.as_str()).collect()
     }
 }
 

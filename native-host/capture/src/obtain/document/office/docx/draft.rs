@@ -97,11 +97,8 @@ impl<'a> Walk<'a> {
 
     fn paragraph(&mut self, node: Node<'a, 'a>) {
         let own = node.child("pPr");
-        let style = own.and_then(|own| own.value("pStyle")).or(self.styles.normal);
-        let stated = |name| {
-            self.styles.of_paragraph(own, style).find_map(|it| it.child("numPr")?.value(name))
-        };
-        let (list, level) = (stated("numId").filter(|id| *id != "0"), stated("ilvl"));
+        let style = self.styles.style_of(own);
+        let list = self.styles.list_of(own, style).filter(|(id, _)| *id != "0");
         self.draft.next(match style {
             _ if self.usual == BlockKind::Reference => self.usual,
             _ if self.styles.heading_level(own, style).is_some() => BlockKind::Heading,
@@ -111,8 +108,7 @@ impl<'a> Walk<'a> {
             _ if list.is_some() => BlockKind::Item,
             _ => self.usual,
         });
-        let level = level.and_then(|level| level.parse().ok());
-        let number = list.and_then(|list| self.numbering.next(list, level, style));
+        let number = list.and_then(|(id, level)| self.numbering.next(id, level, style));
         self.draft.open.number =
             number.and_then(|number| number.trim_matches(|c: char| !c.is_numeric()).parse().ok());
         self.children(node);
@@ -163,9 +159,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn label(kind: &str, note: Node) -> String {
-    let id = note.attributes().find(|attribute| attribute.name() == "id");
-    format!("{kind} {}", id.map_or("", |id| id.value()))
+fn label<'a>(kind: &str, note: Node<'a, 'a>) -> String {
+    format!("{kind} {}", note.get("id").unwrap_or_default())
 }
 
 /// Of a field like `HYPERLINK "https://example.com"`.

@@ -134,7 +134,7 @@ impl<'s, 'a> Story<'s, 'a> {
 
     fn paragraph(&mut self, paragraph: Node<'a, 'a>, scope: Scope<'a>) {
         let (styles, own) = (self.styles, paragraph.child("pPr"));
-        let style = own.and_then(|own| own.value("pStyle")).or(styles.normal);
+        let style = styles.style_of(own);
         let fill = styles
             .of_paragraph(own, style)
             .find_map(|properties| properties.child("shd")?.get("fill"));
@@ -189,12 +189,7 @@ impl<'s, 'a> Story<'s, 'a> {
     }
 
     fn number(&mut self, own: Option<Node<'a, 'a>>, style: Option<&'a str>) -> Option<String> {
-        let stated = |name| {
-            self.styles
-                .of_paragraph(own, style)
-                .find_map(|properties| properties.child("numPr")?.value(name))
-        };
-        let (id, level) = (stated("numId")?, stated("ilvl").and_then(|level| level.parse().ok()));
+        let (id, level) = self.styles.list_of(own, style)?;
         self.numbering.next(id, level, style)
     }
 

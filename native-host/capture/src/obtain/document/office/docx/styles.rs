@@ -13,7 +13,7 @@ const MAX_CHAIN: usize = 16;
 pub(super) struct Styles<'a> {
     by_id: HashMap<&'a str, Node<'a, 'a>>,
     /// The style of a paragraph that names none.
-    pub normal: Option<&'a str>,
+    normal: Option<&'a str>,
     defaults: Option<Node<'a, 'a>>,
 }
 
@@ -40,6 +40,11 @@ impl<'a> Styles<'a> {
         }
     }
 
+    /// The style of a paragraph with these properties.
+    pub fn style_of(&self, own: Option<Node<'a, 'a>>) -> Option<&'a str> {
+        own.and_then(|own| own.value("pStyle")).or(self.normal)
+    }
+
     /// A style, and then those that it is based on.
     pub fn chain(&self, id: Option<&str>) -> impl Iterator<Item = Node<'a, 'a>> {
         let first = id.and_then(|id| self.by_id.get(id)).copied();
@@ -53,6 +58,18 @@ impl<'a> Styles<'a> {
         id: Option<&str>,
     ) -> impl Iterator<Item = Node<'a, 'a>> {
         own.into_iter().chain(self.chain(id).filter_map(|style| style.child("pPr")))
+    }
+
+    /// The id of the list that a paragraph is an item of, and its level if that is stated.
+    pub fn list_of(
+        &self,
+        own: Option<Node<'a, 'a>>,
+        id: Option<&str>,
+    ) -> Option<(&'a str, Option<usize>)> {
+        let stated = |name| {
+            self.of_paragraph(own, id).find_map(|properties| properties.child("numPr")?.value(name))
+        };
+        Some((stated("numId")?, stated("ilvl").and_then(|level| level.parse().ok())))
     }
 
     pub fn heading_level(&self, own: Option<Node<'a, 'a>>, id: Option<&str>) -> Option<u8> {

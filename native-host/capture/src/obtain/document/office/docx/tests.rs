@@ -1,6 +1,7 @@
 use waybill_shared::text::{MarkKind, PageText};
 
 use super::read;
+use crate::obtain::document::content::marked;
 use crate::obtain::document::office::package::packed;
 use crate::obtain::document::rows::column_headings;
 
@@ -27,11 +28,6 @@ fn page(body: &str, parts: &[(&str, &str)]) -> PageText {
     let main = xml(&format!("<document><body>{body}</body></document>"));
     let bytes = packed(&main, &[&[("styles", STYLES)], parts].concat());
     read(&bytes).unwrap().page.unwrap()
-}
-
-fn marked(page: &PageText, kind: MarkKind) -> Vec<&str> {
-    let marks = page.marks.iter().filter(|mark| mark.kind == kind);
-    marks.map(|mark| &page.text[mark.start..mark.end]).collect()
 }
 
 #[test]

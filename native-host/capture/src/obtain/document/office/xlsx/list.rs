@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::area::{MAX_COLUMNS, place};
-use super::each_sheet;
 use super::value::{Setting, Value};
+use super::{each_sheet, is_hidden_sheet};
 use crate::obtain::document::office::xml::{self, Element};
+use crate::obtain::document::rows::Run;
 
 /// Each sheet's name, and each of its rows with its number.
 pub type Sheets = Vec<(String, Vec<(usize, Vec<String>)>)>;
@@ -44,14 +45,11 @@ pub fn read(bytes: &[u8]) -> Result<Sheets, &'static str> {
                 let written = formula
                     .filter(|(_, rest)| rest.trim_start().starts_with([',', ')']))
                     .map(|(url, _)| url.to_owned());
-                let shown = || match book
-                    .value(cell, &Setting { hides_zero: false, is_in_table: true })
-                {
-                    Some(Value::Shown(runs)) => {
-                        runs.into_iter().map(|run| run.text).collect::<String>().trim().to_owned()
-                    }
-                    Some(Value::Hidden(_)) | None => String::new(),
-                };
+                let shown =
+                    || match book.value(cell, &Setting { hides_zero: false, is_in_table: true }) {
+                        Some(Value::Shown(runs)) => Run::joined(&runs).trim().to_owned(),
+                        Some(Value::Hidden(_)) | None => String::new(),
+                    };
                 cells.push(
                     own.and_then(|own| targets.get(&own).cloned())
                         .or(written)
@@ -60,7 +58,7 @@ pub fn read(bytes: &[u8]) -> Result<Sheets, &'static str> {
             }
             rows.push((number, cells));
         }
-        if !matches!(entry.get("state"), Some("hidden" | "veryHidden")) {
+        if !is_hidden_sheet(entry) {
             sheets.push((entry.get("name").unwrap_or_default().to_owned(), rows));
         }
         Ok(())

@@ -70,6 +70,10 @@ fn each_sheet(
     Ok(package.title())
 }
 
+fn is_hidden_sheet<'a>(entry: Node<'a, 'a>) -> bool {
+    matches!(entry.get("state"), Some("hidden" | "veryHidden"))
+}
+
 fn write_sheet<'a>(
     package: &mut Package,
     book: &Book,
@@ -80,7 +84,7 @@ fn write_sheet<'a>(
 ) -> Result<(), &'static str> {
     let (mut source, links) = (package.read(path)?, package.links(path)?);
 
-    let is_hidden = matches!(entry.get("state"), Some("hidden" | "veryHidden"));
+    let is_hidden = is_hidden_sheet(entry);
     if let Some(excess) = excess_rows(&source, MAX_ROWS_BYTES) {
         source.replace_range(excess, "");
         source.shrink_to_fit();

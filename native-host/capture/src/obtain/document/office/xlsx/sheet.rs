@@ -127,7 +127,7 @@ impl<'a> Sheet<'a> {
                         continue;
                     }
                 };
-                line.push(runs.iter().map(|run| run.text.as_str()).collect());
+                line.push(Run::joined(&runs));
                 match self.area(row, column, &merged) {
                     Some(area) => {
                         length += line.last().map_or(0, String::len) + 1;

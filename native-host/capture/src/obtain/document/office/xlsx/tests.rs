@@ -1,6 +1,7 @@
 use waybill_shared::text::{MarkKind, PageText};
 
 use super::{excess_rows, read};
+use crate::obtain::document::content::marked;
 use crate::obtain::document::office::package::packed;
 use crate::obtain::document::rows::column_headings;
 
@@ -30,11 +31,6 @@ fn data(rows: &[&str]) -> String {
     };
     let row = |row: &&str| format!("<row>{}</row>", row.split('|').map(cell).collect::<String>());
     format!("<sheetData>{}</sheetData>", rows.iter().map(row).collect::<String>())
-}
-
-fn marked(page: &PageText, kind: MarkKind) -> Vec<&str> {
-    let marks = page.marks.iter().filter(|mark| mark.kind == kind);
-    marks.map(|mark| &page.text[mark.start..mark.end]).collect()
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl Book<'_> {
             ("inlineStr", None) => rich(cell.child("is")?),
             (_, stored) => plain(&unescape(stored?)),
         };
-        let text: String = runs.iter().map(|run| run.text.as_str()).collect();
+        let text = Run::joined(&runs);
         Some(match style.format.text(&text) {
             _ if text.trim().is_empty() => return None,
             Some(shown) if shown.trim().is_empty() => Value::Hidden(text),
