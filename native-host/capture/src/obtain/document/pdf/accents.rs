@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::glyph::{Face, Glyph, Sight};
+use super::glyph::{Face, Glyph};
 
 const SPACING: &str = "`´¨¯¸ˆ^ˇ˘˙˚˛˜~˝ˉ";
 const COMBINING: &str = "\u{300}\u{301}\u{308}\u{304}\u{327}\u{302}\u{302}\u{30c}\u{306}\u{307}\
@@ -46,8 +46,8 @@ pub fn compose(mut glyphs: Vec<Glyph>) -> Vec<Glyph> {
             && one.width().min(other.width()) > 0.2 * one.size
             && (one.baseline - other.baseline).abs() < 0.1 * one.size
         {
-            one.sight = one.sight.max(Sight::Doubtful);
-            other.sight = other.sight.max(Sight::Doubtful);
+            one.doubt();
+            other.doubt();
         }
     }
     glyphs

@@ -176,10 +176,10 @@ fn is_ruled_off(last: &Line, next: &Line, figures: &Figures, mirror: f64) -> boo
 /// Whether the words run on, and do not start a paragraph or an item.
 fn goes_on(block: &Block, next: &Line) -> bool {
     let last = block.last();
-    let word = next.text.split(' ').next().unwrap_or_default();
+    let word = next.opener();
     let indent = (next.start - last.start) / next.size;
     let starts_note = next.pieces.first().is_some_and(|piece| piece.is_note);
-    let opener = block.first().text.split(' ').next().unwrap_or_default();
+    let opener = block.first().opener();
     let is_item =
         is_marker(word) && (is_marker(opener) && next.start < block.first().start + next.size);
     let is_comment = |line: &Line| line.text.starts_with('#') || line.text.starts_with("//");
@@ -204,7 +204,6 @@ fn goes_on(block: &Block, next: &Line) -> bool {
     }
     let is_centred =
         indent.abs() > 0.3 && (last.start + last.end - next.start - next.end).abs() < 2.0;
-    let is_other_font = last.font.zip(next.font).is_some_and(|(one, other)| one != other);
     let is_mostly_full = last.width() > 0.7 * (block.margin - last.start);
     if next.starts_small() || last.text.ends_with(',') {
         is_full(block, next) || is_centred || (is_mostly_full && last.is_wide())
@@ -217,6 +216,6 @@ fn goes_on(block: &Block, next: &Line) -> bool {
             && next.is_closed();
         (last.is_wide() || ends_on_figure)
             && (is_full(block, next) || is_centred)
-            && (is_flush || !is_other_font)
+            && (is_flush || !last.differs_in_font(next))
     }
 }

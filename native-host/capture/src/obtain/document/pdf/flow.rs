@@ -85,14 +85,13 @@ fn sequel(block: &Block, rest: &[Block]) -> Option<(usize, bool)> {
             (has_float, has_stray) = (true, true);
             continue;
         }
-        let word = first.text.split(' ').next().unwrap_or_default();
+        let word = first.opener();
         let is_indented =
             next.lines.get(1).is_some_and(|second| first.start > second.start + 0.6 * first.size);
-        let is_other_font = last.font.zip(first.font).is_some_and(|(one, other)| one != other);
         let reads_on = match first.starts_small() {
             _ if is_marker(word) && first.text != word => false,
             true => true,
-            false => !has_stray && !is_indented && !is_other_font,
+            false => !has_stray && !is_indented && !last.differs_in_font(first),
         };
         // A figure inside a column also parts a paragraph.
         let is_parted = is_further || (has_float && first.starts_small());

@@ -2,7 +2,7 @@
 
 use hayro_interpret::kurbo::Rect;
 
-use super::glyph::{Face, Glyph, Sight, between};
+use super::glyph::{Face, Glyph, between};
 use super::rows::{Row, SPACE};
 use super::words::{plain, spell};
 
@@ -34,7 +34,7 @@ pub fn fold(runs: Vec<Row>, rules: &[Rect]) -> Vec<Row> {
         let is_next =
             |&(x, y): &(f64, f64)| (x - root.right).hypot(y - root.baseline) < 0.5 * root.size;
         if !starts.iter().any(is_next) {
-            root.sight = root.sight.max(Sight::Doubtful);
+            root.doubt();
         }
     }
     runs

@@ -53,6 +53,11 @@ impl Glyph {
         !self.text().is_empty() && self.text().chars().all(test)
     }
 
+    /// A hidden one stays hidden.
+    pub fn doubt(&mut self) {
+        self.sight = self.sight.max(Sight::Doubtful);
+    }
+
     pub fn width(&self) -> f64 {
         self.right - self.left
     }

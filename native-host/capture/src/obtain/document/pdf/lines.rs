@@ -54,6 +54,16 @@ impl Line {
         self.text.strip_suffix(HYPHENS).is_some_and(|stem| stem.ends_with(char::is_alphabetic))
     }
 
+    /// Its first word.
+    pub fn opener(&self) -> &str {
+        self.text.split(' ').next().unwrap_or_default()
+    }
+
+    /// Whether each has only one font, and they differ.
+    pub fn differs_in_font(&self, other: &Self) -> bool {
+        self.font.zip(other.font).is_some_and(|(own, other)| own != other)
+    }
+
     pub fn starts_small(&self) -> bool {
         self.text.trim_start_matches(['(', '“', '‘', '"']).starts_with(char::is_lowercase)
     }

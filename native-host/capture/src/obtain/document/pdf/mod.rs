@@ -37,7 +37,7 @@ use waybill_shared::text::shorten;
 
 use self::canvas::Fonts;
 use self::page::Reading;
-use super::content::{Document, no_text};
+use super::content::Document;
 
 const DAMAGED: &str = "it is damaged";
 const HOW: &str = "the characters that its fonts name, in the order in which the pages are read";
@@ -62,9 +62,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document, String> {
     let title = title::title(&pdf, pages.first().ok_or(DAMAGED)?);
     let blocks = pages.into_iter().flatten().collect();
     let page = write::write(blocks, &unread).finish(write::write(hidden, &[]).text);
-    let mut warnings = Vec::from_iter(page.text.is_empty().then(no_text));
-    warnings.extend((!unread.is_empty()).then(|| pages_unread(&unread)));
-    Ok(Document { title, page: Some(page), how: Some(HOW.to_owned()), warnings })
+    let mut document = Document::new(title, page, HOW);
+    document.warnings.extend((!unread.is_empty()).then(|| pages_unread(&unread)));
+    Ok(document)
 }
 
 fn pages_unread(numbers: &[u32]) -> Warning {

@@ -42,7 +42,7 @@ pub fn read<'a>(page: &Page<'a>, number: u32, fonts: &mut Fonts<'a>) -> Reading 
     let mut glyphs = sight::glyphs(drawing.stamps, &shapes);
     // Words in that font are missing or wrong, and nothing tells where.
     if lacks_font.load(Ordering::Relaxed) {
-        glyphs.iter_mut().for_each(|glyph| glyph.sight = glyph.sight.max(Sight::Doubtful));
+        glyphs.iter_mut().for_each(Glyph::doubt);
     }
     let only = |keeps: fn(&Glyph) -> bool| glyphs.iter().filter(move |glyph| keeps(glyph)).cloned();
     let blocks = lay_out(only(|glyph| glyph.sight != Sight::Hidden), &shapes, number);

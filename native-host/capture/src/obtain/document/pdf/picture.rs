@@ -13,7 +13,7 @@ use waybill_verifier::view::paper::{Marked, Sheet};
 
 use super::canvas::{Fonts, record};
 use super::glyph::{Glyph, Sight};
-use super::sight;
+use super::{DAMAGED, sight};
 
 /// Of all pictures together.
 const MAX_BYTES: usize = 48 << 20;
@@ -35,7 +35,7 @@ pub(in crate::obtain::document) fn draw(
     sought: &[Sought],
     bytes: &[u8],
 ) -> Result<Vec<Sheet>, String> {
-    let pdf = Pdf::new(bytes.to_vec()).map_err(|_| "it is damaged")?;
+    let pdf = Pdf::new(bytes.to_vec()).map_err(|_| DAMAGED)?;
     let mut fonts = Fonts { cache: InterpreterCache::new(), outlines: Default::default() };
     let mut by_page = BTreeMap::<_, Vec<_>>::new();
     sought.iter().for_each(|one| by_page.entry(one.page).or_default().push(one));

@@ -100,7 +100,7 @@ fn shifts(line: &mut [Option<Glyph>], mut baseline: f64, size: f64) -> Vec<Shift
             // The line of a scan can slope.
             -0.08..0.08 => baseline = glyph.baseline,
             -0.27..0.27 => {}
-            _ if glyph.is(char::is_alphanumeric) => glyph.sight = glyph.sight.max(Sight::Doubtful),
+            _ if glyph.is(char::is_alphanumeric) => glyph.doubt(),
             _ => {}
         }
         last = Some(glyph);
