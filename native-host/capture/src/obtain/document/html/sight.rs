@@ -58,7 +58,7 @@ impl Sight {
         inner.place.is_doubtful |=
             element.is("marquee object") || (element.space == Space::Svg && element.tag() != "svg");
         if css.display != "contents" {
-            inner.opacity *= css.length(Opacity).unwrap_or(1.0).clamp(0.0, 1.0);
+            inner.opacity *= css.opacity();
             inner.left = self.left.max(shape::left_of(css));
             inner.paint(element, css);
         } else if css.length(Opacity).is_some_and(|own| own < 1.0)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use waybill_shared::page::Style;
 
 use super::css::Property::{self, *};
-use super::css::{Computed, Part, written};
+use super::css::{Computed, by_commas, written};
 
 /// Each style once.
 #[derive(Default)]
@@ -35,7 +35,7 @@ fn style(css: &Computed) -> Style {
         display: css.display.clone(),
         visibility: text(Visibility, initial.visibility),
         content_visibility: text(ContentVisibility, initial.content_visibility),
-        opacity: css.length(Opacity).unwrap_or(1.0).clamp(0.0, 1.0),
+        opacity: css.opacity(),
         position: text(Position, initial.position),
         float: if css.is_out_of_flow() { initial.float } else { text(Float, initial.float) },
         overflow_x: text(OverflowX, initial.overflow_x),
@@ -53,12 +53,7 @@ fn style(css: &Computed) -> Style {
         } else {
             String::new()
         },
-        font_family: first_family(css),
+        font_family: written(by_commas(css.parts(FontFamily)).next().unwrap_or_default()),
         ..initial
     }
-}
-
-fn first_family(css: &Computed) -> String {
-    let first = css.parts(FontFamily).split(|part| *part == Part::Sign(',')).next();
-    written(first.unwrap_or_default())
 }

@@ -142,6 +142,10 @@ impl Computed {
         declared.map_or(Some(Colour::default()), |part| self.colour_of(part))
     }
 
+    pub fn opacity(&self) -> f32 {
+        self.length(Property::Opacity).unwrap_or(1.0).clamp(0.0, 1.0)
+    }
+
     pub fn is_out_of_flow(&self) -> bool {
         self.is(Property::Position, "absolute fixed")
     }

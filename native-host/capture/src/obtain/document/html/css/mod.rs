@@ -23,4 +23,4 @@ pub use self::condition::media;
 pub use self::length::WIDTH;
 pub use self::property::Property;
 pub use self::selector::Pseudo;
-pub use self::value::{Part, written};
+pub use self::value::{Part, by_commas, written};

@@ -6,7 +6,7 @@ use super::property::{FONT_SIZES, LINES};
 use super::value::{Part, Value, by_commas, keyword};
 
 /// The keywords that every property takes.
-pub const WIDE: &str = "inherit initial unset revert revert-layer";
+const WIDE: &str = "inherit initial unset revert revert-layer";
 
 /// What a name sets, of the properties that are followed. Lines are taken to run left to right.
 pub fn longhands(name: &str) -> &'static [Property] {

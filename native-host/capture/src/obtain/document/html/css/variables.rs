@@ -45,13 +45,13 @@ impl Registry {
 
 pub fn has_substitution(parts: &[Part]) -> bool {
     parts.iter().any(|part| match part {
-        Part::Call(name, inside) => {
-            matches!(name.as_str(), "var" | "attr" | "if")
-                || name.starts_with("--")
-                || has_substitution(inside)
-        }
+        Part::Call(name, inside) => substitutes(name) || has_substitution(inside),
         _ => false,
     })
+}
+
+fn substitutes(function: &str) -> bool {
+    matches!(function, "var" | "attr" | "if") || function.starts_with("--")
 }
 
 /// Writes out one declaration's value.
@@ -92,7 +92,7 @@ impl<'a> Substitution<'a> {
                     let text = own.or(rest.is_empty().then_some(""));
                     (text.map(|text| vec![Part::Text(text.into())]), rest)
                 }
-                (name, _) if matches!(name, "var" | "attr" | "if") || name.starts_with("--") => {
+                (name, _) if substitutes(name) => {
                     self.is_doubtful = true;
                     return None;
                 }
