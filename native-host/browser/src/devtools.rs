@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-/// Those that the browser's command does not own.
+/// The browser's ends of the pipes, where its command does not own them: on Windows.
 pub type FarEnds = Option<(PipeReader, PipeWriter)>;
 
 pub struct DevTools {

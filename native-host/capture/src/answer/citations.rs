@@ -190,8 +190,6 @@ fn found<'a>(
     let digits = DIGITS.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()));
     all.extend(digits.filter(|range| !is_fraction(text, range)).filter_map(listed));
 
-    let overlap =
-        |one: &Range<usize>, other: &Range<usize>| one.start < other.end && other.start < one.end;
     let mut kept: Vec<Found> = Vec::new();
     for (index, (range, citation)) in all.into_iter().enumerate() {
         let is_code = spans.iter().any(|(code, role)| *role == Role::Code && overlap(code, &range));
@@ -203,19 +201,22 @@ fn found<'a>(
     kept
 }
 
+fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
 /// Whether a link is on a marker's number, and not on a figure like the one in "has 12 rooms".
 fn is_mark(text: &str, link: &Range<usize>, spans: &[(Range<usize>, Role)]) -> bool {
     let (words, after) = (&text[link.clone()], &text[link.end..]);
-    let is_raised = |(range, role): &(Range<usize>, Role)| {
-        *role == Role::Raised && range.start < link.end && link.start < range.end
-    };
+    let is_raised =
+        |(range, role): &(Range<usize>, Role)| *role == Role::Raised && overlap(range, link);
     let is_figure = words.starts_with(char::is_numeric)
         && text[..link.start].ends_with(' ')
         && after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
     is_number(words) && (!is_figure || spans.iter().any(is_raised))
 }
 
-/// The labels in `1, 3-5`. None if it has anything else.
+/// The labels in `1, 3-5`. Empty if it has anything else.
 fn numbers(list: &str) -> Vec<String> {
     let span = |item: &str| {
         let (first, last) = item.split_once(['-', '–']).unwrap_or((item, item));

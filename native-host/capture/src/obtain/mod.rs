@@ -52,20 +52,21 @@ pub fn fetch(client: &Client, url: &WebUrl) -> Result<NewCapture, Failure> {
 
 /// Whether a fetched page is likely to show more in a browser.
 pub fn wants_browser(capture: &NewCapture) -> bool {
-    let has_script = |file: &File| {
-        file.artifact.name == document::RAW_HTML
-            && file.content.windows(7).any(|bytes| bytes.eq_ignore_ascii_case(b"<script"))
-    };
-    let text = &capture.page.text;
-    let is_html = capture.files.iter().any(|file| file.artifact.name == document::RAW_HTML);
+    let has_script =
+        |file: &File| file.content.windows(7).any(|bytes| bytes.eq_ignore_ascii_case(b"<script"));
+    let (text, html) = (&capture.page.text, raw_html(capture));
     capture.provenance.obstruction.is_some()
-        || (is_html && text.is_empty())
+        || (html.is_some() && text.is_empty())
         || (text.len() < SHELL_TEXT.max(capture.page.hidden.len() / 4)
-            && capture.files.iter().any(has_script))
+            && html.is_some_and(has_script))
 }
 
 /// Whether it is fetched HTML of which a browser may show other words than were read.
 pub fn is_in_doubt(capture: &NewCapture) -> bool {
-    capture.files.iter().any(|file| file.artifact.name == document::RAW_HTML)
+    raw_html(capture).is_some()
         && capture.page.marks.iter().any(|mark| mark.kind == MarkKind::Uncertain)
+}
+
+fn raw_html(capture: &NewCapture) -> Option<&File> {
+    capture.files.iter().find(|file| file.artifact.name == document::RAW_HTML)
 }

@@ -1,6 +1,5 @@
 //! Reads the words in a picture, with the `tesseract` program.
 
-use std::ffi::OsStr;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
@@ -113,7 +112,7 @@ impl Reader {
     }
 
     /// Through files with no name, so that neither side waits for the other and nothing is left behind.
-    fn run(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<String, Refusal> {
+    fn run(&self, arguments: &[&str], input: &[u8]) -> Result<String, Refusal> {
         let run = || {
             let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
             stdin.write_all(input)?;

@@ -16,6 +16,11 @@ pub(super) fn decode(content_type: &str, body: &[u8], is_html: bool) -> String {
     stated.unwrap_or(if is_utf8 { UTF_8 } else { WINDOWS_1252 }).decode(body).0.into_owned()
 }
 
+/// Like [`decode`], with every line ending as `\n`.
+pub(super) fn decode_lines(content_type: &str, body: &[u8], is_html: bool) -> String {
+    decode(content_type, body, is_html).replace("\r\n", "\n").replace('\r', "\n")
+}
+
 fn charset(text: &str) -> Option<&'static Encoding> {
     let label = text.split_once("charset")?.1.trim_start_matches([' ', '=', '"', '\'']);
     Encoding::for_label(label.split([' ', ';', '"', '\'', '/']).next()?.as_bytes())

@@ -15,8 +15,7 @@ const DELIMITERS: [u8; 4] = *b"|,;\t";
 const SAMPLE: usize = 200;
 
 pub(super) fn read(content_type: &str, bytes: &[u8]) -> Result<Document, &'static str> {
-    let text = charset::decode(content_type, bytes, false);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = charset::decode_lines(content_type, bytes, false);
     if text.trim_end_matches('\0').chars().filter(|c| !is_printable(*c)).count()
         > 2 + text.len() / 20
     {

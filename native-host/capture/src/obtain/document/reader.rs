@@ -69,8 +69,8 @@ fn ask(kind: &str, bytes: &[u8], patience: Duration) -> io::Result<Vec<u8>> {
     })
 }
 
-/// The other process: a line with the `Content-Type`, or with what to draw, and then a document on standard input, and
-/// JSON on standard output.
+/// The other process: a line with the `Content-Type`, or with what to draw, and then a document on
+/// standard input, and JSON on standard output.
 pub fn serve(kind: &str, seconds: u64) -> io::Result<()> {
     // It ends by itself if its parent is killed.
     std::thread::spawn(move || {

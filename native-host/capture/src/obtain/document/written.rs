@@ -25,7 +25,7 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<(Vec<Paragraph>, File), Refusa
         return Ok((paragraphs, File::new("answer.docx", media_type::DOCX, bytes)));
     }
     let is_html = is_named(&[".html", ".htm", ".xhtml"]);
-    let text = charset::decode("", &bytes, is_html).replace("\r\n", "\n").replace('\r', "\n");
+    let text = charset::decode_lines("", &bytes, is_html);
     if text.contains('\0') || ["%PDF-", "{\\rtf"].iter().any(|start| text.starts_with(start)) {
         let message = match kind {
             Kind::Locked => "the answer has a password",

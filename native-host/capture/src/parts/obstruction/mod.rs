@@ -31,7 +31,7 @@ pub fn mark(provenance: &mut Provenance, text: Option<&str>) {
     }
 }
 
-pub fn classify(http_status: Option<u16>, title: &str, text: &str) -> Option<Kind> {
+fn classify(http_status: Option<u16>, title: &str, text: &str) -> Option<Kind> {
     let by_status = match http_status.unwrap_or(200) {
         status if status < 400 => None,
         401 => Some(Kind::LoginWall),
