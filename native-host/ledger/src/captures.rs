@@ -4,14 +4,14 @@ use rusqlite::{Row, params};
 use waybill_shared::capture::{File, NewCapture};
 use waybill_shared::digest::Salt;
 use waybill_shared::id::{CaptureId, RunId};
-use waybill_shared::record::{Artifact, Provenance, TEXT_ARTIFACT};
+use waybill_shared::record::{Artifact, Provenance};
 use waybill_shared::session::Workspace;
 use waybill_shared::text::{Mark, PageText};
 use waybill_system::random;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
-use crate::{blobs, search};
+use crate::blobs;
 
 const FILES: &str = "SELECT description, coalesce(blobs.content, artifacts.content) AS content, is_deflated \
     FROM artifacts LEFT JOIN blobs USING (hash) WHERE capture = ?";
@@ -60,27 +60,6 @@ impl Tx<'_> {
             personal = personal OR ? WHERE id = ?";
         self.execute(sql, params![bytes, is_private, run.id.as_str()])?;
         Ok(id)
-    }
-
-    pub(super) fn index_capture(
-        &self,
-        run: &Run,
-        id: &CaptureId,
-        provenance: &Provenance,
-        files: &[File],
-    ) -> Result<()> {
-        // A hit must be quotable, and a wall is not.
-        let text = files
-            .iter()
-            .find(|file| file.artifact.name == TEXT_ARTIFACT && provenance.obstruction.is_none());
-        text.map_or(Ok(()), |text| {
-            self.index(
-                run,
-                id,
-                None,
-                &search::capture_entry(&provenance.title, &String::from_utf8_lossy(&text.content)),
-            )
-        })
     }
 
     pub fn capture(&self, id: &CaptureId) -> Result<Option<CaptureRow>> {

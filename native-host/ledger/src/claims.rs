@@ -8,7 +8,6 @@ use waybill_system::random;
 
 use super::column::{Json, json, parsed};
 use super::{Result, Run, Tx};
-use crate::search;
 
 pub struct ClaimRow {
     pub run: RunId,
@@ -30,13 +29,6 @@ impl Tx<'_> {
         let sql = "UPDATE runs SET claims = claims + 1, \
             claim_bytes = claim_bytes + (SELECT octet_length(record) FROM claims WHERE id = ?) WHERE id = ?";
         self.execute(sql, [id, run.id.as_str()]).map(drop)
-    }
-
-    pub(super) fn index_claim(&self, run: &Run, claim: &ClaimRecord) -> Result<()> {
-        let quote = claim.evidence.first().filter(|_| claim.withdrawn_at.is_none());
-        quote.map_or(Ok(()), |quote| {
-            self.index(run, &quote.capture, Some(&claim.id), &search::claim_entry(claim))
-        })
     }
 
     pub fn update_claim(&self, claim: &ClaimRecord) -> Result<()> {

@@ -8,8 +8,9 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::{self, Draft, Home};
 use waybill_system::presence::Presence;
 
+use super::connection::connect;
 use super::head::{self, Head, logged_rows};
-use super::{Error, Ledger, Result, Tx, connect};
+use super::{Error, Ledger, Result, Tx};
 
 /// While this is kept, no other process has the ledger open, and none can open it.
 pub struct Custody {

@@ -45,9 +45,8 @@ impl Tx<'_> {
     pub fn is_capture_whole(&self, id: &CaptureId) -> bool {
         let read = || {
             let (files, resources) = (self.files(id)?, self.resources(id)?);
-            let is_annotated = self
-                .one("SELECT 1 FROM annotations WHERE capture = ?", [id.as_str()], |_| Ok(()))?
-                .is_some();
+            let is_annotated =
+                self.exists("SELECT 1 FROM annotations WHERE capture = ?", [id.as_str()])?;
             self.annotated(id, String::new())?;
             Ok::<_, Error>(
                 is_annotated

@@ -58,7 +58,10 @@ impl Tx<'_> {
             let ranked = format!(
                 "SELECT id, row_number() OVER (ORDER BY position) AS rank FROM {table} WHERE run = ?1"
             );
-            self.execute(&format!("UPDATE {table} SET position = -rank FROM ({ranked}) AS ranked WHERE {table}.id = ranked.id"), [from])?;
+            let sql = format!(
+                "UPDATE {table} SET position = -rank FROM ({ranked}) AS ranked WHERE {table}.id = ranked.id"
+            );
+            self.execute(&sql, [from])?;
             self.execute(
                 &format!("UPDATE {table} SET position = -position - 1 WHERE run = ?"),
                 [from],

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use waybill_shared::refusal::Refusal;
-use waybill_system::home;
-use waybill_system::home::Home;
+use waybill_system::home::{self, Home};
 use waybill_system::keys::SigningKey;
+use waybill_system::sync;
 use waybill_verifier::signature::{self, Namespace, Signer};
 
-use super::Tx;
 use super::log::Link;
+use super::{Ledger, Tx};
 
 /// Every head is padded to this, so that one write in place replaces the last.
 const SIZE: usize = 1024;
@@ -50,6 +50,48 @@ impl LogFault {
                 "Your runs and seals are not affected. `waybill recover` accepts the loss."
             }
         }
+    }
+}
+
+impl Ledger {
+    /// How many rows the audit log has, or what is wrong with it.
+    pub fn check_log(&self) -> Result<Result<i64, LogFault>, Refusal> {
+        self.view(|tx| {
+            let head = sync::lock(&self.0.head).update(tx, |_| {})?;
+            let end = tx.follow_chain(&head.start)?;
+            let rows = end
+                .and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err))
+                .map_err(LogFault::Changed);
+            Ok(rows
+                .and_then(|rows| if head.is_key_lost { Err(LogFault::KeyLost) } else { Ok(rows) }))
+        })
+    }
+
+    /// Deletes the log's rows up to `time`, and returns how many. The chain then starts after them.
+    pub fn prune_log(&self, time: &str) -> Result<usize, Refusal> {
+        let Some(start) = self.read(|tx| Ok(tx.last_link_before(time)?))? else { return Ok(0) };
+        let through = start.seq;
+        self.update_head(|head| {
+            if head.start.seq < start.seq {
+                head.start = start;
+            }
+        })?;
+        self.write(|tx| Ok(tx.cut_log(through)?))
+    }
+
+    /// Gives up on a damaged log. Its rows stay, and only later ones are checked.
+    pub fn restart_log(&self) -> Result<(), Refusal> {
+        self.update_head(|head| {
+            (head.start, head.damage, head.is_key_lost) = (head.end.clone(), None, false)
+        })
+    }
+
+    pub fn accept_new_log_key(&self) -> Result<(), Refusal> {
+        self.update_head(|head| head.is_key_lost = false)
+    }
+
+    pub(super) fn update_head(&self, change: impl FnOnce(&mut Head)) -> Result<(), Refusal> {
+        self.view(|tx| sync::lock(&self.0.head).update(tx, change).map(drop))
     }
 }
 

@@ -49,6 +49,7 @@ pub struct Job {
 }
 
 impl Tx<'_> {
+    /// Unlike the other times here, `expires_at` is in seconds, as a session's is.
     pub fn add_batch(&self, batch: &Batch, expires_at: Option<i64>) -> Result<i64> {
         let sql = "INSERT INTO batches (workspace, session, personal, expires_at, terms) VALUES (?, ?, ?, ?, ?)";
         let session = batch.session.as_ref().map(SessionId::as_str);
@@ -60,9 +61,7 @@ impl Tx<'_> {
     }
 
     pub fn batch(&self, id: i64) -> Result<Batch> {
-        let batch =
-            self.one("SELECT terms FROM batches WHERE id = ?", [id], |row| json(row, "terms"))?;
-        Ok(batch.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+        self.only("SELECT terms FROM batches WHERE id = ?", [id], |row| json(row, "terms"))
     }
 
     /// The run that its captures join.

@@ -7,6 +7,7 @@ mod blobs;
 mod captures;
 mod claims;
 mod column;
+mod connection;
 mod custody;
 mod damage;
 mod editing;
@@ -32,12 +33,11 @@ mod space;
 mod stats;
 mod tabs;
 pub mod terms;
+mod tx;
 
-use std::cell::Cell;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 pub use captures::{CaptureRow, Leaf};
 pub use custody::Custody;
@@ -47,23 +47,21 @@ pub use head::LogFault;
 pub use jobs::{Batch, Job};
 pub use requests::RequestRow;
 pub use runs::{Run, Sealed};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
-pub use search::{Entry, Match};
+use rusqlite::{Connection, TransactionBehavior};
+pub use search::Match;
 pub use sessions::SessionRow;
 pub use tabs::TabRow;
+pub use tx::Tx;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::doorbell::Doorbell;
 use waybill_system::home::Home;
 use waybill_system::sync::{Bell, Ear, lock};
 use waybill_system::{home, keys};
 
-use self::head::{Head, HeadFile};
+use self::connection::{BUSY_PAUSE, connect_reader, connect_writer};
+use self::head::HeadFile;
 use self::setback::Bearing;
 
-/// How long to wait for another process's transaction.
-const BUSY_LIMIT: Duration = Duration::from_secs(60);
-/// How often to try for it.
-const BUSY_PAUSE: Duration = Duration::from_millis(1);
 /// How many idle connections are kept for readers.
 const READERS: usize = 4;
 
@@ -159,63 +157,6 @@ impl Ledger {
         std::thread::sleep(3 * BUSY_PAUSE);
     }
 
-    /// Empties the write-ahead log, which may still hold pages of deleted rows.
-    pub fn scrub(&self) -> Result<()> {
-        // SQLite would keep writers out for as long as it waited for a reader.
-        let (connection, started) = (connect(&self.0.path)?, Instant::now());
-        connection.busy_timeout(Duration::ZERO)?;
-        let is_busy = |mode: &str| {
-            connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| row.get(0))
-        };
-        while is_busy("PASSIVE")? || is_busy("TRUNCATE")? {
-            if started.elapsed() > BUSY_LIMIT {
-                return Err(Error::Busy);
-            }
-            self.give_way();
-        }
-        Ok(())
-    }
-
-    /// How many rows the audit log has, or what is wrong with it.
-    pub fn check_log(&self) -> Result<Result<i64, LogFault>, Refusal> {
-        self.view(|tx| {
-            let head = lock(&self.0.head).update(tx, |_| {})?;
-            let end = tx.follow_chain(&head.start)?;
-            let rows = end
-                .and_then(|end| head.damage.map_or(Ok(end.seq - head.start.seq), Err))
-                .map_err(LogFault::Changed);
-            Ok(rows
-                .and_then(|rows| if head.is_key_lost { Err(LogFault::KeyLost) } else { Ok(rows) }))
-        })
-    }
-
-    /// Deletes the log's rows up to `time`, and returns how many. The chain then starts after them.
-    pub fn prune_log(&self, time: &str) -> Result<usize, Refusal> {
-        let Some(start) = self.read(|tx| Ok(tx.last_link_before(time)?))? else { return Ok(0) };
-        let through = start.seq;
-        self.update_head(|head| {
-            if head.start.seq < start.seq {
-                head.start = start;
-            }
-        })?;
-        self.write(|tx| Ok(tx.cut_log(through)?))
-    }
-
-    /// Gives up on a damaged log. Its rows stay, and only later ones are checked.
-    pub fn restart_log(&self) -> Result<(), Refusal> {
-        self.update_head(|head| {
-            (head.start, head.damage, head.is_key_lost) = (head.end.clone(), None, false)
-        })
-    }
-
-    pub fn accept_new_log_key(&self) -> Result<(), Refusal> {
-        self.update_head(|head| head.is_key_lost = false)
-    }
-
-    fn update_head(&self, change: impl FnOnce(&mut Head)) -> Result<(), Refusal> {
-        self.view(|tx| lock(&self.0.head).update(tx, change).map(drop))
-    }
-
     /// The view is taken when `work` first reads.
     fn view<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
         let idle = lock(&self.0.readers).pop();
@@ -256,110 +197,5 @@ impl Ledger {
             let _ = self.update_head(|_| {});
         }
         Ok(value)
-    }
-}
-
-fn connect(path: &Path) -> Result<Connection> {
-    let mut connection = Connection::open(path)?;
-    // SQLite's own handler backs off to 100 ms, and so misses the gaps in another's long work.
-    connection.busy_handler(Some(|tries: i32| {
-        std::thread::sleep(BUSY_PAUSE);
-        BUSY_PAUSE * tries.unsigned_abs() < BUSY_LIMIT
-    }))?;
-    connection.set_prepared_statement_cache_capacity(128);
-    connection.execute_batch("PRAGMA fullfsync = ON")?;
-    Ok(connection)
-}
-
-fn connect_reader(path: &Path) -> Result<Connection> {
-    let connection = connect(path)?;
-    connection.execute_batch("PRAGMA query_only = ON")?;
-    Ok(connection)
-}
-
-fn connect_writer(path: &Path) -> Result<Connection> {
-    let mut connection = connect(path)?;
-    if migrations::version(&connection)? == 0 {
-        // So that the file can shrink. It counts only before the first table.
-        connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL")?;
-    }
-    // SQLite does not wait when two processes switch a new file to WAL at once.
-    let started = Instant::now();
-    while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
-        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy)
-            || started.elapsed() > BUSY_LIMIT
-        {
-            return Err(error.into());
-        }
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    connection.execute_batch(
-        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
-    )?;
-    migrations::apply(&mut connection)?;
-    Ok(connection)
-}
-
-/// An open transaction. The other files of this module add its queries.
-pub struct Tx<'a> {
-    connection: &'a Connection,
-    has_logged: Cell<bool>,
-    has_news: Cell<bool>,
-}
-
-impl<'a> Tx<'a> {
-    fn new(connection: &'a Connection) -> Self {
-        Self { connection, has_logged: Cell::new(false), has_news: Cell::new(false) }
-    }
-
-    /// Runs `work`, and undoes only its own changes if it refuses.
-    pub fn attempt<T>(
-        &self,
-        work: impl FnOnce() -> Result<T, Refusal>,
-    ) -> Result<Result<T, Refusal>, Refusal> {
-        self.execute("SAVEPOINT attempt", [])?;
-        let outcome = work();
-        if let Err(refusal) = &outcome {
-            // After a full disk SQLite has rolled everything back, so there is nothing to go on with.
-            if self.connection.is_autocommit() {
-                return Err(refusal.clone());
-            }
-            self.execute("ROLLBACK TO attempt", [])?;
-        }
-        self.execute("RELEASE attempt", [])?;
-        Ok(outcome)
-    }
-
-    fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
-        Ok(self.connection.prepare_cached(sql)?.execute(parameters)?)
-    }
-
-    /// Like [`Tx::execute`], for a change that somebody may be waiting for.
-    fn announce(&self, sql: &str, parameters: impl Params) -> Result<usize> {
-        let changed = self.execute(sql, parameters)?;
-        self.has_news.update(|has_news| has_news || changed > 0);
-        Ok(changed)
-    }
-
-    fn one<T>(
-        &self,
-        sql: &str,
-        parameters: impl Params,
-        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
-    ) -> Result<Option<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(parameters, read).optional()?)
-    }
-
-    fn all<T>(
-        &self,
-        sql: &str,
-        parameters: impl Params,
-        read: impl FnMut(&Row) -> rusqlite::Result<T>,
-    ) -> Result<Vec<T>> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_map(parameters, read)?
-            .collect::<rusqlite::Result<_>>()?)
     }
 }

@@ -75,7 +75,7 @@ impl Tx<'_> {
     }
 
     /// Newest first.
-    pub fn log_before(&self, seq: i64, refused: bool, limit: u32) -> Result<Vec<LogLine>> {
+    fn log_before(&self, seq: i64, refused: bool, limit: u32) -> Result<Vec<LogLine>> {
         self.lines("seq < ?1", "DESC", &Value::Integer(seq), refused, limit)
     }
 
@@ -107,7 +107,7 @@ impl Tx<'_> {
     /// Whether an agent has ever called a tool.
     pub fn has_been_called(&self) -> Result<bool> {
         let sql = "SELECT 1 FROM log WHERE session IS NOT NULL AND surface IN ('desk', 'page', 'mcp', 'http') LIMIT 1";
-        Ok(self.one(sql, [], |_| Ok(()))?.is_some())
+        self.exists(sql, [])
     }
 
     pub(super) fn last_link(&self) -> Result<Link> {

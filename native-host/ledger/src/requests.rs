@@ -71,9 +71,7 @@ impl Tx<'_> {
     }
 
     pub fn is_nonce_used(&self, audience: &Origin, nonce: &str) -> Result<bool> {
-        Ok(self
-            .one("SELECT 1 FROM nonces WHERE hash = ?", [nonce_hash(audience, nonce)], |_| Ok(()))?
-            .is_some())
+        self.exists("SELECT 1 FROM nonces WHERE hash = ?", [nonce_hash(audience, nonce)])
     }
 
     pub fn use_nonce(&self, audience: &Origin, nonce: &str) -> Result<()> {

@@ -37,8 +37,7 @@ impl Tx<'_> {
     pub fn new_run(&self, workspace: &Workspace) -> Result<Run> {
         let id = RunId::from_random(random::bytes());
         let sql = "INSERT INTO runs (id, workspace, created_at) VALUES (?, ?, ?) RETURNING *";
-        let run = self.one(sql, params![id.as_str(), workspace.as_str(), clock::rfc3339()], run)?;
-        Ok(run.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+        self.only(sql, params![id.as_str(), workspace.as_str(), clock::rfc3339()], run)
     }
 
     pub fn run(&self, id: &RunId) -> Result<Option<Run>> {
@@ -74,7 +73,7 @@ impl Tx<'_> {
     }
 
     pub fn has_personal_run(&self) -> Result<bool> {
-        Ok(self.one("SELECT 1 FROM runs WHERE personal LIMIT 1", [], |_| Ok(()))?.is_some())
+        self.exists("SELECT 1 FROM runs WHERE personal LIMIT 1", [])
     }
 
     pub fn set_seal(&self, sealed: &Sealed) -> Result<()> {
@@ -86,9 +85,7 @@ impl Tx<'_> {
     /// Hides a run for as long as `holder` works on it, or with none, shows it. Returns it as it is.
     pub fn hide_run(&self, id: &RunId, holder: Option<&str>) -> Result<Run> {
         let sql = "UPDATE runs SET hidden_by = ? WHERE id = ? RETURNING *";
-        Ok(self
-            .one(sql, params![holder, id.as_str()], run)?
-            .ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+        self.only(sql, params![holder, id.as_str()], run)
     }
 
     /// The holders that have runs hidden.

@@ -9,7 +9,8 @@ use waybill_shared::session::Workspace;
 use waybill_system::clock;
 use waybill_system::sync::lock;
 
-use super::{Error, Ledger, Result, Tx, connect_reader};
+use super::connection::connect_reader;
+use super::{Error, Ledger, Result, Tx};
 
 /// The search index is made afresh.
 const TABLES: &str = "SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND type = 'table' \
@@ -123,7 +124,9 @@ impl Tx<'_> {
                     <(String, i64)>::try_from(row)
                 })?;
             if orphans.is_empty() {
-                return self.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT hash FROM holders WHERE hash IS NOT NULL)", []).map(drop);
+                let sql = "DELETE FROM blobs WHERE hash NOT IN \
+                    (SELECT hash FROM holders WHERE hash IS NOT NULL)";
+                return self.execute(sql, []).map(drop);
             }
             orphans.iter().try_for_each(|(table, row)| {
                 self.execute(&format!("DELETE FROM {table} WHERE rowid = ?"), [row]).map(drop)

@@ -2,9 +2,8 @@
 
 use rusqlite::{Row, params};
 use waybill_shared::capture::File;
-use waybill_shared::id::RunId;
-use waybill_shared::id::{CaptureId, ClaimId};
-use waybill_shared::record::{ClaimRecord, TEXT_ARTIFACT};
+use waybill_shared::id::{CaptureId, ClaimId, RunId};
+use waybill_shared::record::{ClaimRecord, Provenance, TEXT_ARTIFACT};
 use waybill_shared::session::Workspace;
 
 use super::column::{Json, optional, parsed};
@@ -14,12 +13,12 @@ use crate::terms;
 
 const HIDDEN_RUNS: &str = "SELECT id FROM runs WHERE hidden_by IS NOT NULL";
 
-pub struct Entry {
-    pub title: String,
+struct Entry {
+    title: String,
     /// One passage a line.
-    pub body: String,
+    body: String,
     /// For a capture: where each passage is in its text.
-    pub ranges: Vec<(usize, usize)>,
+    ranges: Vec<(usize, usize)>,
 }
 
 pub struct Match {
@@ -36,7 +35,38 @@ impl Match {
 }
 
 impl Tx<'_> {
-    pub(super) fn index(
+    pub(super) fn index_capture(
+        &self,
+        run: &Run,
+        id: &CaptureId,
+        provenance: &Provenance,
+        files: &[File],
+    ) -> Result<()> {
+        let file = files.iter().find(|file| file.artifact.name == TEXT_ARTIFACT);
+        // A hit must be quotable, and a wall is not.
+        let Some(file) = file.filter(|_| provenance.obstruction.is_none()) else { return Ok(()) };
+        let text = String::from_utf8_lossy(&file.content);
+        let passages = passages(&text);
+        let lines: Vec<_> =
+            passages.iter().map(|range| terms::indexed(&text[range.clone()])).collect();
+        let ranges = passages.into_iter().map(|range| (range.start, range.end)).collect();
+        let title = terms::indexed(&provenance.title);
+        self.index(run, id, None, &Entry { title, body: lines.join("\n"), ranges })
+    }
+
+    /// Its statement is the title, and each part of each quote a line.
+    pub(super) fn index_claim(&self, run: &Run, claim: &ClaimRecord) -> Result<()> {
+        let Some(first) = claim.evidence.first().filter(|_| claim.withdrawn_at.is_none()) else {
+            return Ok(());
+        };
+        let parts = claim.evidence.iter().flat_map(|quote| &quote.passages);
+        let lines: Vec<_> = parts.map(|part| terms::indexed(&part.text)).collect();
+        let title = terms::indexed(&claim.statement);
+        let entry = Entry { title, body: lines.join("\n"), ranges: Vec::new() };
+        self.index(run, &first.capture, Some(&claim.id), &entry)
+    }
+
+    fn index(
         &self,
         run: &Run,
         capture: &CaptureId,
@@ -162,19 +192,4 @@ fn entry(row: &Row) -> rusqlite::Result<Match> {
         capture: parsed(row, "capture")?,
         claim: optional(row, "claim")?,
     })
-}
-
-/// The entry for a capture's visible text.
-pub fn capture_entry(title: &str, text: &str) -> Entry {
-    let passages = passages(text);
-    let lines: Vec<_> = passages.iter().map(|range| terms::indexed(&text[range.clone()])).collect();
-    let ranges = passages.into_iter().map(|range| (range.start, range.end)).collect();
-    Entry { title: terms::indexed(title), body: lines.join("\n"), ranges }
-}
-
-/// A claim's statement is its title, and each part of each quote a line.
-pub fn claim_entry(claim: &ClaimRecord) -> Entry {
-    let parts = claim.evidence.iter().flat_map(|quote| &quote.passages);
-    let lines: Vec<_> = parts.map(|part| terms::indexed(&part.text)).collect();
-    Entry { title: terms::indexed(&claim.statement), body: lines.join("\n"), ranges: Vec::new() }
 }

@@ -28,6 +28,11 @@ impl Tx<'_> {
         self.one("SELECT * FROM sessions WHERE id = ?", [id.as_str()], session)
     }
 
+    /// Whether it has neither ended nor been stopped.
+    pub fn is_session_live(&self, id: &SessionId) -> Result<bool> {
+        Ok(self.session(id)?.is_some_and(|session| !session.stopped))
+    }
+
     /// Oldest first.
     pub fn sessions(&self) -> Result<Vec<SessionRow>> {
         self.all("SELECT * FROM sessions ORDER BY rowid", [], session)
@@ -47,7 +52,7 @@ impl Tx<'_> {
         let Budget { calls, navigations, .. } = budget;
         let values =
             params![id.as_str(), Json(terms), profile, holder, calls, navigations, end_of(budget)];
-        Ok(self.one(sql, values, session)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+        self.only(sql, values, session)
     }
 
     /// Takes one call, and perhaps one navigation, from the budget.

@@ -1,8 +1,11 @@
 //! Giving the disk back its room.
 
+use std::time::{Duration, Instant};
+
 use waybill_shared::refusal::Refusal;
 
-use super::{Ledger, Result, Tx, connect};
+use super::connection::{BUSY_LIMIT, connect};
+use super::{Error, Ledger, Result, Tx};
 
 const PAGES_PER_STEP: usize = 64;
 /// Rewriting a ledger that has this many bytes in use keeps others waiting for about a second.
@@ -11,10 +14,7 @@ const QUICK_TO_REWRITE: i64 = 64 << 20;
 impl Ledger {
     /// Stores what format 1 kept as everything is stored now, a slice at a time. A kill loses nothing.
     pub fn finish_migration(&self) -> Result<(), Refusal> {
-        if self
-            .read(|tx| Ok(tx.one("SELECT 1 FROM artifacts WHERE hash IS NULL", [], |_| Ok(()))?))?
-            .is_some()
-        {
+        if self.read(|tx| Ok(tx.exists("SELECT 1 FROM artifacts WHERE hash IS NULL", [])?))? {
             self.in_slices(|tx, more| more(&|| tx.move_into_blob()))?;
             self.shrink()?;
         }
@@ -36,6 +36,23 @@ impl Ledger {
         self.finish_migration()?;
         self.rewrite()?;
         Ok(self.scrub()?)
+    }
+
+    /// Empties the write-ahead log, which may still hold pages of deleted rows.
+    pub fn scrub(&self) -> Result<()> {
+        // SQLite would keep writers out for as long as it waited for a reader.
+        let (connection, started) = (connect(&self.0.path)?, Instant::now());
+        connection.busy_timeout(Duration::ZERO)?;
+        let is_busy = |mode: &str| {
+            connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| row.get(0))
+        };
+        while is_busy("PASSIVE")? || is_busy("TRUNCATE")? {
+            if started.elapsed() > BUSY_LIMIT {
+                return Err(Error::Busy);
+            }
+            self.give_way();
+        }
+        Ok(())
     }
 
     fn rewrite(&self) -> Result<()> {
