@@ -87,7 +87,11 @@ impl Engine {
 
     /// Whether `--strict-network` rules out an authority that only `config.toml` names.
     pub fn is_cut_off(&self, allow: &AllowList, authority: &WebUrl) -> bool {
+        self.is_strict() && !allow.names(authority.origin())
+    }
+
+    /// Whether the browser is an isolated one under `--strict-network`.
+    pub(crate) fn is_strict(&self) -> bool {
         self.browser.isolated().is_some_and(|isolated| isolated.is_strict())
-            && !allow.names(authority.origin())
     }
 }

@@ -46,7 +46,7 @@ struct Memory {
     numbers: HashMap<Arc<(TabId, Handle)>, u64>,
     referents: BTreeMap<u64, Arc<(TabId, Handle)>>,
     listings: VecDeque<Arc<Pages>>,
-    /// The latest that has a version.
+    /// The latest listing of a whole page.
     whole: Option<Arc<Listing>>,
     tabs: HashMap<TabId, Lately>,
 }

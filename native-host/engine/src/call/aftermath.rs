@@ -118,7 +118,7 @@ fn opener(
     number: Option<BrowserTab>,
 ) -> Result<Option<TabId>, Refusal> {
     tabs::forget(call, Some(closed))?;
-    let open = call.read(|tx| Ok(tx.tabs(&call.session.id)?))?;
+    let open = tabs::all(call)?;
     Ok(open
         .iter()
         .find(|tab| Some(tab.number) == number)

@@ -17,7 +17,7 @@ pub fn not_allowed(call: &Call, origin: &Origin, via: Option<&Origin>) -> Refusa
     if call.session.spot.is_some() {
         return refusal("The tab has moved on to another site.".to_owned());
     }
-    if call.engine.browser.isolated().is_some_and(|isolated| isolated.is_strict()) {
+    if call.engine.is_strict() {
         return refusal(format!("Ask the person to start Waybill with --allow {origin}"));
     }
     // A command or a job ends before anyone could answer.

@@ -202,19 +202,23 @@ impl Call<'_> {
     /// Ends the call: `work` and the line that logs its outcome are one commit. A refusal undoes
     /// `work`. A tool that has nothing to store need not call it.
     pub fn commit<T>(&self, work: impl FnOnce(&Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let with_done = |refusal: Refusal| match self.done.take() {
+            Some(done) => {
+                Refusal { message: format!("{}, but {done}", refusal.message), ..refusal }
+            }
+            None => refusal,
+        };
         let outcome = self.engine.ledger.write(|tx| {
             let standing = match self.announced {
-                Some(_) => self.session.ensure_not_stopped(tx).map_err(|refusal| match self.done.take() {
-    Some(done) => Refusal { message: format!("{}, but {done}", refusal.message), ..refusal },
-    None => refusal,
-}),
+                Some(_) => self.session.ensure_not_stopped(tx).map_err(with_done),
                 None => charge(tx, &self.session.id, self.cost),
             };
             let outcome = tx.attempt(|| standing.and_then(|()| work(tx)))?;
             let mut line = audit::ended(self.line.clone(), &outcome);
             self.session.annotate(&mut line);
             line.milliseconds = self.started.elapsed().as_millis().try_into().ok();
-            tracing::info!(line.tool, session = %self.session.id, line.outcome, line.milliseconds, "call");
+            let id = &self.session.id;
+            tracing::info!(line.tool, session = %id, line.outcome, line.milliseconds, "call");
             tx.log(&line, self.announced)?;
             Ok(outcome)
         })?;
@@ -243,7 +247,7 @@ impl Call<'_> {
     /// Asks what [`Call::proceed`] does, from any thread.
     pub fn halted(&self) -> impl Fn() -> bool + Send {
         let (control, ledger, id) = (self.control, &self.engine.ledger, &self.session.id);
-        let is_stopped = move |tx: &Tx| Ok(tx.session(id)?.is_none_or(|now| now.stopped));
+        let is_stopped = move |tx: &Tx| Ok(!tx.is_session_live(id)?);
         move || control.is_cancelled() || ledger.read(is_stopped).unwrap_or(false)
     }
 }

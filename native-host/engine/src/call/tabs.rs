@@ -34,6 +34,11 @@ pub struct Held<'a> {
     _turn: Turn<'a>,
 }
 
+/// The session's tabs, the one used last first.
+pub fn all(call: &Call) -> Result<Vec<TabRow>, Refusal> {
+    call.read(|tx| Ok(tx.tabs(&call.session.id)?))
+}
+
 /// Navigates a tab, and keeps holding it.
 pub fn go<'a>(
     call: &Call<'a>,
@@ -102,7 +107,7 @@ pub fn hold<'a>(
             _turn: choosing,
         });
     }
-    let tabs = call.read(|tx| Ok(tx.tabs(&call.session.id)?))?;
+    let tabs = all(call)?;
     if tabs.is_empty() && !may_open {
         return Err(no_tab(wanted));
     }
@@ -138,8 +143,7 @@ pub fn hold<'a>(
         call.proceed().map(|()| std::thread::sleep(GLANCE))?;
     }
     // The call that had it meanwhile may have typed into it, or moved it on.
-    let now =
-        call.read(|tx| Ok(tx.tabs(&call.session.id)?))?.into_iter().find(|now| now.id == tab.id);
+    let now = all(call)?.into_iter().find(|now| now.id == tab.id);
     let TabRow { id, url, typed_on, .. } = now.unwrap_or(tab);
     Ok(Held { id: Some(id), reach, link, url, typed_on, _turn })
 }

@@ -19,7 +19,7 @@ use super::load::{Loader, Wanted, is_folded};
 use super::sources::{why_astray, why_refused, why_unusable};
 use crate::call::Call;
 use crate::evidence::texts::stored_text;
-use crate::evidence::{damaged, read_run};
+use crate::evidence::{damaged, read_run, stored_capture};
 
 /// What has become of one claim.
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,7 +144,7 @@ fn counterpart(
     then: &Provenance,
     page: &Captured,
 ) -> Result<Result<CaptureId, String>, Refusal> {
-    let now = tx.capture(&page.capture)?.ok_or_else(|| damaged(&page.capture))?.provenance;
+    let now = stored_capture(tx, &page.capture)?.provenance;
     let astray = || why_astray(&then.url.as_deref()?.parse().ok()?, &now);
     if let Some(why) = why_unusable(&now).or_else(astray) {
         return Ok(Err(why));

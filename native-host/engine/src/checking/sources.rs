@@ -14,7 +14,7 @@ use waybill_shared::session::Surface;
 
 use super::load::{Loader, Wanted};
 use crate::call::Call;
-use crate::evidence::{self, damaged};
+use crate::evidence::{self, stored_capture};
 
 const MAX_SOURCES: usize = 1000;
 /// Of a run's captures that an answer does not cite, only the latest are searched.
@@ -85,9 +85,7 @@ impl Sources {
         for ((key, url), loaded) in keys.into_iter().zip(loader.load(wanted)?) {
             let outcome = match loaded {
                 Ok(page) => {
-                    let row = call.read(|tx| {
-                        tx.capture(&page.capture)?.ok_or_else(|| damaged(&page.capture))
-                    })?;
+                    let row = call.read(|tx| stored_capture(tx, &page.capture))?;
                     why_unusable(&row.provenance)
                         .or_else(|| why_astray(&url, &row.provenance))
                         .map_or(Ok(row), Err)

@@ -38,11 +38,22 @@ use crate::evidence::texts::stored_text;
 /// Of one capture.
 const MAX_STRUCK: usize = 20_000;
 
-/// A bundle on disk.
+/// A bundle or a web archive on disk.
 pub struct Written {
     pub sha256: Sha256,
     pub bytes: u64,
     pub path: PathBuf,
+}
+
+impl Written {
+    /// Hashes a complete draft, and gives it its name.
+    pub(super) fn finish(draft: Draft) -> Result<Self, Refusal> {
+        let path = draft.path().to_owned();
+        let failed = |error: io::Error| home::failed("write", &path, &error);
+        let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
+        draft.replace().map_err(failed)?;
+        Ok(Self { sha256, bytes, path })
+    }
 }
 
 /// Fills `draft`, and only then gives it its name.
@@ -54,12 +65,8 @@ pub fn write(
     draft: Draft,
     pace: Pace,
 ) -> Result<Written, Refusal> {
-    let path = draft.path().to_owned();
-    let failed = |error: io::Error| home::failed("write", &path, &error);
     fill(ledger, key, sealed, extent, &draft, pace)?;
-    let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
-    draft.replace().map_err(failed)?;
-    Ok(Written { sha256, bytes, path })
+    Written::finish(draft)
 }
 
 /// Writes the bundle, and verifies it.

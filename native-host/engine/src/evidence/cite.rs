@@ -11,7 +11,7 @@ use waybill_shared::record::{Derived, Warning};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::{Mark, MarkKind, PageText};
 
-use super::damaged;
+use super::stored_capture;
 use super::texts::Texts;
 
 pub struct Cited {
@@ -23,7 +23,7 @@ pub struct Cited {
 }
 
 pub fn find(tx: &Tx, texts: &Texts, quote: &Quote, meant: Meant) -> Result<Cited, Refusal> {
-    let named = tx.capture(&quote.capture)?.ok_or_else(|| damaged(&quote.capture))?;
+    let named = stored_capture(tx, &quote.capture)?;
     if let Some(kind) = &named.provenance.obstruction {
         let message = format!("{} shows an obstruction ({kind}), not content", named.id);
         let hint = "Find another source, or ask the person to open the page in their own browser.";

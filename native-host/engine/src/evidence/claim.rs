@@ -133,7 +133,7 @@ pub(crate) fn add(tx: &Tx, run: &Run, claim: &ClaimRecord) -> Result<(), Refusal
     Ok(tx.add_claim(run, claim)?)
 }
 
-/// Marks a claim as withdrawn. It stays in the run, and in every bundle of it.
+/// Marks a claim as withdrawn. It stays in the run, and every bundle shows or counts it.
 pub fn withdraw(tx: &Tx, run: &Run, mut claim: ClaimRecord) -> Result<(), Refusal> {
     ensure_open(run)?;
     claim.withdrawn_at.get_or_insert_with(clock::rfc3339);

@@ -22,7 +22,7 @@ mod wacz;
 
 use std::path::PathBuf;
 
-use waybill_ledger::{Ledger, Run, Tx};
+use waybill_ledger::{CaptureRow, Ledger, Run, Tx};
 use waybill_shared::capture::NewCapture;
 use waybill_shared::id::{CaptureId, RequestId, RunId};
 use waybill_shared::parts::MAX_FRAMES;
@@ -84,6 +84,11 @@ pub fn find_run(tx: &Tx, id: &RunId) -> Result<Run, Refusal> {
         Refusal::new(Code::NotFound, format!("there is no run {id}"), "`waybill runs` lists them.")
     };
     tx.run(id)?.ok_or_else(missing)
+}
+
+/// A capture that another row or a result names, and that must therefore be there.
+pub(crate) fn stored_capture(tx: &Tx, id: &CaptureId) -> Result<CaptureRow, Refusal> {
+    tx.capture(id)?.ok_or_else(|| damaged(id))
 }
 
 /// One short read of a run. Long work takes many, since a view keeps deleted rows on disk.

@@ -12,7 +12,7 @@ use waybill_shared::text::MarkKind;
 use waybill_verifier::lens::independence::{NEAR_COPY, Shingles, Source};
 use waybill_verifier::lens::rule;
 
-use crate::evidence::damaged;
+use crate::evidence::stored_capture;
 use crate::evidence::texts::Texts;
 use crate::lens::Lens;
 
@@ -52,7 +52,7 @@ pub fn check(
             continue;
         }
         let passages = rule::passages(claim, id);
-        let provenance = tx.capture(id)?.ok_or_else(|| damaged(id))?.provenance;
+        let provenance = stored_capture(tx, id)?.provenance;
         let index = texts.get(tx, id)?;
         let shingles = |text: &str| Rc::new(Shingles::of([text]));
         let page = (rule.sources > 1).then(|| (index.text(), shingles(index.text())));

@@ -8,7 +8,7 @@ use waybill_shared::gate::Index;
 use waybill_shared::record::{ClaimRecord, Passage, Ruling, Support};
 use waybill_shared::refusal::Refusal;
 
-use super::damaged;
+use super::stored_capture;
 use super::texts::Texts;
 
 /// The text and the title of each quote's capture.
@@ -17,7 +17,7 @@ pub struct Quoted(Vec<(Arc<Index>, String)>);
 impl Quoted {
     pub fn of(tx: &Tx, texts: &Texts, claim: &ClaimRecord) -> Result<Self, Refusal> {
         let pages = claim.evidence.iter().map(|quote| {
-            let capture = tx.capture(&quote.capture)?.ok_or_else(|| damaged(&quote.capture))?;
+            let capture = stored_capture(tx, &quote.capture)?;
             Ok((texts.get(tx, &capture.id)?, capture.provenance.title))
         });
         pages.collect::<Result<_, Refusal>>().map(Self)

@@ -15,7 +15,7 @@ use waybill_shared::id::RunId;
 use waybill_shared::record::{PAGE_ARTIFACT, Provenance, SCREENSHOT_ARTIFACT};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::resource::{FOLDER, FROM_PAGE, relocate};
-use waybill_system::home::{self, Draft};
+use waybill_system::home::Draft;
 use waybill_system::{clock, random};
 use waybill_verifier::bundle::hash;
 use waybill_verifier::layout::IN_WACZ;
@@ -39,12 +39,8 @@ pub fn write(
     bundle: &DiskFile,
     draft: Draft,
 ) -> Result<Written, Refusal> {
-    let path = draft.path().to_owned();
-    let failed = |error: io::Error| home::failed("write", &path, &error);
-    pack(ledger, run, bundle, &draft).map_err(|fault| fault.into_refusal(&path))?;
-    let (sha256, bytes) = draft.file.reopen().and_then(hash).map_err(failed)?;
-    draft.replace().map_err(failed)?;
-    Ok(Written { sha256, bytes, path })
+    pack(ledger, run, bundle, &draft).map_err(|fault| fault.into_refusal(draft.path()))?;
+    Written::finish(draft)
 }
 
 /// Before the run is sealed for nothing.

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use waybill_shared::record::Rule;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::Home;
-use waybill_system::text_file;
-use waybill_system::text_file::text_of;
+use waybill_system::text_file::{self, line_at, text_of};
 use waybill_verifier::lens::{MAX_SOURCES, describe, rule};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -83,8 +82,7 @@ impl Lens {
 
     fn parse(name: &str, text: &str, path: &Path) -> Result<Self, Refusal> {
         let types: BTreeMap<String, Type> = toml::from_str(text).map_err(|error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            let line = 1 + before.filter(|byte| *byte == b'\n').count();
+            let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
             invalid(path, &format!("line {line}: {}", error.message()))
         })?;
         if !(1..=MAX_TYPES).contains(&types.len()) || text.len() > MAX_FILE {

@@ -114,9 +114,8 @@ fn fetch(
     // The drafts sent one, by itself.
     let all =
         response.get("credentials").cloned().or_else(|| Some(json!([response.get("credential")?])));
-    Ok(
-        json!({ "credentials": all.ok_or_else(|| nonconforming(url.origin(), "it sent no credential"))? }),
-    )
+    let all = all.ok_or_else(|| nonconforming(url.origin(), "it sent no credential"))?;
+    Ok(json!({ "credentials": all }))
 }
 
 fn proofs(offer: &Offer, keys: &[SecretKey]) -> Result<Vec<String>, Refusal> {

@@ -16,7 +16,8 @@ pub fn encrypt(text: String, to: &Encryption) -> Option<String> {
         Cipher::A256Gcm => ("A256GCM", &AES_256_GCM),
     };
     let own = EphemeralPrivateKey::generate(&ECDH_P256, &SystemRandom::new()).ok()?;
-    let mut header = json!({ "alg": "ECDH-ES", "enc": name, "epk": PublicKey::from_point(own.compute_public_key().ok()?.as_ref())?.to_jwk() });
+    let public = PublicKey::from_point(own.compute_public_key().ok()?.as_ref())?;
+    let mut header = json!({ "alg": "ECDH-ES", "enc": name, "epk": public.to_jwk() });
     if let Some(kid) = &to.kid {
         header["kid"] = kid.as_str().into();
     }

@@ -27,7 +27,7 @@ use crate::config::Config;
 pub struct Caller {
     pub session: SessionId,
     pub terms: Terms,
-    /// The name of the [`Presence`] that the session lives by.
+    /// The name of the [`Presence`](waybill_system::presence::Presence) that the session lives by.
     pub holder: String,
     /// For a page, or the person by hand: the one tab that the call is about.
     pub spot: Option<Spot>,
@@ -150,11 +150,7 @@ impl Session {
 
     /// Stop also takes effect on a call that is under way.
     pub fn ensure_not_stopped(&self, tx: &Tx) -> Result<(), Refusal> {
-        if tx.session(&self.id)?.is_some_and(|now| !now.stopped) {
-            Ok(())
-        } else {
-            Err(stopped(&self.id))
-        }
+        if tx.is_session_live(&self.id)? { Ok(()) } else { Err(stopped(&self.id)) }
     }
 }
 

@@ -97,7 +97,8 @@ impl Scene {
 
     /// The input `{ref}` for a control.
     fn control(&self, name: &str) -> Value {
-        let found = self.call("find", &json!({ "instruction": name, "action": if name == "Note" { "fill" } else { "click" } }));
+        let action = if name == "Note" { "fill" } else { "click" };
+        let found = self.call("find", &json!({ "instruction": name, "action": action }));
         json!({ "ref": found["untrusted"]["candidates"][0]["ref"] })
     }
 

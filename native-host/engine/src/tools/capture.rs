@@ -5,7 +5,7 @@ use waybill_ledger::Tx;
 use waybill_shared::capture::NewCapture;
 use waybill_shared::catalogue::capture::{
     Capture, Captured, Excerpt, Identity, Obstruction, Ocr, PageCapture, PageCaptured, Register,
-    Reused, Source, Via, Words,
+    Reused, Source, Words,
 };
 use waybill_shared::gate::Index;
 use waybill_shared::id::{CaptureId, RunId};
@@ -13,7 +13,7 @@ use waybill_shared::record::{Provenance, TEXT_ARTIFACT};
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::matching::{self, Matching};
-use super::obtain::obtain;
+use super::obtain::{is_plain, obtain};
 use crate::call::intake::{self, Stored, Taken};
 use crate::call::{Call, Work};
 use crate::evidence;
@@ -28,12 +28,9 @@ impl Work for Capture {
     }
 
     fn run(self, call: &Call) -> Result<Captured, Refusal> {
-        let is_plain = self.via.is_none_or(|via| via == Via::Browser)
-            && self.reuse != Some(true)
-            && self.wayback != Some(true);
         let find = self.find.as_deref().map(matching::Words::of).transpose()?;
         let stored = match &self.ocr {
-            Some(ocr @ Ocr { capture: Some(id), .. }) if is_plain => {
+            Some(ocr @ Ocr { capture: Some(id), .. }) if is_plain(&self) => {
                 recognize(call, &self, ocr, id)?
             }
             _ => store(call, obtain(call, &self)?, self.run.as_ref())?,

@@ -25,8 +25,7 @@ const PLAIN_PARTS: &[Part] = &[Part::Text, Part::Html];
 pub fn obtain(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
     let via = input.via.unwrap_or(Via::Browser);
     let (may_reuse, may_archive) = (input.reuse == Some(true), input.wayback == Some(true));
-    let is_plain = via == Via::Browser && !may_reuse && !may_archive;
-    let way = (!is_plain).then(|| checked(input, via)).transpose()?;
+    let way = (!is_plain(input)).then(|| checked(input, via)).transpose()?;
     // A wrong run is refused before the page is loaded.
     call.read(|tx| scope::run_to_extend(tx, &call.session, input.run.as_ref()))?;
     let Some((url, via)) = way else { return browse(call, input) };
@@ -63,6 +62,13 @@ pub fn obtain(call: &Call, input: &Capture) -> Result<Taken, Refusal> {
         }
         live => live,
     }
+}
+
+/// Whether it asks for the browser, and for no other way.
+pub fn is_plain(input: &Capture) -> bool {
+    input.via.is_none_or(|via| via == Via::Browser)
+        && input.reuse != Some(true)
+        && input.wayback != Some(true)
 }
 
 fn over_http(

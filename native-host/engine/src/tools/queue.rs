@@ -1,6 +1,5 @@
 //! `waybill_queue`.
 
-use waybill_browser::Isolated;
 use waybill_capture::parts::check_parts;
 use waybill_ledger::{Batch, Tx};
 use waybill_shared::catalogue::bulk::{JobState, Queue, Queued};
@@ -40,7 +39,7 @@ impl Work for Queue {
             workspace: session.terms.workspace.clone(),
             session: Some(session.id.clone()),
             allow,
-            strict: call.engine.browser.isolated().is_some_and(Isolated::is_strict),
+            strict: call.engine.is_strict(),
             personal: session.profile.is_some(),
             parts,
         };

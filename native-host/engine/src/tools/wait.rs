@@ -6,7 +6,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wire::Command;
 
 use crate::call::aftermath::{APPEARED_ROOM, appeared};
-use crate::call::{Call, Work, listing};
+use crate::call::{Call, Work, listing, tabs};
 use crate::paging::{flag, heading};
 
 const USUAL_SECONDS: f64 = 10.0;
@@ -52,7 +52,7 @@ impl Work for Wait {
 
 /// The page may be waiting too.
 fn with_awaited(call: &Call, tab: Option<&TabId>, refusal: Refusal) -> Refusal {
-    let last = || Some(call.read(|tx| Ok(tx.tabs(&call.session.id)?)).ok()?.first()?.id.clone());
+    let last = || Some(tabs::all(call).ok()?.first()?.id.clone());
     let request = tab.cloned().or_else(last).and_then(|tab| call.engine.writes.awaited(&tab));
     if refusal.code != Code::Timeout || request.is_none() {
         return refusal;

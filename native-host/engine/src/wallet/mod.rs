@@ -11,7 +11,6 @@ mod vault;
 pub mod web;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use waybill_shared::credential::{
@@ -23,7 +22,7 @@ use waybill_shared::openid::dcql::Query;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::wallet::{Holding, Listed, Listing, Marks, Mismatch, Preview};
 use waybill_system::home::Home;
-use waybill_system::{clock, home, random};
+use waybill_system::{clock, random};
 
 use self::entry::Entry;
 pub use self::status::fetch_status_list;
@@ -116,11 +115,7 @@ impl Wallet {
 
     /// Its holder keys and the record of its use stay, so the credential can be imported again.
     pub fn remove(&self, id: &CredentialId) -> Result<(), Refusal> {
-        let path = self.path(id);
-        fs::remove_file(&path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => unknown(id),
-            _ => home::failed("remove", &path, &error),
-        })
+        store::remove(&self.path(id), || unknown(id))
     }
 
     /// Every credential, expired ones too.
@@ -240,16 +235,7 @@ impl Wallet {
     }
 
     fn ids(&self) -> Result<Vec<CredentialId>, Refusal> {
-        let folder = self.0.join("credentials");
-        let entries = match fs::read_dir(&folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(|error| home::failed("read", &folder, &error))?,
-        };
-        let id =
-            |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok();
-        let mut ids: Vec<_> = entries.flatten().filter_map(id).collect();
-        ids.sort();
-        Ok(ids)
+        store::names(&self.0.join("credentials"))
     }
 
     fn path(&self, id: &CredentialId) -> PathBuf {

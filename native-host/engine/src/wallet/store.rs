@@ -1,8 +1,9 @@
-//! The wallet's files: one for each key and each credential, and a record of their use.
+//! The wallet's files: one for each key, credential and secret, and a record of the credentials' use.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -71,6 +72,27 @@ pub fn write(path: &Path, content: impl Serialize) -> Result<(), Refusal> {
         Draft::with_bytes(path, &bytes)?.replace()
     };
     write().map_err(|error| home::failed("write", path, &error))
+}
+
+/// `missing` is the refusal if there is no such file.
+pub fn remove(path: &Path, missing: impl FnOnce() -> Refusal) -> Result<(), Refusal> {
+    fs::remove_file(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => missing(),
+        _ => home::failed("remove", path, &error),
+    })
+}
+
+/// What the files in `folder` are named for, in order.
+pub fn names<T: FromStr + Ord>(folder: &Path) -> Result<Vec<T>, Refusal> {
+    let files = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        files => files.map_err(|error| home::failed("read", folder, &error))?,
+    };
+    let name =
+        |file: fs::DirEntry| file.file_name().to_str()?.strip_suffix(".json")?.parse::<T>().ok();
+    let mut names: Vec<T> = files.flatten().filter_map(name).collect();
+    names.sort();
+    Ok(names)
 }
 
 /// Keeps other writers of `path` waiting until it is dropped.

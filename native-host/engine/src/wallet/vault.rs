@@ -1,15 +1,14 @@
 //! The passwords and codes that an agent may have typed, and never reads. Each is bound to one origin.
 
-use std::io::ErrorKind;
+use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::veil::Veil;
-use waybill_system::home::{self, Home};
+use waybill_system::home::Home;
 
 use super::store;
 
@@ -53,27 +52,14 @@ impl Vault {
     }
 
     pub fn remove(&self, name: &SecretName) -> Result<(), Refusal> {
-        let path = self.path(name);
-        fs::remove_file(&path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Refusal::new(
-                Code::NotFound,
-                format!("there is no secret {name}"),
-                "`waybill secret list` has their names.",
-            ),
-            _ => home::failed("remove", &path, &error),
+        store::remove(&self.path(name), || {
+            let hint = "`waybill secret list` has their names.";
+            Refusal::new(Code::NotFound, format!("there is no secret {name}"), hint)
         })
     }
 
     /// In the order of their names.
     pub fn all(&self) -> Result<Vec<(SecretName, Secret)>, Refusal> {
-        let files = match fs::read_dir(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            files => files.map_err(|error| home::failed("read", &self.0, &error))?,
-        };
-        let name_of =
-            |file: fs::DirEntry| file.file_name().to_str()?.strip_suffix(".json")?.parse().ok();
-        let mut names: Vec<SecretName> = files.flatten().filter_map(name_of).collect();
-        names.sort();
         let read = |name: SecretName| {
             let secret = store::read(&self.path(&name)).map_err(|refusal| Refusal {
                 hint: format!("Add it again with `waybill secret add {name}`, or remove it."),
@@ -81,7 +67,7 @@ impl Vault {
             });
             secret.map(|secret| Some((name, secret?))).transpose()
         };
-        names.into_iter().filter_map(read).collect()
+        store::names::<SecretName>(&self.0)?.into_iter().filter_map(read).collect()
     }
 
     /// Covers the secrets of the origins that `is_wanted` picks.

@@ -143,11 +143,9 @@ impl Watch {
     pub fn tend(&mut self, home: &Home, ledger: &Ledger) -> Result<bool, Refusal> {
         let id = &self.caller.session;
         let (is_theirs, allowed) = ledger.read(|tx| {
-            let is_live = tx.session(id)?.is_some_and(|session| !session.stopped);
-            Ok((
-                is_live && tx.tabs(id)?.iter().any(|tab| tab.id == self.tab),
-                tx.allowed_kinds(id)?,
-            ))
+            let is_theirs =
+                tx.is_session_live(id)? && tx.tabs(id)?.iter().any(|tab| tab.id == self.tab);
+            Ok((is_theirs, tx.allowed_kinds(id)?))
         })?;
         if allowed != self.reach.powers.allowed {
             self.order(Order::Allow(allowed.clone()));
