@@ -69,11 +69,9 @@ impl<'a> Comparison<'a> {
             () => Ruling::Unsupported,
         };
         let mut reasons = Vec::new();
-        if let Some((source, sentence)) = self.places.first().filter(|_| signals.is_contradicted())
-        {
-            let words = self.sources[*source].aloud(*sentence);
-            reasons
-                .push(Reason::new("says_otherwise", "The source says otherwise.").showing(&words));
+        if !self.places.is_empty() && signals.is_contradicted() {
+            let reason = Reason::new("says_otherwise", "The source says otherwise.");
+            reasons.push(reason.showing(&self.best()));
         }
         let mut add = |code, lead: &str, items: Vec<&str>| {
             let items: Vec<_> =
@@ -90,11 +88,7 @@ impl<'a> Comparison<'a> {
             figures.iter().map(String::as_str).collect(),
         );
         if !signals.is_translated {
-            add(
-                "name_missing",
-                "The source does not name",
-                self.lacking(Kind::Name, |term| !self.is_in_sources(term)),
-            );
+            add("name_missing", "The source does not name", self.lacking_names());
             if verdict == Ruling::PartlySupported {
                 add(
                     "overstated",
@@ -154,7 +148,7 @@ impl<'a> Comparison<'a> {
                 .iter()
                 .any(|(source, sentence)| self.sources[*source].written(*sentence).contains('\t')),
             lacks_figure: !self.lacking_figures().is_empty(),
-            lacks_name: !self.lacking(Kind::Name, |term| !self.is_in_sources(term)).is_empty(),
+            lacks_name: !self.lacking_names().is_empty(),
             adds_absolute: !terms::absolutes(self.statement, &self.premise()).is_empty(),
             flips_negation: has_negation(self.statement) != has_negation(&self.best()),
             ..self.signals
@@ -201,16 +195,16 @@ impl<'a> Comparison<'a> {
         places.iter().any(|(source, sentence)| self.sources[*source].says(*sentence, &term.key))
     }
 
-    fn is_in_sources(&self, term: &Term) -> bool {
-        self.sources.iter().any(|source| source.has(&term.key))
-    }
-
     /// As written. Neighbours are one, like the words of a name.
     fn lacking(&self, kind: Kind, is_lacking: impl Fn(&Term) -> bool) -> Vec<&'a str> {
         let lacking: Vec<_> =
             self.terms.iter().filter(|term| term.kind == kind && is_lacking(term)).collect();
         let runs = lacking.chunk_by(|one, next| next.place.start <= one.place.end + 1);
         runs.map(|run| &self.statement[run[0].place.start..run[run.len() - 1].place.end]).collect()
+    }
+
+    fn lacking_names(&self) -> Vec<&'a str> {
+        self.lacking(Kind::Name, |term| !self.sources.iter().any(|source| source.has(&term.key)))
     }
 
     fn lacking_figures(&self) -> Vec<String> {

@@ -93,7 +93,7 @@ fn figures(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
     })
 }
 
-/// The words of `statement` like "always" or "only", if `passages` have none of their kind.
+/// The words of `statement` like "always" or "only" that `passages` lack.
 pub fn absolutes<'a>(statement: &'a str, passages: &str) -> Vec<&'a str> {
     let read = words::of(passages);
     let is_added = |word: &words::Word| lists(ABSOLUTES, word.as_str()) && !read.contains(word);

@@ -83,9 +83,7 @@ impl Remote {
         let url = format!("{}/{}", base.trim_end_matches('/'), service.path(&self.model));
         // A redirect would take the page's text to a place that the user did not name.
         let mut client = web::client().timeout_global(Some(TIME_LIMIT)).max_redirects(0);
-        if self.url.as_ref().is_some_and(|url| {
-            url.0.as_str().parse().is_ok_and(|origin: Origin| origin.is_loopback())
-        }) {
+        if self.url.as_ref().is_some_and(|url| is_loopback(&url.0)) {
             client = client.proxy(None);
         }
         let client = client.build().new_agent();
@@ -144,9 +142,7 @@ impl TryFrom<Url> for Endpoint {
     type Error = &'static str;
 
     fn try_from(url: Url) -> Result<Self, Self::Error> {
-        let is_secure = url.scheme() == "https"
-            || (url.scheme() == "http"
-                && url.as_str().parse().is_ok_and(|origin: Origin| origin.is_loopback()));
+        let is_secure = url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url));
         is_secure.then_some(Self(url)).ok_or("the url must be https, or http on this machine")
     }
 }
@@ -159,4 +155,8 @@ impl TryFrom<String> for Variable {
         let is_name = !name.is_empty() && name.chars().all(is_plain);
         is_name.then_some(Self(name)).ok_or("key_env is a variable's name in capitals, not the key")
     }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    url.as_str().parse().is_ok_and(|origin: Origin| origin.is_loopback())
 }
