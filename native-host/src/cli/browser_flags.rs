@@ -29,16 +29,17 @@ impl BrowserFlags {
 
     /// The browser and its allow-list, which also names `more`.
     pub fn isolated(&self, more: impl IntoIterator<Item = Pattern>) -> (Browser, AllowList) {
-        let mut allow = self.allowed();
-        allow.0.extend(more);
-        (Browser::Isolated(Box::new(Isolated::new(self.options(allow.clone())))), allow)
+        let mut options = self.options();
+        options.rules.allow.0.extend(more);
+        let allow = options.rules.allow.clone();
+        (Browser::Isolated(Box::new(Isolated::new(options))), allow)
     }
 
-    pub fn options(&self, allow: AllowList) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             extension: EXTENSION,
             headed: self.headed,
-            rules: Rules { allow, strict: self.strict_network },
+            rules: Rules { allow: self.allowed(), strict: self.strict_network },
         }
     }
 

@@ -18,9 +18,9 @@ use waybill_system::presence::Presence;
 use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::capture_flags::{PlanFlags, SourceFlags};
+use super::output_file::{draft, save};
 use super::part_flags::PartFlags;
 use super::quotes::{claim_all, note_warnings};
-use super::runs::{draft, save};
 use super::terminal::note;
 use crate::url_list::typed_url;
 

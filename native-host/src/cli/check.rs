@@ -1,7 +1,5 @@
 //! `waybill check`.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -20,7 +18,8 @@ use waybill_system::home::Home;
 use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::errand::Errand;
-use super::runs::draft;
+use super::input_file::file_or_stdin;
+use super::output_file::draft;
 use super::secrets::warn;
 use super::terminal::{note, say, say_json};
 use crate::demo::sample;
@@ -92,15 +91,7 @@ pub fn run(args: &Args) -> Exit {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    let all = |file: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = match path.to_str() {
-        Some("-") => all(&mut io::stdin()),
-        _ => File::open(path).and_then(|mut file| all(&mut file)),
-    };
-    bytes.map_err(|error| {
+    file_or_stdin(path, MAX_BYTES as u64).map_err(|error| {
         let message = format!("cannot read {}: {error}", path.display());
         Refusal::new(
             Code::InvalidInput,
@@ -153,8 +144,8 @@ fn print(detail: &RunDetail, answer: &Answer) {
     }
     let tally = answer.tally();
     say(format_args!("\n{}. In all: {tally}.", tally.headline()));
-    let by_words = |one: &&Statement| one.support.method.as_deref() == Some(Support::WORDS);
-    if answer.statements().any(|one| by_words(&one)) || tally.of(Ruling::Unchecked) > 0 {
+    let by_words = |one: &Statement| one.support.method.as_deref() == Some(Support::WORDS);
+    if answer.statements().any(by_words) || tally.of(Ruling::Unchecked) > 0 {
         note(
             "Some were judged by words and figures alone, or not at all. `waybill models fetch` gets the models.",
         );

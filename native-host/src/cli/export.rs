@@ -16,7 +16,7 @@ use waybill_shared::wording::count;
 use waybill_system::home;
 use waybill_system::home::Home;
 
-use super::runs::{draft, save};
+use super::output_file::{draft, save};
 use super::secrets::disclosure;
 use super::terminal::say;
 use super::{Exit, spreadsheet};

@@ -1,6 +1,8 @@
-//! Small text files named on the command line.
+//! Files to read that are named on the command line.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -25,6 +27,16 @@ pub fn issuers(path: &Path) -> Result<Issuers, Refusal> {
     let bytes = ISSUER_KEY.bytes(path)?;
     let text = if bytes.starts_with(x509::DER_START) { x509::pem(&bytes) } else { text_of(&bytes) };
     text.parse().map_err(|error| ISSUER_KEY.unusable(path, error))
+}
+
+/// `-` is standard input. It stops one byte past `limit`, by which the caller tells that there is more.
+pub fn file_or_stdin(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match path.to_str() {
+        Some("-") => io::stdin().take(limit + 1).read_to_end(&mut bytes)?,
+        _ => File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?,
+    };
+    Ok(bytes)
 }
 
 impl Wanted {

@@ -22,6 +22,7 @@ mod log;
 mod mcp;
 mod models;
 mod offer;
+mod output_file;
 mod part_flags;
 mod proof;
 mod queue;
@@ -49,6 +50,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use waybill_browser::{relay, scratch};
 use waybill_capture::obtain::document;
@@ -141,6 +143,11 @@ where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+/// What a variant is called in JSON.
+fn name_of(variant: &impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 /// Every command and flag, with its help.

@@ -1,7 +1,6 @@
 //! `waybill queue add`, `list`, `retry` and `rm`.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::Path;
 
 use clap::builder::TypedValueParser;
@@ -19,10 +18,10 @@ use waybill_shared::wording::count;
 use waybill_system::home::Home;
 
 use super::browser_flags::BrowserFlags;
-use super::input_file::Wanted;
+use super::input_file::{Wanted, file_or_stdin};
 use super::terminal::{note, say, say_json};
 use super::worker::described;
-use super::{Exit, spreadsheet, worker};
+use super::{Exit, name_of, spreadsheet, worker};
 use crate::url_list::{self, Entry, List, MAX_BYTES, Options};
 
 /// A batch's allow-list goes with each of its commands, and the browser takes 5,000 rules in all.
@@ -112,7 +111,8 @@ pub fn run(action: Action) -> Exit {
 }
 
 fn add(person: &Person, args: &AddArgs) -> Exit {
-    if args.browser.options(args.browser.allowed()).headed {
+    let waybill_browser::Options { headed, rules, .. } = args.browser.options();
+    if headed {
         let message = "--headed is for a worker";
         return Err(Refusal::new(Code::InvalidInput, message, "Give it to `waybill queue run`."));
     }
@@ -122,7 +122,6 @@ fn add(person: &Person, args: &AddArgs) -> Exit {
         (repeated, skipped) = (repeated + list.repeated, skipped + list.skipped);
         entries.extend(list.entries);
     }
-    let rules = args.browser.options(args.browser.allowed()).rules;
     let origins: BTreeSet<_> = entries.iter().map(|entry| entry.url.origin()).collect();
     let origins: Vec<_> = origins.into_iter().collect();
     let add_for = |tx: &Tx, sites: &[&Origin]| {
@@ -173,13 +172,7 @@ fn read(source: &str, args: &AddArgs) -> Result<List, Refusal> {
         let url = source.parse().map_err(|error| LIST.unusable(path, error))?;
         return Ok(List { entries: vec![Entry { url, columns: Vec::new() }], ..List::default() });
     }
-    let mut bytes = Vec::new();
-    match source {
-        "-" => std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes),
-        _ => std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)),
-    }
-    .map_err(|error| LIST.unusable(path, error))?;
+    let bytes = file_or_stdin(path, MAX_BYTES).map_err(|error| LIST.unusable(path, error))?;
     let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
     let list = url_list::read(
         &bytes,
@@ -266,7 +259,7 @@ fn print_table(tx: &Tx, jobs: &[Job]) -> Result<(), Refusal> {
         let cause = cause.map(|cause| cause.message).unwrap_or_default();
         let own = [
             url,
-            spreadsheet::name(&state),
+            name_of(&state),
             page.title,
             page.url.unwrap_or_default(),
             page.captured_at,

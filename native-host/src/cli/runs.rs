@@ -1,20 +1,13 @@
 //! `waybill runs`: the person's view, across every workspace.
 
-use std::path::Path;
-
 use waybill_engine::Person;
-use waybill_engine::evidence::{self, Export, Exported};
+use waybill_engine::evidence;
 use waybill_ledger::Error;
 use waybill_shared::id::RunId;
-use waybill_shared::person::Stamp;
-use waybill_shared::record::Disclosure;
-use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::text::shorten;
-use waybill_system::home;
-use waybill_system::home::{Draft, Home};
+use waybill_system::home::Home;
 
 use super::Exit;
-use super::secrets::warn;
 use super::terminal::{note, say, say_json};
 use crate::upkeep::recover;
 
@@ -110,34 +103,4 @@ fn print(person: &Person, as_json: bool) -> Exit {
         }
     }
     Ok(0)
-}
-
-/// Seals a run if need be, and writes its bundle to `output`.
-pub fn save(person: &Person, run: &RunId, export: Export, output: &Path) -> Exit {
-    let Exported { root, disclosure, written, secrets, timestamp } =
-        person.save(run, export, draft(output)?)?;
-    say(format_args!(
-        "Wrote {} ({disclosure}, {} bytes): {run}, root {root}",
-        output.display(),
-        written.bytes
-    ));
-    if disclosure == Disclosure::Cited && !person.run(run)?.has_something_to_say() {
-        note(
-            "Nothing is cited, so it shows nothing. With --disclose full it would have the pages.",
-        );
-    }
-    warn(&secrets);
-    if let Some(Stamp { time, doubt }) = timestamp.transpose()? {
-        say(format_args!("Timestamped {time}"));
-        doubt.iter().for_each(note);
-    }
-    Ok(0)
-}
-
-/// A place that cannot be written is a wrong call, not a failed check.
-pub fn draft(output: &Path) -> Result<Draft, Refusal> {
-    Draft::new(output).map_err(|error| Refusal {
-        code: Code::InvalidInput,
-        ..home::failed("write", output, &error)
-    })
 }

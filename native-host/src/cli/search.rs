@@ -13,7 +13,7 @@ use waybill_shared::session::Workspace;
 use waybill_system::home::Home;
 
 use super::terminal::{note, say, say_json};
-use super::{Exit, spreadsheet};
+use super::{Exit, name_of, spreadsheet};
 
 /// Print the passages of past captures and claims that have these words, then those of like meaning
 #[derive(clap::Args)]
@@ -114,7 +114,7 @@ fn row(hit: &Hit) -> Vec<String> {
         captured_at,
         statement,
         hit.remarks().join("; "),
-        spreadsheet::name(&by),
+        name_of(&by),
         run.to_string(),
         capture.to_string(),
         claim,

@@ -69,7 +69,7 @@ pub fn run(args: Args) -> Exit {
         !address.ip().is_loopback() && !args.url.as_ref().is_some_and(Origin::is_https);
     let settings = Settings {
         home,
-        browser: args.browser.options(allow.clone()),
+        browser: args.browser.options(),
         terms: Terms {
             surface: Surface::Http,
             workspace: args.workspace,

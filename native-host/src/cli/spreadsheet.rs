@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
 use waybill_shared::text::printable;
 
 pub fn write<'a>(
@@ -24,11 +23,6 @@ pub fn say<'a>(
     rows: impl IntoIterator<Item = Vec<String>>,
 ) {
     let _ = write(io::stdout().lock(), headings, rows);
-}
-
-/// What a variant is called in JSON.
-pub fn name(variant: &impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 /// A spreadsheet runs a cell that starts like a formula. Where it parts cells at semicolons, a cell

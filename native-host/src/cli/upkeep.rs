@@ -11,7 +11,7 @@ use waybill_system::home::Home;
 use waybill_verifier::time::readable;
 
 use super::Exit;
-use super::runs::draft;
+use super::output_file::draft;
 use super::terminal::{note, read_secret, say};
 use crate::upkeep::{backup, recover, restore};
 

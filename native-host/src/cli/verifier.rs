@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use waybill_system::home;
 
 use super::Exit;
-use super::runs::draft;
+use super::output_file::draft;
 use super::terminal::say;
 use crate::verifier_page;
 

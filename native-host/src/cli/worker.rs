@@ -5,7 +5,6 @@ use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
 use waybill_engine::queue;
 use waybill_engine::queue::lease::Manners;
 use waybill_ledger::{Job, Ledger};
@@ -16,9 +15,9 @@ use waybill_shared::wording::count;
 use waybill_system::home::Home;
 use waybill_system::sync::lock;
 
-use super::Exit;
 use super::browser_flags::BrowserFlags;
 use super::terminal::{note, say};
+use super::{Exit, name_of};
 use crate::worker;
 use crate::worker::{Progress, Settings};
 
@@ -72,7 +71,7 @@ pub fn run(home: &Home, ledger: &Ledger, args: Args) -> Exit {
     }
     let settings = Settings {
         personal: args.personal.then_some(args.profile),
-        browser: args.browser.options(args.browser.allowed()),
+        browser: args.browser.options(),
         concurrency: args.concurrency.into(),
         manners: Manners { delay: args.delay, attempts: args.attempts, backoff: args.backoff },
         watch: args.watch,
@@ -127,13 +126,7 @@ pub fn described(job: &Job) -> String {
         (_, Some(cause)) => format!("  ({} [{}])", cause.message, cause.code),
         _ => String::new(),
     };
-    let state = json!(job.state);
-    format!(
-        "{}  {:<7}  {}{outcome}",
-        job.id,
-        state.as_str().unwrap_or_default(),
-        queue::shown_url(job)
-    )
+    format!("{}  {:<7}  {}{outcome}", job.id, name_of(&job.state), queue::shown_url(job))
 }
 
 fn milliseconds(seconds: &str) -> Result<i64, &'static str> {

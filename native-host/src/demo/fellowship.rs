@@ -11,6 +11,7 @@ use waybill_system::sync::lock;
 use waybill_system::{clock, random};
 
 const PURPOSE: &str = "Check that you are eligible for the example fellowship";
+const RECORDS: [&str; 3] = ["birth_date", "transcript", "gpa"];
 const NEEDED: [&str; 4] = ["age_over_18", "enrolled", "field_eligible", "gpa_at_least_3_5"];
 
 pub(super) struct Fellowship {
@@ -35,18 +36,16 @@ impl Fellowship {
 
     /// Begins an application. Like many forms, it asks for the records themselves, and for too long.
     pub fn requirements(&self) -> Value {
-        let (nonce, claims) = (self.begin(), ["birth_date", "transcript", "gpa"]);
-        let proof = json!({ "audience": self.origin, "nonce": nonce, "ttl_seconds": 86_400, "claims": claims, "issuers": [self.issuer] });
+        let proof = json!({ "audience": self.origin, "nonce": self.begin(), "ttl_seconds": 86_400, "claims": RECORDS, "issuers": [self.issuer] });
         json!({ "synthetic": true, "request": { "purpose": PURPOSE, "proof": proof } })
     }
 
     /// Begins an application by OpenID4VP. It would rather have the records, and takes the facts too.
     pub fn inquiry(&self) -> Value {
-        let records = ["birth_date", "transcript", "gpa"];
         let claims = Vec::from_iter(
-            records.iter().chain(&NEEDED).map(|name| json!({ "id": name, "path": [name] })),
+            RECORDS.iter().chain(&NEEDED).map(|name| json!({ "id": name, "path": [name] })),
         );
-        let card = json!({ "id": "card", "format": "dc+sd-jwt", "meta": { "vct_values": [card_type(&self.issuer)] }, "claims": claims, "claim_sets": [records, NEEDED] });
+        let card = json!({ "id": "card", "format": "dc+sd-jwt", "meta": { "vct_values": [card_type(&self.issuer)] }, "claims": claims, "claim_sets": [RECORDS, NEEDED] });
         let data = json!({ "response_type": "vp_token", "response_mode": "dc_api", "nonce": self.begin(), "dcql_query": { "credentials": [card] } });
         json!({ "protocol": "openid4vp-v1-unsigned", "data": data })
     }

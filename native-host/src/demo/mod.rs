@@ -4,8 +4,6 @@ mod fellowship;
 pub mod sample;
 mod server;
 
-use std::net::{Ipv4Addr, TcpListener};
-
 use serde_json::Value;
 use waybill_engine::Person;
 use waybill_engine::consent::sites;
@@ -35,9 +33,7 @@ pub struct Demo {
 impl Demo {
     /// Issues the student's credential into the wallet, allows the site, and starts serving it.
     pub fn start(home: Home, format: Format) -> Result<Self, Refusal> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(broken)?;
-        let origin: Origin =
-            format!("http://{}", listener.local_addr().map_err(broken)?).parse().map_err(broken)?;
+        let (listener, origin) = server::listen()?;
         let (wallet, person, university) =
             (Wallet::open(&home), Person::open(home)?, SecretKey::generate(random::bytes));
         // Each demo has an issuer of its own, so that none is offered another's credential.

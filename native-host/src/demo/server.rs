@@ -1,6 +1,7 @@
-//! The fellowship over HTTP, on loopback.
+//! Serving on loopback, and the fellowship's routes.
 
 use std::io;
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use axum::Router;
@@ -11,6 +12,7 @@ use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use serde_json::Value;
+use waybill_shared::net::Origin;
 use waybill_shared::refusal::{Code, Refusal};
 
 use super::fellowship::Fellowship;
@@ -22,8 +24,15 @@ pub(super) fn site(fellowship: Fellowship) -> Router {
     Router::new().fallback(answer).with_state(Arc::new(fellowship))
 }
 
+/// On a free port.
+pub(super) fn listen() -> Result<(TcpListener, Origin), Refusal> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(broken)?;
+    let origin = format!("http://{}", listener.local_addr().map_err(broken)?);
+    Ok((listener, origin.parse().map_err(broken)?))
+}
+
 /// Serves on a thread of its own until the process ends.
-pub(super) fn serve(listener: std::net::TcpListener, site: Router) -> io::Result<()> {
+pub(super) fn serve(listener: TcpListener, site: Router) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await };

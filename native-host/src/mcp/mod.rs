@@ -1,4 +1,4 @@
-//! MCP over standard input and output. It only translates.
+//! The tools as an MCP server, on standard input and output or behind HTTP. It only translates.
 
 pub mod handles;
 mod stdio;

@@ -13,7 +13,6 @@ use waybill_browser::{Browser, Link, Questions, unavailable};
 use waybill_engine::consent::requests;
 use waybill_engine::{Caller, Control, Engine, Spot, evidence, jobs};
 use waybill_shared::net::{AllowList, Pattern};
-use waybill_shared::person::Overview;
 use waybill_shared::refusal::{Answer, Code, Refusal};
 use waybill_shared::session::{Access, Surface, Terms, Workspace};
 use waybill_shared::wire::{CallingPage, MAX_PAGE_INPUT, Question, Tenure, ToBrowser, VERSION};
@@ -23,6 +22,7 @@ use waybill_system::presence::Presence;
 use waybill_system::sync::lock;
 
 use super::client::versions_differ;
+use super::overview::only_problem;
 use super::socket::{Envelope, Notice, Reply};
 use super::{Host, socket};
 use crate::built::EXTENSION;
@@ -79,7 +79,7 @@ impl Host {
         })?;
         let unheard = |error| home::failed("listen in", home.path(), &error);
         let (notice, listener) =
-            Notice::listen(home, &link.hello.profile, name, VERSION).map_err(unheard)?;
+            Notice::listen(home, &link.hello.profile, name).map_err(unheard)?;
         notice.post(home).map_err(unheard)?;
         let host = Self {
             engine,
@@ -252,8 +252,7 @@ fn reload_if_upgraded(home: &Home, link: &Link) {
 /// A host that cannot start says why in the popup, and to each caller, for a while. Then it ends,
 /// and the extension starts another.
 fn report(link: &Link, questions: &Questions, refusal: Refusal) -> Refusal {
-    let problem = Some(format!("{}. {}", refusal.message, refusal.hint));
-    let _ = link.send(&ToBrowser::Overview(Box::new(Overview { problem, ..Overview::default() })));
+    let _ = link.send(&ToBrowser::Overview(Box::new(only_problem(&refusal))));
     let until = Instant::now() + Duration::from_secs(10);
     while let Ok((id, _)) = questions.recv_timeout(until.saturating_duration_since(Instant::now()))
     {

@@ -25,11 +25,8 @@ impl Host {
     pub fn publish(&self) {
         // Held throughout, so that an older view never follows a newer one.
         let mut shown = lock(&self.shown);
-        let overview =
-            self.engine.ledger.read(|tx| self.overview(tx)).unwrap_or_else(|refusal| Overview {
-                problem: Some(format!("{}. {}", refusal.message, refusal.hint)),
-                ..Overview::default()
-            });
+        let overview = self.engine.ledger.read(|tx| self.overview(tx));
+        let overview = overview.unwrap_or_else(|refusal| only_problem(&refusal));
         if shown.as_ref() != Some(&overview) {
             let _ = self.link.send(&ToBrowser::Overview(Box::new(overview.clone())));
             *shown = Some(overview);
@@ -166,4 +163,10 @@ impl Host {
         tabs.retain(|tab| tab.browser == self.link.hello.run);
         Ok(tabs)
     }
+}
+
+/// For a host that can show nothing but what is wrong.
+pub(super) fn only_problem(refusal: &Refusal) -> Overview {
+    let problem = Some(format!("{}. {}", refusal.message, refusal.hint));
+    Overview { problem, ..Overview::default() }
 }

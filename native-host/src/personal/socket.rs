@@ -19,9 +19,11 @@ use waybill_shared::id::SessionId;
 use waybill_shared::net::AllowList;
 use waybill_shared::refusal::Refusal;
 use waybill_shared::session::Access;
+use waybill_shared::wire::VERSION;
 use waybill_system::home::{Draft, Home};
 use waybill_system::{home, random};
 
+const FOLDER: &str = "hosts";
 const MAX_LINE: u64 = 64 << 20;
 /// What every system takes as the path of a socket.
 const MAX_PATH: usize = 100;
@@ -72,12 +74,7 @@ impl Notice {
     }
 
     /// Opens a socket for this profile. [`Notice::post`] then makes it known.
-    pub fn listen(
-        home: &Home,
-        profile: &str,
-        name: String,
-        version: &str,
-    ) -> io::Result<(Self, Listener)> {
+    pub fn listen(home: &Home, profile: &str, name: String) -> io::Result<(Self, Listener)> {
         home::private_folder(&folder(home))?;
         Self::all(home).iter().filter(|old| old.profile == profile).for_each(Self::remove_socket);
         let file = format!("{}.sock", &random::token()[..16]);
@@ -95,7 +92,7 @@ impl Notice {
         #[cfg(unix)]
         fs::set_permissions(&socket, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         Ok((
-            Self { profile: profile.to_owned(), name, version: version.to_owned(), socket },
+            Self { profile: profile.to_owned(), name, version: VERSION.to_owned(), socket },
             listener,
         ))
     }
@@ -150,8 +147,6 @@ pub(super) fn receive<T: DeserializeOwned>(lines: &mut BufReader<&Stream>) -> io
     lines.take(MAX_LINE).read_until(b'\n', &mut line)?;
     Ok(serde_json::from_slice(&line)?)
 }
-
-const FOLDER: &str = "hosts";
 
 fn folder(home: &Home) -> PathBuf {
     home.path().join(FOLDER)

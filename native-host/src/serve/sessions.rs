@@ -166,7 +166,7 @@ impl Sessions {
 
     fn remove(&self, session: &Arc<Session>) {
         lock(&self.all).retain(|other| !Arc::ptr_eq(other, session));
-        session.end();
+        session.engine.end(&session.caller);
     }
 
     fn start(&self, origin: &Origin, owner: Option<Whose>) -> Result<Arc<Session>, Refusal> {
@@ -219,9 +219,5 @@ impl Session {
 
     fn row(&self) -> Option<SessionRow> {
         self.engine.ledger.read(|tx| Ok(tx.session(&self.caller.session)?)).ok()?
-    }
-
-    fn end(&self) {
-        self.engine.end(&self.caller);
     }
 }

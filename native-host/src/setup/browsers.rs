@@ -100,13 +100,12 @@ fn locate(machine: &Machine, &(name, [linux, macos, windows], _): &Row) -> Optio
             let config = machine
                 .folder("CHROME_CONFIG_HOME")
                 .filter(|_| name.contains("Chrom"))
-                .or_else(|| machine.folder("XDG_CONFIG_HOME"))
-                .unwrap_or_else(|| machine.user.join(".config"));
+                .unwrap_or_else(|| machine.settings());
             let data = under(&config, linux)?;
             (data.clone(), vec![Place::Folder(data)])
         }
         Platform::MacOs => {
-            let support = machine.user.join("Library/Application Support");
+            let support = machine.settings();
             let data = under(&support, macos)?;
             // Brave reads Chrome's folder here. Its own is served too, in case that ever changes.
             let chrome = name.starts_with("Brave").then(|| support.join("Google/Chrome"));

@@ -50,6 +50,19 @@ impl Machine {
         self.variable(name).map(PathBuf::from).filter(|path| path.is_absolute())
     }
 
+    /// Where applications keep their settings.
+    pub fn settings(&self) -> PathBuf {
+        match self.platform {
+            Platform::Linux => {
+                self.folder("XDG_CONFIG_HOME").unwrap_or_else(|| self.user.join(".config"))
+            }
+            Platform::MacOs => self.user.join("Library/Application Support"),
+            Platform::Windows => {
+                self.folder("APPDATA").unwrap_or_else(|| self.user.join("AppData").join("Roaming"))
+            }
+        }
+    }
+
     /// A machine inside `root`, whose user lives in `me`. Each variable names a folder in `root`.
     #[cfg(test)]
     pub fn inside(root: &std::path::Path, platform: Platform, folders: &[(&str, &str)]) -> Self {

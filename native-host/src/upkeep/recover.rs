@@ -53,7 +53,7 @@ pub fn all(home: &Home, tell: &dyn Fn(String)) -> Result<bool, Refusal> {
     Ok(!losses.is_empty())
 }
 
-pub fn needs_salvage(home: &Home) -> Result<bool, Refusal> {
+fn needs_salvage(home: &Home) -> Result<bool, Refusal> {
     match Ledger::open(home).and_then(|ledger| ledger.examine()) {
         Err(refusal) if Error::is_damage(&refusal) => Ok(true),
         damage => Ok(damage?.structure.is_some()),

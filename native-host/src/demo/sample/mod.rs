@@ -1,7 +1,5 @@
 //! A made-up answer with faults of each kind, and the made-up site that it cites.
 
-use std::net::{Ipv4Addr, TcpListener};
-
 use axum::Router;
 use axum::response::Html;
 use axum::routing::get;
@@ -12,11 +10,10 @@ use super::server::{self, broken};
 
 /// Serves the site on loopback until the process ends. Returns the answer, and the site's origin.
 pub fn serve() -> Result<(String, Origin), Refusal> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(broken)?;
-    let origin = format!("http://{}", listener.local_addr().map_err(broken)?);
+    let (listener, origin) = server::listen()?;
     let site = Router::new()
         .route("/ferry", get(Html(include_str!("ferry.html"))))
         .route("/island", get(Html(include_str!("island.html"))));
     server::serve(listener, site).map_err(broken)?;
-    Ok((include_str!("answer.md").replace("SITE", &origin), origin.parse().map_err(broken)?))
+    Ok((include_str!("answer.md").replace("SITE", &origin.to_string()), origin))
 }

@@ -86,7 +86,7 @@ impl Agent {
                 (folder.join("settings.json"), Some(folder))
             }
             Kind::Vscode => (
-                settings(machine).join("Code").join("User").join("mcp.json"),
+                machine.settings().join("Code").join("User").join("mcp.json"),
                 Some(user.join(".copilot")),
             ),
         };
@@ -153,19 +153,6 @@ pub fn remove_skill(skill: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Where Electron applications keep their settings.
-fn settings(machine: &Machine) -> PathBuf {
-    match machine.platform {
-        Platform::Linux => {
-            machine.folder("XDG_CONFIG_HOME").unwrap_or_else(|| machine.user.join(".config"))
-        }
-        Platform::MacOs => machine.user.join("Library/Application Support"),
-        Platform::Windows => machine
-            .folder("APPDATA")
-            .unwrap_or_else(|| machine.user.join("AppData").join("Roaming")),
-    }
-}
-
 /// Windows gives a packaged application a folder of its own in place of the usual one.
 fn claude_desktop(machine: &Machine) -> PathBuf {
     let packages = machine
@@ -179,7 +166,7 @@ fn claude_desktop(machine: &Machine) -> PathBuf {
         .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
     let mut own =
         own.map(|package| package.path().join("LocalCache").join("Roaming").join("Claude"));
-    own.find(|folder| folder.is_dir()).unwrap_or_else(|| settings(machine).join("Claude"))
+    own.find(|folder| folder.is_dir()).unwrap_or_else(|| machine.settings().join("Claude"))
 }
 
 /// How many of an existing entry's arguments were for the program that it used to start, as in
