@@ -31,3 +31,8 @@ pub(crate) const FORMAT_FIELD: &str = "Waybill-Format";
 
 /// Where a web archive has its bundle.
 pub const IN_WACZ: &str = "waybill/";
+
+/// Where the capture of this name has its files.
+pub fn capture_folder(name: &str) -> String {
+    format!("{CAPTURES}{name}/")
+}

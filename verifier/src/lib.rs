@@ -4,6 +4,7 @@
 pub mod bundle;
 pub mod derive;
 mod frozen;
+mod html;
 pub mod layout;
 pub mod lens;
 pub mod report;

@@ -6,6 +6,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use crate::signature::{Namespace, Signer};
 
 /// The keys that a verification accepts.
+#[derive(Default)]
 pub struct Trust(pub Vec<Signer>);
 
 impl Trust {

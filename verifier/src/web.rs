@@ -74,7 +74,7 @@ pub fn verify_bundle(
     signer: Option<String>,
     root: Option<Vec<u8>>,
 ) -> Result<JsValue, JsValue> {
-    let trust = signer.map_or(Ok(Trust(Vec::new())), |text| Trust::given(&text));
+    let trust = signer.map_or(Ok(Trust::default()), |text| Trust::given(&text));
     let trust = trust.map_err(|refusal| wrong("signer", refusal.message))?;
     let roots = root.map(|root| Roots::parse(&root).ok_or_else(|| wrong("root", "no certificate")));
     let verdict = crate::bundle::verify_bytes(zip, &trust, roots.transpose()?.as_ref());
@@ -93,12 +93,12 @@ pub struct Inspected {
 impl Inspected {
     #[wasm_bindgen(constructor)]
     pub fn new(zip: Vec<u8>, key: &str) -> Self {
-        let trust = if key.trim().is_empty() { Ok(Trust(Vec::new())) } else { Trust::given(key) };
+        let trust = if key.trim().is_empty() { Ok(Trust::default()) } else { Trust::given(key) };
         let key = trust.as_ref().map(|trust| !trust.0.is_empty());
         let key = key.map_err(|refusal| {
             format!("That key is not used: {}. It should start with ssh-ed25519.", refusal.message)
         });
-        Self { inspection: Inspection::of(zip, &trust.unwrap_or(Trust(Vec::new()))), key }
+        Self { inspection: Inspection::of(zip, &trust.unwrap_or_default()), key }
     }
 
     #[wasm_bindgen(js_name = keyProblem)]

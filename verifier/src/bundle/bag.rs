@@ -1,4 +1,4 @@
-//! Checks a bag's files against its manifests, reading each file once.
+//! Checks a bag's files against its manifests.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind};

@@ -8,7 +8,7 @@ use waybill_shared::resource;
 use waybill_shared::verdict::Cause;
 
 use super::bag::Bag;
-use super::layout::{CAPTURES, CONTENTS, RECORD, SENTENCES, TEXT};
+use super::layout::{CONTENTS, RECORD, SENTENCES, TEXT, capture_folder};
 use super::problems::shown;
 use crate::lens::Recheck;
 use crate::sentences::{Excerpts, Sentence, SentenceTree};
@@ -16,7 +16,7 @@ use crate::sentences::{Excerpts, Sentence, SentenceTree};
 pub(super) struct Checked {
     pub folder: String,
     pub record: CaptureRecord,
-    /// None of a cited bundle.
+    /// Empty in a cited bundle.
     pub artifacts: Vec<Artifact>,
     /// What the bundle shows of its text, if it is quoted.
     pub excerpts: Excerpts,
@@ -29,7 +29,7 @@ pub(super) fn check(
     is_quoted: impl Fn(&CaptureId) -> bool,
     lenses: &mut Recheck,
 ) -> Option<Checked> {
-    let folder = format!("{CAPTURES}{}/", entry.folder);
+    let folder = capture_folder(&entry.folder);
     let (record, bytes): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
     if !seal.captures.includes(entry.index, merkle::leaf(&entry.salt, &[&bytes]), &entry.path) {
         changed(bag, &folder, RECORD);

@@ -9,11 +9,12 @@ use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord, Disclosure
 use waybill_shared::verdict::{Cause, Problem};
 
 use super::bag::Bag;
-use super::layout::{CAPTURES, CLAIMS, INDEX, RECORD, SENTENCES, TEXT};
+use super::layout::{INDEX, RECORD, capture_folder};
 use super::problems::Names;
+use super::reread;
 use super::source::Source;
 use super::verify::verify_with;
-use crate::sentences::{Excerpts, Sentence};
+use crate::sentences::Excerpts;
 use crate::trust::Trust;
 
 pub struct Citations {
@@ -40,7 +41,7 @@ impl Citations {
 
     /// Of a bundle that is intact and grounded, whoever signed it.
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let mut problems = verify_with(path, &Trust(Vec::new()), None).problems.into_iter();
+        let mut problems = verify_with(path, &Trust::default(), None).problems.into_iter();
         if let Some(problem) = problems.find(|problem| problem.code != Cause::UntrustedSigner) {
             return Err(problem);
         }
@@ -77,21 +78,15 @@ impl Citations {
 
     fn in_bag(bag: &mut Bag) -> Option<Self> {
         let (index, _): (BundleIndex, _) = bag.record(INDEX)?;
-        let lines = bag.bytes(CLAIMS)?;
-        let claims = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok);
-        let mut citations = Self::of(claims);
+        let mut citations = Self::of(reread::claims(bag)?.into_iter());
         for entry in &index.captures {
-            let file = |name| format!("{CAPTURES}{}/{name}", entry.folder);
-            let (record, _): (CaptureRecord, _) = bag.record(&file(RECORD))?;
-            if !citations.cites(&record.id) {
-                continue;
+            let folder = capture_folder(&entry.folder);
+            let (record, _): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
+            if citations.cites(&record.id) {
+                let text = reread::excerpts(bag, &folder, index.disclosure)?;
+                let is_excerpt = index.disclosure == Disclosure::Cited;
+                citations.add(record.id, record.provenance, &text, is_excerpt);
             }
-            let is_excerpt = index.disclosure == Disclosure::Cited;
-            let text = match is_excerpt {
-                true => Excerpts::of(&bag.record::<Vec<Sentence>>(&file(SENTENCES))?.0),
-                false => Excerpts::whole(String::from_utf8(bag.bytes(&file(TEXT))?).ok()?),
-            };
-            citations.add(record.id, record.provenance, &text, is_excerpt);
         }
         Some(citations)
     }

@@ -3,19 +3,18 @@
 
 use std::collections::HashMap;
 
-use waybill_shared::record::{
-    BundleIndex, CaptureEntry, CaptureRecord, ClaimRecord, Contents, Disclosure, Seal,
-};
+use waybill_shared::record::{BundleIndex, CaptureRecord, ClaimRecord, Contents, Disclosure, Seal};
 use waybill_shared::resource;
 use waybill_shared::verdict::Verdict;
 
 use super::bag::Bag;
 use super::cursor::Bytes;
-use super::layout::{CAPTURES, CLAIMS, CONTENTS, INDEX, PAGE, RECORD, SEAL, SENTENCES, TEXT};
+use super::layout::{CAPTURES, CONTENTS, INDEX, PAGE, RECORD, SEAL, capture_folder};
+use super::reread;
 use super::source::Source;
 use super::verify::check;
 use crate::report::{Capture, Medium, Report};
-use crate::sentences::{Excerpts, Sentence};
+use crate::sentences::Excerpts;
 use crate::trust::Trust;
 use crate::view::{self, Banner, Shown};
 
@@ -36,12 +35,8 @@ impl Inspection {
     pub fn of(zip: Vec<u8>, trust: &Trust) -> Self {
         let (verdict, bag) = check(Source::zipped(Bytes::Memory(zip)), trust, None);
         let run = bag.filter(|_| matches!(verdict.exit_code(), 0 | 3)).and_then(|mut bag| {
-            let (seal, index, lines) =
-                (bag.record(SEAL)?.0, bag.record(INDEX)?.0, bag.bytes(CLAIMS)?);
-            let claims = serde_json::Deserializer::from_slice(&lines)
-                .into_iter()
-                .map_while(Result::ok)
-                .collect();
+            let (seal, index) = (bag.record(SEAL)?.0, bag.record(INDEX)?.0);
+            let claims = reread::claims(&mut bag)?;
             Some(Run { bag, seal, index, claims })
         });
         Self { verdict, run }
@@ -58,25 +53,22 @@ impl Inspection {
             Medium::Verifier,
         );
         for (position, entry) in index.captures.iter().enumerate() {
-            let folder = format!("{CAPTURES}{}/", entry.folder);
+            let folder = capture_folder(&entry.folder);
             let (record, _): (CaptureRecord, _) = bag.record(&format!("{folder}{RECORD}"))?;
             let quotes = report.quotes_in(&record.id);
-            let (artifacts, text, views) = match index.disclosure {
-                Disclosure::Cited => (
-                    Vec::new(),
-                    Excerpts::of(&bag.record::<Vec<Sentence>>(&format!("{folder}{SENTENCES}"))?.0),
-                    HashMap::new(),
-                ),
+            let text = match index.disclosure {
+                Disclosure::Full if quotes.is_empty() => Excerpts::whole(String::new()),
+                disclosure => reread::excerpts(bag, &folder, disclosure)?,
+            };
+            let (artifacts, views) = match index.disclosure {
+                Disclosure::Cited => (Vec::new(), HashMap::new()),
                 Disclosure::Full => {
-                    let text = if quotes.is_empty() { String::new() } else { text_of(bag, entry)? };
+                    let (contents, _): (Contents, _) =
+                        bag.record(&format!("{folder}{CONTENTS}"))?;
                     let views = quotes.into_iter().map(|quote| {
                         (quote.anchor.clone(), format!("{position} {}", quote.anchor))
                     });
-                    (
-                        bag.record::<Contents>(&format!("{folder}{CONTENTS}"))?.0.artifacts,
-                        Excerpts::whole(text),
-                        views.collect(),
-                    )
+                    (contents.artifacts, views.collect())
                 }
             };
             report.add(&Capture {
@@ -96,8 +88,10 @@ impl Inspection {
         let Run { bag, seal, index, claims } = self.run.as_mut()?;
         let (position, anchor) = name.split_once(' ')?;
         let entry = index.captures.get(position.parse::<usize>().ok()?)?;
-        let file = |name| format!("{CAPTURES}{}/{name}", entry.folder);
-        let (record, text) = (bag.record::<CaptureRecord>(&file(RECORD))?.0, text_of(bag, entry)?);
+        let folder = capture_folder(&entry.folder);
+        let file = |name| format!("{folder}{name}");
+        let (record, _): (CaptureRecord, _) = bag.record(&file(RECORD))?;
+        let text = reread::text(bag, &folder)?;
         let mut quotes =
             Report::new(seal, index.disclosure, claims.iter().collect(), 0, Medium::Verifier)
                 .quotes_in(&record.id);
@@ -125,8 +119,4 @@ impl Inspection {
     pub fn file(&mut self, name: &str) -> Option<Vec<u8>> {
         self.run.as_mut().filter(|_| name.starts_with(CAPTURES))?.bag.bytes(name)
     }
-}
-
-fn text_of(bag: &mut Bag, entry: &CaptureEntry) -> Option<String> {
-    String::from_utf8(bag.bytes(&format!("{CAPTURES}{}/{TEXT}", entry.folder))?).ok()
 }

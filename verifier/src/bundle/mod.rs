@@ -13,6 +13,7 @@ mod listing;
 mod packer;
 mod problems;
 mod remarks;
+mod reread;
 mod source;
 mod time;
 mod verify;

@@ -36,7 +36,7 @@ pub fn verify_with(path: &Path, trust: &Trust, roots: Option<&Roots>) -> Verdict
     check(Source::open(path, Names::Shown), trust, roots).0
 }
 
-/// A ZIP in memory. It takes no file system or thread.
+/// A ZIP in memory. It needs no file system, and does without threads where there are none.
 pub fn verify_bytes(zip: Vec<u8>, trust: &Trust, roots: Option<&Roots>) -> Verdict {
     check(Source::zipped(Bytes::Memory(zip)), trust, roots).0
 }

@@ -13,7 +13,7 @@ mod verdicts;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use waybill_shared::id::CaptureId;
 use waybill_shared::record::{
     Answer, Artifact, CaptureRecord, ClaimRecord, Disclosure, Seal, Statement,
@@ -145,25 +145,17 @@ impl<'a> Report<'a> {
 
     /// `report.html`.
     pub fn render(&self, signer: &Signer, times: &Times) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(PreEscaped(POLICY));
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta name="referrer" content="no-referrer";
-                    title { "Waybill: " (self.headline()) }
-                    style { (PreEscaped(crate::STYLE)) }
-                }
-                body { main {
-                    (self.evidence())
-                    (times.render(self.seal))
-                    (check::how_to_check(self.seal, signer))
-                } }
-            }
+        let head = html! {
+            meta name="referrer" content="no-referrer";
+            title { "Waybill: " (self.headline()) }
+            style { (PreEscaped(crate::STYLE)) }
         };
-        page.into_string()
+        let content = html! {
+            (self.evidence())
+            (times.render(self.seal))
+            (check::how_to_check(self.seal, signer))
+        };
+        crate::html::document(POLICY, &head, &content)
     }
 
     /// The claims and their sources.

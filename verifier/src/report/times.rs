@@ -7,7 +7,6 @@ use crate::layout::{CHECKPOINT, CHECKPOINT_SIGNATURE, INCLUSION, TIMESTAMP};
 use crate::time::log::Entry;
 use crate::time::{Token, readable};
 
-/// What the ledger has on when a run was sealed.
 pub struct Times {
     pub entry: Option<Entry>,
     pub timestamp: Option<Vec<u8>>,

@@ -6,7 +6,7 @@ mod text;
 
 use std::ops::Range;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use waybill_shared::record::{Evidence, Passage, Provenance};
 
 pub use self::page::{embed, of_page};
@@ -70,24 +70,16 @@ impl Banner<'_> {
 
     /// A view of Waybill's own making.
     fn document(&self, content: &Markup) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(PreEscaped(POLICY));
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.source.title) " (saved)" }
-                    style { (PreEscaped(crate::STYLE)) (PreEscaped(include_str!("view.css"))) }
-                }
-                body { main {
-                    h1 dir="auto" { (self.source.title) }
-                    @if let Some(url) = &self.source.url { p.label { (url) } }
-                    (content)
-                    p.banner { (self.words("margin-left:1em")) }
-                } }
-            }
+        let head = html! {
+            title { (self.source.title) " (saved)" }
+            style { (PreEscaped(crate::STYLE)) (PreEscaped(include_str!("view.css"))) }
         };
-        page.into_string()
+        let content = html! {
+            h1 dir="auto" { (self.source.title) }
+            @if let Some(url) = &self.source.url { p.label { (url) } }
+            (content)
+            p.banner { (self.words("margin-left:1em")) }
+        };
+        crate::html::document(POLICY, &head, &content)
     }
 }
