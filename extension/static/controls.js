@@ -79,6 +79,12 @@
     (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
     (element.type === "submit" || element.type === "image");
 
+  /** @type {Controls["formPart"]} */
+  const formPart = (form, name, submitter) => submitter?.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
+
+  /** @type {Controls["resolved"]} */
+  const resolved = (address) => (URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : null);
+
   /** @param {Element} element @returns {Element[]} */
   function labelledBy(element) {
     const root = /** @type {Document} */ (Node.prototype.getRootNode.call(element));
@@ -174,10 +180,7 @@
         noteField(element, secret, live);
       }
       const { form } = element;
-      if (form && isSubmit(element)) {
-        const part = (/** @type {string} */ name) => element.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
-        live.to = `${part("method")} ${part("action")}`.toWellFormed();
-      }
+      if (form && isSubmit(element)) live.to = `${formPart(form, "method", element)} ${formPart(form, "action", element)}`.toWellFormed();
     }
     if (css && within & IN_CONTROL) {
       const before = generated(element, "::before");
@@ -244,7 +247,7 @@
   }
 
   const knownFields = () => [...fields].flatMap((node) => elementOf(node) ?? []);
-  probe.controls = { numberOf, elementOf, need, lineage, labelledBy, isField, isSubmit, excerpt, lens, keeping, knownFields };
+  probe.controls = { numberOf, elementOf, need, lineage, labelledBy, isField, isSubmit, formPart, resolved, excerpt, lens, keeping, knownFields };
   probe.walker.lenses.controls = () => lens({});
   probe.walker.lenses.texts = () => lens({ note: noteAny });
 })();

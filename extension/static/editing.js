@@ -44,7 +44,7 @@
     return { text: isSecret ? null : text.toWellFormed(), same: text === wanted, isPart };
   }
 
-  /** @type {Editing["select"]} */
+  /** Selects all its text, or a span of it. @param {Element} element @param {[number, number] | null} span @returns {boolean} Whether that has formatting. */
   function select(element, span) {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
       if (span) element.setSelectionRange(...span);
@@ -65,7 +65,7 @@
     return range.cloneContents().querySelector(FORMATTING) !== null;
   }
 
-  /** @type {Editing["focus"]} */
+  /** @param {Element} element @returns {Promise<boolean>} Whether it has the focus. */
   async function focus(element) {
     if (focusedElement() !== element || !document.hasFocus()) {
       /** @type {HTMLElement} */ (element).focus();
@@ -156,5 +156,5 @@
     return { name: name.slice(0, 100).toWellFormed(), was: was.toWellFormed(), now: field.value.toWellFormed() };
   }
 
-  probe.editing = { rewritten, holding, select, focus, chosen: null };
+  probe.editing = { rewritten, holding, chosen: null };
 })();

@@ -6,7 +6,7 @@
   const { focusedElement, edges } = probe;
   const { approach, proxyOf, holderOf } = probe.aiming;
   const { isSealed, isPassword } = probe.fields;
-  const { numberOf, elementOf, lineage, isField, isSubmit, excerpt, knownFields } = probe.controls;
+  const { numberOf, elementOf, lineage, isField, isSubmit, formPart, resolved, excerpt, knownFields } = probe.controls;
 
   const MAX_NAMED_FIELDS = 100;
   /** In characters. */
@@ -33,11 +33,10 @@
 
   /** @param {HTMLFormElement} form @param {Element | undefined} submitter */
   function destination(form, submitter) {
-    const part = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
-    const [method, action] = [part("method"), part("action")];
+    const [method, action] = [formPart(form, "method", submitter), formPart(form, "action", submitter)];
     return {
       method: method?.toLowerCase().toWellFormed() ?? null,
-      action: action ? (URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : "") : null,
+      action: action ? (resolved(action) ?? "") : null,
       submitter: submitter ? numberOf(submitter) : null,
       pressed: submitter?.getAttribute("name") ? ["name", "value"].map((name) => (submitter.getAttribute(name) ?? "").toWellFormed()) : null,
     };
@@ -99,7 +98,7 @@
       // In quirks mode, a bare `:hover` matches only links.
       hovered: hit !== null && matches.call(hit, ":is(:hover)"),
       hasFocus: document.hasFocus(),
-      link: link === null ? null : URL.canParse(link, document.baseURI) ? new URL(link, document.baseURI).href : null,
+      link: link === null ? null : resolved(link),
       leadsNowhere: link !== null && /^#(?!!?\/)/.test(link) && !hasPlace(link.slice(1)),
       verb: (verbs.find(Boolean) ?? sent)?.toLowerCase().toWellFormed() ?? null,
       form: form && destination(form, submitter),

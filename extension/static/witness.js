@@ -17,7 +17,7 @@
 (() => {
   if (probe.posted) return;
   const { answers, nextFrame, focusedElement } = probe;
-  const { numberOf, need, lineage, isField } = probe.controls;
+  const { numberOf, need, lineage, isField, formPart, resolved } = probe.controls;
   const { elementAt, leadsTo } = probe.aiming;
   /** @type {WeakMap<Element, string>} */
   const posted = (probe.posted = new WeakMap());
@@ -96,17 +96,16 @@
     });
     for (const root of new Set([window, target?.getRootNode() ?? window])) {
       listen(root, "submit", (event) => {
-        const part = (/** @type {string} */ name) =>
-          event.submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(event.target, name) ?? "";
+        const part = (/** @type {string} */ name) => formPart(event.target, name, event.submitter) ?? "";
         if (part("method").toLowerCase() !== "post" || mayPostTo(part("target"))) return keeps && sendToOwnTab(event.target);
         event.stopImmediatePropagation();
-        holdBack(event, URL.canParse(part("action"), document.baseURI) ? new URL(part("action"), document.baseURI).href : "");
+        holdBack(event, resolved(part("action")) ?? "");
       });
       // A script's own sending cannot be stopped here. The worker has the browser refuse it.
       listen(root, "formdata", (event) => {
-        const part = (/** @type {string} */ name) => Element.prototype.getAttribute.call(event.target, name) ?? "";
+        const part = (/** @type {string} */ name) => formPart(event.target, name) ?? "";
         if (posts === "anywhere" || part("method").toLowerCase() !== "post" || !opensTab(part("target"))) return;
-        holdBack(event, URL.canParse(part("action"), document.baseURI) ? new URL(part("action"), document.baseURI).href : "");
+        holdBack(event, resolved(part("action")) ?? "");
       });
       listen(root, "click", (event) => {
         const [clicked] = event.composedPath();

@@ -184,10 +184,6 @@ interface Hovering {
 interface Editing {
   /** What they hold together. */
   holding(elements: Element[], wanted: string): ReplyTo<"ReadBack">;
-  /** Selects all its text, or a span of it. Says whether that has formatting. */
-  select(element: Element, span: [number, number] | null): boolean;
-  /** Says whether it has the focus. */
-  focus(element: Element): Promise<boolean>;
   /** Notes the field that has just been `entered`. Tells of the one before, if that was changed on losing the focus. */
   rewritten(entered: Element | null): ReplyTo<"Testify">["rewritten"];
   /** The file field whose chooser the page last tried to open. */
@@ -205,6 +201,10 @@ interface Controls {
   labelledBy(element: Element): Element[];
   isField(element: Element): element is Field;
   isSubmit(element: Element): element is HTMLButtonElement | HTMLInputElement;
+  /** A form's `method`, `action` or `target`, unless its submitter has its own. */
+  formPart(form: HTMLFormElement, name: string, submitter?: Element | null): string | null;
+  /** The whole URL, if it is one. */
+  resolved(address: string): string | null;
   /** The facts of these elements alone, with what names them and what holds them. */
   excerpt(elements: Element[]): string;
   lens(changes: Partial<Lens>): Lens;

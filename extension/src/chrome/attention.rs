@@ -1,10 +1,9 @@
 //! The ways to catch the person's eye: `chrome.action`, `chrome.notifications`, a menu entry, a small window.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{Result, call, listen};
+use super::{Result, call, listen, perform};
 
 const NOTIFICATION: &str = "request";
 const OUTCOME: &str = "outcome";
@@ -30,7 +29,7 @@ pub async fn tell(title: &str, message: &str) -> Result<()> {
 }
 
 pub async fn clear_notification() -> Result<()> {
-    call::<IgnoredAny>("notifications.clear", &[json!(NOTIFICATION)]).await.map(drop)
+    perform("notifications.clear", &[json!(NOTIFICATION)]).await
 }
 
 /// `handler` is told whether it was that of a request.
@@ -42,14 +41,14 @@ pub fn on_notification_clicked(handler: impl Fn(bool) + 'static) {
 pub async fn add_menu_entry(title: &str) -> Result<()> {
     call::<()>("contextMenus.removeAll", &[]).await?;
     let entry = json!({ "id": "cite", "title": title, "contexts": ["selection"] });
-    call::<IgnoredAny>("contextMenus.create", &[entry]).await.map(drop)
+    perform("contextMenus.create", &[entry]).await
 }
 
 async fn show(id: &str, title: &str, message: &str) -> Result<()> {
-    call::<IgnoredAny>("notifications.clear", &[json!(id)]).await?;
+    perform("notifications.clear", &[json!(id)]).await?;
     let options =
         json!({ "type": "basic", "iconUrl": "icon-128.png", "title": title, "message": message });
-    call::<IgnoredAny>("notifications.create", &[json!(id), options]).await.map(drop)
+    perform("notifications.create", &[json!(id), options]).await
 }
 
 /// Whether the person is in one of the browser's windows.

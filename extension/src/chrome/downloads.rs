@@ -1,10 +1,9 @@
 //! `chrome.downloads`.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{call, listen};
+use super::{listen, perform};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,7 +23,7 @@ impl Download {
         for (method, argument) in
             [("cancel", id.clone()), ("removeFile", id.clone()), ("erase", json!({ "id": id }))]
         {
-            let _ = call::<IgnoredAny>(&format!("downloads.{method}"), &[argument]).await;
+            let _ = perform(&format!("downloads.{method}"), &[argument]).await;
         }
     }
 }

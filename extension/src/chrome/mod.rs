@@ -15,7 +15,7 @@ pub mod windows;
 
 use js_sys::{Array, Function, Promise, Reflect};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -59,9 +59,7 @@ impl Listener {
         let callback = Closure::new(move |first, second, third| handler([first, second, third]));
         let arguments: Array =
             [callback.as_ref().clone()].into_iter().chain(options.iter().map(to_js)).collect();
-        if let Err(error) = invoke(&event, "addListener", &arguments) {
-            log_error(&error.0);
-        }
+        log_failure(invoke(&event, "addListener", &arguments));
         Self { event, callback }
     }
 
@@ -71,10 +69,7 @@ impl Listener {
         options: &[Value],
         handler: impl Fn(T) + 'static,
     ) -> Self {
-        Self::add(event, options, move |[details, ..]| match from_js(details) {
-            Ok(details) => handler(details),
-            Err(error) => log_error(&error.0),
-        })
+        Self::add(event, options, move |[details, ..]| log_failure(from_js(details).map(&handler)))
     }
 
     /// Keeps listening for as long as the worker or page lives.
@@ -89,6 +84,13 @@ impl Drop for Listener {
     }
 }
 
+/// For a failure that nobody is there to be told of.
+pub fn log_failure<T>(outcome: Result<T>) {
+    if let Err(error) = outcome {
+        log_error(&error.0);
+    }
+}
+
 /// Listens to `chrome.<path>` for as long as the worker or page lives.
 fn listen<T: DeserializeOwned>(path: &str, handler: impl Fn(T) + 'static) {
     Listener::on(api(path), &[], handler).forever();
@@ -99,6 +101,11 @@ async fn call<T: DeserializeOwned>(path: &str, arguments: &[Value]) -> Result<T>
     let (namespace, method) = path.rsplit_once('.').unwrap_or_default();
     let returned = invoke(&api(namespace), method, &arguments.iter().map(to_js).collect())?;
     from_js(Promise::resolve(&returned).await?)
+}
+
+/// The same, where the result does not matter.
+async fn perform(path: &str, arguments: &[Value]) -> Result<()> {
+    call::<IgnoredAny>(path, arguments).await.map(drop)
 }
 
 fn api(path: &str) -> JsValue {

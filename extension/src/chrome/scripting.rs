@@ -1,11 +1,10 @@
 //! `chrome.scripting`.
 
 use serde::Serialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use waybill_shared::tab::BrowserTab;
 
-use super::{Result, call};
+use super::{Result, perform};
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -21,17 +20,16 @@ pub async fn inject(tab: BrowserTab, document: &str, world: World, files: &[&str
     let target = json!({ "tabId": tab, "documentIds": [document] });
     let injection =
         json!({ "target": target, "files": files, "world": world, "injectImmediately": true });
-    call::<IgnoredAny>("scripting.executeScript", &[injection]).await.map(drop)
+    perform("scripting.executeScript", &[injection]).await
 }
 
 /// From now on just these scripts run before any of a top frame's own, and only where `patterns` match.
 pub async fn register(patterns: &[String], scripts: &[(World, &[&str])]) -> Result<()> {
-    call::<IgnoredAny>("scripting.unregisterContentScripts", &[]).await?;
+    perform("scripting.unregisterContentScripts", &[]).await?;
     let entry = |(world, files): &(World, &[&str])| json!({ "id": world, "world": world, "js": files, "matches": patterns, "runAt": "document_start" });
-    call::<IgnoredAny>(
+    perform(
         "scripting.registerContentScripts",
         &[scripts.iter().filter(|_| !patterns.is_empty()).map(entry).collect()],
     )
     .await
-    .map(drop)
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{Listener, api, call, log_error, lookup};
+use super::{Listener, api, call, log_failure, lookup};
 
 /// Lasts as long as the profile.
 pub const LOCAL: &str = "storage.local";
@@ -23,9 +23,7 @@ pub async fn get<T: DeserializeOwned>(area: &str, key: &str) -> Option<T> {
 
 pub async fn set(area: &str, key: &str, value: &impl Serialize) {
     let entry = json!({ key: serde_json::to_string(value).unwrap_or_default() });
-    if let Err(error) = call::<()>(&format!("{area}.set"), &[entry]).await {
-        log_error(&error.0);
-    }
+    log_failure(call::<()>(&format!("{area}.set"), &[entry]).await);
 }
 
 /// Calls `handler` with the value as it is, and again at each change.

@@ -6,7 +6,7 @@ use serde_json::json;
 use waybill_shared::tab::{BrowserTab, History};
 use waybill_shared::wire::Destination;
 
-use super::{Error, Result, call, listen};
+use super::{Error, Result, call, listen, perform};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,7 +55,7 @@ pub async fn all() -> Result<Vec<TabInfo>> {
 
 /// Brings a tab to the front of its window.
 pub async fn activate(tab: BrowserTab) -> Result<()> {
-    call::<IgnoredAny>("tabs.update", &[json!(tab), json!({ "active": true })]).await.map(drop)
+    perform("tabs.update", &[json!(tab), json!({ "active": true })]).await
 }
 
 pub async fn get(tab: BrowserTab) -> Result<TabInfo> {
@@ -74,7 +74,7 @@ pub async fn go(tab: BrowserTab, to: &Destination) -> Result<()> {
         Destination::History(History::Forward) => ("tabs.goForward", vec![json!(tab)]),
         Destination::History(History::Reload) => ("tabs.reload", vec![json!(tab)]),
     };
-    call::<IgnoredAny>(method, &arguments).await.map(drop)
+    perform(method, &arguments).await
 }
 
 /// Asks the content scripts of one document.

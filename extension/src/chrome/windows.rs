@@ -7,7 +7,7 @@ use waybill_shared::net::Origin;
 use waybill_shared::tab::BrowserTab;
 
 use super::tabs::{self, TabInfo, Window};
-use super::{Result, call, from_js, listen};
+use super::{Result, call, from_js, listen, perform};
 
 /// A tab that shows an http or https page.
 #[derive(Clone)]
@@ -43,16 +43,14 @@ pub fn on_front_change(handler: impl Fn() + Clone + 'static) {
 
 /// Opens a tab in front. Unlike a link, this can open the browser's own pages.
 pub async fn show(url: &str) -> Result<()> {
-    call::<IgnoredAny>("tabs.create", &[json!({ "url": url })]).await.map(drop)
+    perform("tabs.create", &[json!({ "url": url })]).await
 }
 
 /// Puts a tab in front of its window, and that in front of the others.
 pub async fn bring_forward(tab: BrowserTab) -> Result<()> {
     tabs::activate(tab).await?;
     let window = tabs::get(tab).await?.window_id;
-    call::<IgnoredAny>("windows.update", &[json!(window), json!({ "focused": true })])
-        .await
-        .map(drop)
+    perform("windows.update", &[json!(window), json!({ "focused": true })]).await
 }
 
 impl WebTab {

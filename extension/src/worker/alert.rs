@@ -7,7 +7,7 @@ use waybill_shared::id::RequestId;
 use waybill_shared::request::Request;
 
 use crate::chrome::attention::{self, Window};
-use crate::chrome::{self, log_error};
+use crate::chrome::{self, log_failure};
 use crate::message::Board;
 use crate::time::sleep;
 
@@ -24,7 +24,7 @@ thread_local! {
 pub fn listen() {
     attention::on_notification_clicked(|is_request| {
         spawn_local(async move {
-            report(if is_request {
+            log_failure(if is_request {
                 show_window(true).await
             } else {
                 chrome::windows::show("library.html").await
@@ -41,14 +41,14 @@ pub async fn follow(board: &Board) {
     };
     let count = pending.len();
     if !PENDING.replace(pending).is_empty() && count == 0 {
-        report(attention::clear_notification().await);
+        log_failure(attention::clear_notification().await);
     }
     let badge = match count {
         0 if is_amiss => "!",
         0 => "",
         _ => &count.to_string(),
     };
-    report(attention::set_badge(badge).await);
+    log_failure(attention::set_badge(badge).await);
     if !IS_ANNOUNCING.replace(true) {
         spawn_local(announce());
     }
@@ -63,7 +63,7 @@ async fn announce() {
             attention::notify("Waybill needs your answer", new.ask.gist()),
             show_window(false)
         );
-        report(notified.and(shown));
+        log_failure(notified.and(shown));
         sleep(INTERVAL).await;
     }
     IS_ANNOUNCING.set(false);
@@ -80,10 +80,4 @@ async fn show_window(is_asked_for: bool) -> chrome::Result<()> {
     }
     WINDOW.set(Some(Window::open("popup.html?window", focused).await?));
     Ok(())
-}
-
-fn report(outcome: chrome::Result<()>) {
-    if let Err(error) = outcome {
-        log_error(&error.0);
-    }
 }

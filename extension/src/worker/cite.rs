@@ -15,7 +15,7 @@ use waybill_shared::wording::{count, for_person};
 use super::host;
 use super::probe::{self, messages};
 use crate::chrome::windows::WebTab;
-use crate::chrome::{attention, log_error, navigation};
+use crate::chrome::{attention, log_failure, navigation};
 use crate::message::Selected;
 use crate::time::within;
 
@@ -33,9 +33,7 @@ struct Told {
 }
 
 pub async fn offer() {
-    if let Err(error) = attention::add_menu_entry("Cite with Waybill").await {
-        log_error(&error.0);
-    }
+    log_failure(attention::add_menu_entry("Cite with Waybill").await);
 }
 
 /// What the person has selected in any of a tab's frames. Each frame keeps a selection of its own.
@@ -73,9 +71,7 @@ pub async fn from_page(tab: JsValue, told: Option<String>) {
             for_person(&refusal.hint).to_string(),
         ),
     };
-    if let Err(error) = attention::tell(&title, &message).await {
-        log_error(&error.0);
-    }
+    log_failure(attention::tell(&title, &message).await);
 }
 
 async fn cite(tab: Option<WebTab>, told: Option<String>) -> Result<Cited, Refusal> {

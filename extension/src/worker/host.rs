@@ -17,7 +17,7 @@ use super::cancel::Cancel;
 use super::outbox::{self, send};
 use super::{alert, page_tools, writes};
 use crate::chrome::runtime::{self, Port};
-use crate::chrome::{self, Listener, log_error, storage, tabs};
+use crate::chrome::{self, Listener, log_error, log_failure, storage, tabs};
 use crate::message::Board;
 use crate::time::{now, sleep, unless};
 
@@ -139,9 +139,7 @@ async fn handle(message: ToBrowser, port: Port) {
                 let refusal = Refusal::new(Code::TooLarge, message, "Ask for fewer parts at once.");
                 send(&port, &ToHost::Done { id, outcome: Err(refusal.into()) })
             });
-            if let Err(error) = sent {
-                log_error(&error.0);
-            }
+            log_failure(sent);
         }
         ToBrowser::Answer { id, answer } => {
             if let Some(caller) = HOST.with_borrow_mut(|host| host.waiting.remove(&id)) {

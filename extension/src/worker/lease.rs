@@ -118,7 +118,7 @@ impl Lease {
         let Self { tab, reach, cancel, .. } = &lease;
         cancel.unless(dialog::decline_if_unanswerable(tab)).await?;
         if lease.is_own() || steers {
-            // Only the screenshot needs the debugger, and that reports its own failure.
+            // Whatever needs the debugger reports its own failure.
             let attached = cancel.unless(devtools::attach(tab));
             futures::join!(guard::set(tab.id, &reach.allow), attached).0?;
         }

@@ -57,7 +57,7 @@ pub async fn start() {
     cite::offer().await;
 }
 
-/// Nothing leaves the browser by another way.
+/// Covers the secrets in a command's answer, which leaves the browser by no other way.
 async fn run(command: Command, cancel: Cancel) -> Result<Outcome, Failure> {
     let veil = command.reach().map(|reach| reach.veil.clone()).unwrap_or_default();
     let mut done = carry_out(command, cancel).await;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use waybill_shared::wire::{Piece, ToHost};
 
 use crate::chrome::runtime::Port;
-use crate::chrome::{self, log_error};
+use crate::chrome::{self, log_failure};
 
 thread_local! {
     static PORT: RefCell<Option<Port>> = RefCell::default();
@@ -17,9 +17,7 @@ pub fn use_port(port: Option<Port>) {
 
 /// Without a host, it is lost.
 pub fn tell(message: &ToHost) {
-    if let Some(Err(error)) = PORT.with_borrow(|port| Some(send(port.as_ref()?, message))) {
-        log_error(&error.0);
-    }
+    log_failure(PORT.with_borrow(|port| port.as_ref().map_or(Ok(()), |port| send(port, message))));
 }
 
 pub fn send(port: &Port, message: &ToHost) -> chrome::Result<()> {

@@ -5,7 +5,7 @@ use waybill_shared::openid::Offered;
 use waybill_shared::person::Action;
 use waybill_shared::refusal::Refusal;
 
-use super::{Library, load};
+use super::{Library, load, wallet};
 use crate::pages::act;
 use crate::pages::screen::{Screen, dom};
 use crate::pages::view::text::{address, sentence, whole};
@@ -27,7 +27,7 @@ impl Step {
         if screen.update(|library| std::mem::replace(&mut library.is_busy, true)) {
             return Ok(None);
         }
-        let notice = matches!(self, Self::Receive(_)).then(|| html! { p { "The credential is in your wallet. Check which of its claims are private." } });
+        let notice = matches!(self, Self::Receive(_)).then(wallet::added);
         let offered = match self {
             Self::Look => act(Action::LookAtOffer { uri: dom::typed(LINK_FIELD) }).await,
             Self::Receive(offered) => {

@@ -44,9 +44,7 @@ impl Step {
                 };
                 let text = dom::take_file(FILE_FIELD, MAX_FILE).await.ok_or_else(unreadable)?;
                 act::<()>(Action::ImportCredential { text }).await?;
-                notice = Some(
-                    html! { p { "The credential is in your wallet. Check which of its claims are private." } },
-                );
+                notice = Some(added());
             }
             Self::Mark(credential, marks) => {
                 act(Action::MarkCredential { credential, marks }).await?
@@ -63,6 +61,10 @@ impl Step {
         load::refresh(screen);
         Ok(notice)
     }
+}
+
+pub fn added() -> Markup {
+    html! { p { "The credential is in your wallet. Check which of its claims are private." } }
 }
 
 pub fn section(
