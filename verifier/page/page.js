@@ -43,6 +43,7 @@ async function check(delay) {
     byId("standing").innerHTML = inspected.standing();
     for (const picture of document.querySelectorAll("img[data-file]")) inView.observe(picture);
   } catch (error) {
+    if (own !== latest) return;
     byId("standing").textContent = `Not checked: this browser could not read the file, which may be too large for it. Try a computer, or the waybill command. (${error})`;
   }
 }

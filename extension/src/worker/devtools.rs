@@ -67,7 +67,7 @@ pub async fn attach(tab: &Tab) -> chrome::Result<()> {
 
 /// A background tab stalls its timers and never paints, unless it seems focused and watched.
 pub async fn keep_awake(tab: &Tab, is_awake: bool) -> chrome::Result<()> {
-    tab.is_dozing.set(!is_awake);
+    tab.is_dozing.set(true);
     let (watching, how) = match is_awake {
         true => (
             "Page.startScreencast",
@@ -80,9 +80,9 @@ pub async fn keep_awake(tab: &Tab, is_awake: bool) -> chrome::Result<()> {
         "Emulation.setFocusEmulationEnabled",
         json!({ "enabled": is_awake }),
     );
-    patiently(futures::future::try_join(focus, debugger::tell(tab.id, watching, how)))
-        .await
-        .map(drop)
+    patiently(futures::future::try_join(focus, debugger::tell(tab.id, watching, how))).await?;
+    tab.is_dozing.update(|is_dozing| is_dozing && !is_awake);
+    Ok(())
 }
 
 /// From now on the tab's requests pause, or else its writes fail.

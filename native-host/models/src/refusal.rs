@@ -13,6 +13,6 @@ pub fn unavailable(message: impl Display, hint: &str) -> Refusal {
 
 pub(super) fn damaged(folder: &Path, why: impl Display) -> Refusal {
     let hint = "Run `waybill models fetch` to mend a fetched model. A folder of your own needs a \
-        BERT embedder or a DeBERTa-v3 NLI model, in 32-bit safetensors.";
+        BERT embedder or a DeBERTa-v3 NLI model, in 16- or 32-bit safetensors.";
     unavailable(format!("the model in {} cannot be used: {why}", folder.display()), hint)
 }

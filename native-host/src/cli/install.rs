@@ -7,7 +7,7 @@ use waybill_shared::refusal::{Code, Refusal};
 use waybill_system::home::Home;
 
 use super::Exit;
-use super::terminal::{note, say};
+use super::terminal::{self, note, say};
 use crate::setup::{AgentKind, Installed, Selection, Setup, State, Troubles};
 
 #[derive(clap::Args)]
@@ -118,8 +118,9 @@ fn next_steps(done: &Installed) {
     });
 }
 
+/// A path that is not Unicode cannot be written as JSON.
 fn say_json(report: &impl Serialize) -> Result<(), Refusal> {
-    serde_json::to_string(report).map(say).map_err(|error| {
+    serde_json::to_value(report).map(|report| terminal::say_json(&report)).map_err(|error| {
         Refusal::new(Code::InvalidInput, error.to_string(), "Run this without --json.")
     })
 }

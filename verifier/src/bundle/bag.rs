@@ -184,6 +184,12 @@ impl Bag {
         name: &str,
         read: Option<io::Result<(Sha256, u64)>>,
     ) -> Option<(Sha256, u64)> {
+        // The manifests are checked against one reading, so every other must be the same.
+        let earlier = self.digests.get(name).copied().flatten();
+        let read = read.map(|read| match read? {
+            found if earlier.is_none_or(|earlier| earlier == found) => Ok(found),
+            _ => Err(io::Error::other("it changed while it was being checked")),
+        });
         let digest = read.as_ref().and_then(|read| read.as_ref().ok().copied());
         if self.digests.insert(name.to_owned(), digest) == Some(None) {
             return digest;
@@ -203,5 +209,23 @@ impl Bag {
             }
         }
         digest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::problems::Names;
+    use super::*;
+
+    #[test]
+    fn a_file_that_changes_between_two_readings_is_a_problem() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |content| std::fs::write(folder.path().join(DECLARATION), content).unwrap();
+        write("one");
+        let mut bag = Bag::new(Source::open(folder.path(), Names::Shown).unwrap());
+        assert_eq!([bag.bytes(DECLARATION), bag.bytes(DECLARATION)], [Some(b"one".to_vec()), Some(b"one".to_vec())]);
+        write("two");
+        assert_eq!(bag.bytes(DECLARATION), None);
+        assert!(matches!(bag.problems[..], [Problem { code: Cause::FileChanged, .. }]));
     }
 }

@@ -13,7 +13,7 @@ use super::layout::{INDEX, RECORD, capture_folder};
 use super::problems::Names;
 use super::reread;
 use super::source::Source;
-use super::verify::verify_with;
+use super::verify::check;
 use crate::sentences::Excerpts;
 use crate::trust::Trust;
 
@@ -41,11 +41,12 @@ impl Citations {
 
     /// Of a bundle that is intact and grounded, whoever signed it.
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let mut problems = verify_with(path, &Trust::default(), None).problems.into_iter();
+        let (verdict, bag) = check(Source::open(path, Names::Shown), &Trust::default(), None);
+        let mut problems = verdict.problems.into_iter();
         if let Some(problem) = problems.find(|problem| problem.code != Cause::UntrustedSigner) {
             return Err(problem);
         }
-        let read = Self::in_bag(&mut Bag::new(Source::open(path, Names::Shown)?));
+        let read = bag.and_then(|mut bag| Self::in_bag(&mut bag));
         read.ok_or_else(|| Cause::Unreadable.because("the bundle changed while it was being read"))
     }
 

@@ -52,7 +52,7 @@ impl fmt::Display for Restored {
         write!(
             f,
             "was restored on {} with {}, so a longer checkpoint from before then does not lead to this log",
-            super::readable(&shorten(time, 40)),
+            super::readable(&shorten(&crate::frozen::unicode::one_line(time), 40)),
             count(*size as usize, "seal")
         )
     }

@@ -114,6 +114,10 @@ impl State {
         }
     }
 
+    fn is_overtaken(&self, url: &str) -> bool {
+        self.overtaken.as_ref().is_some_and(|own| same_resource(own, url)) && !self.asked_for(url)
+    }
+
     pub(super) fn started(&mut self, step: Step) {
         self.overtake();
         (self.phase, self.error) = (Phase::Started, None);
@@ -131,12 +135,11 @@ impl State {
         self.traffic.turn_to(step.document_id.as_ref(), is_observed);
         self.origin = step.url.parse::<Origin>().map(String::from).unwrap_or_default();
         (self.awaits_approval, self.tool_call) = (false, None);
-        let is_overtaken = self.overtaken.take().is_some_and(|url| same_resource(&url, &step.url));
         // The document is on view for a moment, but is not the one that is awaited.
-        if !is_overtaken || self.asked_for(&step.url) {
+        if !self.is_overtaken(&step.url) {
             (self.phase, self.arrived) = (Phase::Committed, true);
         }
-        (self.error, self.restless) = (None, false);
+        (self.error, self.restless, self.overtaken) = (None, false, None);
         self.consent = None;
         self.requests.clear();
         self.supplies.clear();
@@ -192,6 +195,9 @@ impl State {
     pub(super) fn response_started(&mut self, request: Request) {
         let media_type = request.media_type();
         if request.kind == "main_frame" {
+            if self.is_overtaken(&request.url) {
+                return;
+            }
             let retry_after = request.header("retry-after").map(str::to_owned);
             self.hop =
                 Hop { url: request.url, status: request.status_code, retry_after, media_type };

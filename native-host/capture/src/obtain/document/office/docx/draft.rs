@@ -116,7 +116,7 @@ impl<'a> Walk<'a> {
 
     fn run(&mut self, node: Node<'a, 'a>) {
         let look = self.styles.look(node.child("rPr"), None, None);
-        if look.has("vanish") || look.has("strike") {
+        if ["vanish", "strike", "dstrike"].into_iter().any(|name| look.has(name)) {
             return;
         }
         let is_raised = look.get("vertAlign", "val") == Some("superscript");
