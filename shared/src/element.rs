@@ -1,9 +1,9 @@
 //! A page's controls as an agent is told of them, and how each is found again.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::spelling::shown_as_serialized;
 
 /// The controls of a page, in its order.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -129,6 +129,8 @@ pub enum Role {
     TreeItem,
 }
 
+shown_as_serialized!(Role);
+
 impl Role {
     pub fn is_toggle(self) -> bool {
         use Role::*;
@@ -138,12 +140,6 @@ impl Role {
     pub fn is_named_by_content(self) -> bool {
         use Role::*;
         !matches!(self, Combobox | Listbox | Searchbox | Slider | Spinbutton | Textbox)
-    }
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

@@ -29,6 +29,7 @@ pub mod request;
 pub mod resource;
 pub mod session;
 pub mod settling;
+mod spelling;
 pub mod steering;
 pub mod tab;
 pub mod text;

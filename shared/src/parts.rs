@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Hashed;
+use crate::spelling::shown_as_serialized;
 
 /// The most frames that one capture takes of a video.
 pub const MAX_FRAMES: usize = 20;
@@ -47,12 +48,6 @@ pub struct Picture {
     pub truncated: bool,
 }
 
-impl std::fmt::Display for Part {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
@@ -70,6 +65,8 @@ pub enum Part {
     Ocr,
     Tls,
 }
+
+shown_as_serialized!(Part);
 
 impl Part {
     /// What a capture has unless it is told otherwise.

@@ -1,12 +1,12 @@
 //! The one shape in which a call is turned down, and the table of stable error codes.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::id::RequestId;
+use crate::spelling::shown_as_serialized;
 use crate::text::{printable, shorten};
 
 /// What a call comes to.
@@ -54,11 +54,7 @@ pub enum Code {
     ToolEvicted,
 }
 
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(Code);
 
 /// A refused call: the cause, and what would work instead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]

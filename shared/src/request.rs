@@ -1,7 +1,5 @@
 //! Requests: the one way in which an agent gets more from the person than it has.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +11,7 @@ use crate::net::Origin;
 use crate::openid::{Answer, Inquiry};
 use crate::record::Disclosure;
 use crate::session::{Surface, Workspace};
+use crate::spelling::shown_as_serialized;
 
 /// What is asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -189,11 +188,7 @@ pub enum State {
     Expired,
 }
 
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(State);
 
 /// A request as the person sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::id::SessionId;
 pub use crate::net::Access;
 use crate::net::{AllowList, Origin};
+use crate::spelling::shown_as_serialized;
 
 /// Who owns a run. It outlives sessions.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -107,8 +108,4 @@ pub enum Surface {
     Library,
 }
 
-impl fmt::Display for Surface {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(Surface);

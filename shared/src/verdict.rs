@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::digest::Sha256;
 use crate::record::{Disclosure, Tally, Warning};
+use crate::spelling::shown_as_serialized;
 use crate::text::shorten;
 
 /// Three answers, kept apart: intact, signed by whom, quotes grounded.
@@ -133,15 +134,11 @@ pub enum Cause {
     UntrustedSigner,
 }
 
+shown_as_serialized!(Cause);
+
 impl Cause {
     pub fn because(self, message: impl AsRef<str>) -> Problem {
         Problem { code: self, message: shorten(message.as_ref(), 240) }
-    }
-}
-
-impl std::fmt::Display for Cause {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::CredentialId;
 use crate::net::Origin;
+use crate::spelling::shown_as_serialized;
 use crate::wording::count;
 
 /// The members of the issuer's payload that are about the credential, not about the person.
@@ -20,11 +21,7 @@ pub enum Format {
     SdJwt,
 }
 
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(Format);
 
 /// What a credential, and so each proof from it, says of itself. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,15 +79,11 @@ pub enum Status {
     Unchecked,
 }
 
+shown_as_serialized!(Status);
+
 impl Status {
     pub fn is_taken_back(self) -> bool {
         matches!(self, Self::Revoked | Self::Suspended)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use crate::net::carried_as_string;
+use crate::spelling::carried_as_string;
 
 /// With Control or Meta: the clipboard's, and those of the browser's tabs, windows and tools.
 const RESERVED: &str = "cvxltnwqprojh";

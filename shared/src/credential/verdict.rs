@@ -1,11 +1,10 @@
 //! What a verifier answers, and the table of its stable reason codes.
 
-use std::fmt;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::net::Origin;
+use crate::spelling::shown_as_serialized;
 use crate::text::shorten;
 use crate::wallet::{Metadata, Status};
 
@@ -38,16 +37,12 @@ pub enum Fault {
     StatusUnavailable,
 }
 
+shown_as_serialized!(Fault);
+
 impl Fault {
     /// Messages repeat names from the input, so they are cut.
     pub(super) fn because(self, message: impl AsRef<str>) -> Problem {
         Problem { code: self, message: shorten(message.as_ref(), 500) }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

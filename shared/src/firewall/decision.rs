@@ -1,12 +1,11 @@
 //! What the firewall answers, and the table of its stable reason codes.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RequestExport;
 use crate::id::CredentialId;
+use crate::spelling::shown_as_serialized;
 use crate::text::shorten;
 
 /// Serialized, the first two are the result of `request_export`. A pass is not for the requester.
@@ -49,6 +48,8 @@ pub enum ReasonCode {
     LifetimeTooLong,
 }
 
+shown_as_serialized!(ReasonCode);
+
 impl Decision {
     /// `nearest` is the request with all mended that can be.
     pub(super) fn of(
@@ -81,11 +82,5 @@ impl ReasonCode {
 
     fn can_be_mended(self) -> bool {
         matches!(self, Self::RawFields | Self::NotMinimal | Self::LifetimeTooLong)
-    }
-}
-
-impl fmt::Display for ReasonCode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }

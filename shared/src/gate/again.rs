@@ -1,7 +1,6 @@
 //! Looks for a passage in a later capture of its page.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -12,6 +11,7 @@ use super::letters::is_word;
 use super::search::{search, span};
 use super::{Caution, Found, Index, Meant, block_around};
 use crate::record::{Evidence, Passage};
+use crate::spelling::shown_as_serialized;
 
 /// Bytes on each side of a passage that count as its context, within its paragraph or row.
 const REACH: usize = 400;
@@ -42,6 +42,8 @@ pub enum State {
     Gone,
 }
 
+shown_as_serialized!(State);
+
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     pub was: String,
@@ -50,12 +52,6 @@ pub struct Change {
     /// The words that differ, as `[-old-]{+new+}`, among their neighbours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<String>,
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 impl Former {

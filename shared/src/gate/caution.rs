@@ -1,6 +1,5 @@
 //! The ways in which an occurrence of a quote could mislead.
 
-use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +8,7 @@ use super::index::Index;
 use super::negation;
 use super::search::span;
 use crate::record::{Warning, ends_sentence};
+use crate::spelling::shown_as_serialized;
 use crate::text::{Mark, MarkKind};
 
 /// A way in which a true quote could still mislead.
@@ -28,6 +28,8 @@ pub enum Caution {
     Uncertain,
     OtherRow,
 }
+
+shown_as_serialized!(Caution);
 
 impl Caution {
     pub fn explanation(self) -> &'static str {
@@ -51,12 +53,6 @@ impl Caution {
             Self::Contradicted => "A model reads the quotes as contradicting the statement.",
             Self::ThirdPartyFrame => "The quote is from a frame of another origin than the page's.",
         }
-    }
-}
-
-impl fmt::Display for Caution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use url::Host;
 
-use super::origin::{Origin, carried_as_string};
+use super::origin::Origin;
+use crate::spelling::carried_as_string;
 
 /// A string that is not an allow-list entry.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

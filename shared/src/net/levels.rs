@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AllowList, Origin, Pattern};
+use crate::spelling::shown_as_serialized;
 
 /// What a session may do on a page. Each level includes those before it.
 #[derive(
@@ -26,11 +27,7 @@ pub enum Access {
     Submit,
 }
 
-impl std::fmt::Display for Access {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(Access);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Levels {

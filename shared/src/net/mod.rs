@@ -13,5 +13,3 @@ pub use levels::{Access, Levels};
 pub use origin::{BadUrl, Origin, WebUrl};
 pub use page_address::{page_key, without_tracking};
 pub use redact::{is_credential_name, redact};
-
-pub(crate) use self::origin::carried_as_string;

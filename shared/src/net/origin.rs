@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
+use crate::spelling::carried_as_string;
+
 /// Longest URL that a caller may give, in bytes.
 const MAX_URL: usize = 8192;
 
@@ -126,27 +128,6 @@ impl fmt::Display for WebUrl {
         self.url.fmt(f)
     }
 }
-
-/// Lets serde carry a type as the string that it parses from and prints as.
-macro_rules! carried_as_string {
-    ($($name:ty),*) => {$(
-        impl TryFrom<String> for $name {
-            type Error = <$name as std::str::FromStr>::Err;
-
-            fn try_from(text: String) -> Result<Self, Self::Error> {
-                text.parse()
-            }
-        }
-
-        impl From<$name> for String {
-            fn from(value: $name) -> Self {
-                value.to_string()
-            }
-        }
-    )*};
-}
-
-pub(crate) use carried_as_string;
 
 carried_as_string!(WebUrl, Origin);
 

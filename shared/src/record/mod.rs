@@ -12,7 +12,6 @@ mod sentences;
 mod support;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Range;
 
 pub use answer::{Address, Answer, Block, BlockKind, Statement};
@@ -27,6 +26,7 @@ pub use support::{Reason, Ruling, Support, Tally};
 use crate::digest::{Salt, Sha256};
 use crate::id::{CaptureId, ClaimId, RunId};
 use crate::merkle::Head;
+use crate::spelling::shown_as_serialized;
 
 /// The format of a seal, and of any bundle that shows all its claims.
 pub const FORMAT: u32 = 1;
@@ -80,11 +80,7 @@ pub enum Disclosure {
     Cited,
 }
 
-impl fmt::Display for Disclosure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+shown_as_serialized!(Disclosure);
 
 /// How much of a run leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,6 +6,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::spelling::shown_as_serialized;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Support {
     pub verdict: Ruling,
@@ -32,6 +34,8 @@ pub enum Ruling {
     #[serde(other)]
     Unchecked,
 }
+
+shown_as_serialized!(Ruling);
 
 /// Why, in a way that a reader can check.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -130,12 +134,6 @@ impl FromIterator<Ruling> for Tally {
         let mut tally = BTreeMap::new();
         rulings.into_iter().for_each(|ruling| *tally.entry(ruling).or_default() += 1);
         Self(tally)
-    }
-}
-
-impl fmt::Display for Ruling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 
