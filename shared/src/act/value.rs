@@ -3,6 +3,7 @@
 use super::number::Number;
 use crate::element::Choice;
 use crate::refusal::{Code, Refusal};
+use crate::text::single_spaced;
 
 /// What masks put between the parts of a value, and swap for one another.
 const SEPARATORS: &str = "-–()/.";
@@ -95,7 +96,7 @@ fn pieces(text: &str) -> Vec<(&str, char)> {
 
 /// The option with this label. Case and spacing count only where they tell options apart.
 pub fn choose(options: &[Choice], label: &str) -> Result<usize, Refusal> {
-    let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let fold = |text: &str| single_spaced(text).to_lowercase();
     let wanted = fold(label);
     let alike = options.iter().enumerate().filter(|(_, option)| fold(&option.label) == wanted);
     match alike.min_by_key(|(_, option)| (option.label != label, option.disabled)) {

@@ -32,7 +32,7 @@ pub enum Caution {
 shown_as_serialized!(Caution);
 
 impl Caution {
-    pub fn explanation(self) -> &'static str {
+    fn explanation(self) -> &'static str {
         match self {
             Self::SpansBlocks => "The quote runs across separate paragraphs or cells.",
             Self::Elided => "The quote leaves out words in its middle.",

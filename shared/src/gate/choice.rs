@@ -8,7 +8,7 @@ use super::letters::{is_unspaced, is_word};
 use super::search::{Parts, span};
 use super::words::{distance, nearest};
 use crate::record::{ChosenBy, ends_sentence};
-use crate::text::Headings;
+use crate::text::{Headings, lists};
 
 /// Words that tell no place from another.
 const IDLE: &str = "a an and are as at be been by for from had has have in is it its of on or s \
@@ -116,8 +116,7 @@ struct Clue {
 impl Clue {
     /// For the words of `text` that the page has.
     fn all(index: &Index, text: &str, is_wanted: impl Fn(&String) -> bool) -> Vec<Self> {
-        let (mut terms, is_idle) =
-            (terms(text), |term: &String| IDLE.split(' ').any(|idle| idle == term));
+        let (mut terms, is_idle) = (terms(text), |term: &String| lists(IDLE, term));
         // A row may be called "A".
         let is_all_idle = terms.iter().all(is_idle);
         terms.retain(|term| is_wanted(term) && (is_all_idle || !is_idle(term)));

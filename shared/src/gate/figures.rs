@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::fold::{MINUS, fold_plain};
 use super::letters::{ascii_digit, is_currency, is_word};
+use crate::text::lists;
 
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
@@ -48,8 +49,7 @@ pub fn unsupported_figures(statement: &str, passages: &[&str]) -> Vec<String> {
 pub(super) fn scale_word(text: &str) -> Option<f64> {
     let word: String = text.nfc().take_while(|&c| is_word(c) && !c.is_numeric()).collect();
     let word = word.to_lowercase();
-    let has = |list: &str| list.split(' ').any(|listed| listed == word);
-    SCALES.iter().find(|(_, words)| has(words)).map(|(factor, _)| *factor)
+    SCALES.iter().find(|(_, words)| lists(words, &word)).map(|(factor, _)| *factor)
 }
 
 fn in_ascii_digits(text: &str) -> String {

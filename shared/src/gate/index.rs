@@ -189,10 +189,6 @@ fn by_kind(mut marks: Vec<Mark>, text: &str) -> Vec<Vec<Mark>> {
             && (mark.kind != MarkKind::Hyphen || joins_letters())
     });
     marks.sort_by_key(|mark| (mark.kind as u8, mark.start, mark.end));
-    marks.dedup_by(|later, earlier| {
-        let overlaps = later.kind == earlier.kind && later.start < earlier.end;
-        earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
-        overlaps
-    });
+    marks.dedup_by(|later, earlier| earlier.absorb(later));
     marks.chunk_by(|a, b| a.kind == b.kind).map(<[Mark]>::to_vec).collect()
 }

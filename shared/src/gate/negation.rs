@@ -6,6 +6,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::letters::{is_invisible, is_word};
+use crate::text::lists;
 
 /// Words that negate what follows them.
 const NEGATIONS: &str = "not no never none nobody nothing nowhere neither nor without cannot hardly \
@@ -133,10 +134,6 @@ fn is_negation(word: &str) -> bool {
 
 fn is_closing(word: &str) -> bool {
     lists(CLOSING, word) || KOREAN_STEMS.iter().any(|stem| word.starts_with(stem))
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 fn holds(text: &str, negations: &[&str]) -> bool {

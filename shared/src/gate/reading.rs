@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::index::Index;
 use super::search::span;
 use crate::record::ends_sentence;
-use crate::text::{MarkKind, sentences};
+use crate::text::{MarkKind, sentences, trimmed};
 
 /// A longer row is read cell by cell, and a longer sentence in pieces. In bytes.
 const LONGEST: usize = 600;
@@ -24,9 +24,7 @@ impl Index {
             let line = start..cells[cells.len() - 1].end;
             start = line.end + 1;
             if cells.len() > 1 && line.len() <= LONGEST {
-                let row = text[line.clone()].trim_start();
-                let from = line.end - row.len();
-                found.extend((!row.is_empty()).then(|| from..from + row.trim_end().len()));
+                found.extend(trimmed(text, line));
             } else {
                 found.extend(cells.into_iter().flat_map(|cell| self.sentences_in(cell)));
             }

@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::text::lists;
+
 const TRACKING: &str = "dclid fbclid gbraid gclid igshid mc_cid mc_eid mkt_tok msclkid msockid \
     ref_src srsltid twclid wbraid yclid _ga _gl _hsenc _hsmi";
 
@@ -14,7 +16,7 @@ pub fn without_tracking(url: &str) -> String {
     url.set_fragment(route.as_deref());
     let is_kept = |pair: &&str| {
         let name = pair.split('=').next().unwrap_or_default().to_ascii_lowercase();
-        !name.starts_with("utm_") && !TRACKING.split(' ').any(|listed| listed == name)
+        !name.starts_with("utm_") && !lists(TRACKING, &name)
     };
     let query = url.query().unwrap_or_default().split('&').filter(is_kept);
     let query = query.collect::<Vec<_>>().join("&");

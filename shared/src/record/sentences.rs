@@ -5,7 +5,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::{Mark, MarkKind};
+use crate::text::{Mark, MarkKind, lists};
 
 /// A text with more sentences than this has several in each leaf.
 const MAX_SENTENCES: usize = 500_000;
@@ -72,8 +72,7 @@ fn run_on_ends(word: &str) -> impl Iterator<Item = usize> {
         let next = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let follows_word = before.chars().rev().take(2).filter(|c| c.is_alphabetic()).count() == 2;
         let starts_one = after.starts_with(|c: char| c.is_alphanumeric() || "$£€¥".contains(c));
-        (follows_word && starts_one && SUFFIXES.split(' ').all(|suffix| suffix != next))
-            .then_some(at + stop.len())
+        (follows_word && starts_one && !lists(SUFFIXES, next)).then_some(at + stop.len())
     })
 }
 

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::cells::{Cells, Headings};
 pub use self::grid::Span;
 pub use self::outline::{Cell, Heading, Heads, Outline, Table};
+pub(crate) use self::prose::trimmed;
 pub use self::prose::{opens_sentence, sentences};
 pub use self::view::{View, lines_around};
 pub use self::writer::{Gap, Spacing, Writer};
@@ -62,15 +63,11 @@ impl PageText {
     /// Marks these ranges as editable, beside those that are.
     pub fn mark_editable(&mut self, ranges: Vec<Range<usize>>) {
         let kind = MarkKind::Editable;
-        let (mut spans, others): (Vec<_>, _) =
+        let (mut spans, others): (Vec<Mark>, _) =
             self.marks.iter().partition(|mark| mark.kind == kind);
         spans.extend(ranges.into_iter().map(|Range { start, end }| Mark { kind, start, end }));
         spans.sort_by_key(|mark| mark.start);
-        spans.dedup_by(|later, earlier| {
-            let overlaps = later.start < earlier.end;
-            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
-            overlaps
-        });
+        spans.dedup_by(|later, earlier| earlier.absorb(later));
         self.marks = [spans, others].concat();
         self.marks.sort_by_key(|mark| mark.start);
     }
@@ -87,6 +84,15 @@ pub struct Mark {
 impl Mark {
     pub fn touches(&self, range: &Range<usize>) -> bool {
         self.start < range.end && range.start < self.end
+    }
+
+    /// Takes in a later mark if that is of its kind and overlaps it, and says whether it did.
+    pub(crate) fn absorb(&mut self, later: &Self) -> bool {
+        let overlaps = later.kind == self.kind && later.start < self.end;
+        if overlaps {
+            self.end = self.end.max(later.end);
+        }
+        overlaps
     }
 }
 
@@ -127,6 +133,16 @@ pub fn shorten(text: &str, limit: usize) -> String {
         return text.to_owned();
     }
     format!("{}…", &text[..text.floor_char_boundary(limit)])
+}
+
+/// Its words, with one space between each two.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `word` is one of `list`, whose words are parted by spaces.
+pub fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// `text` without what no person sees but a model or a terminal might obey: control characters

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::lists;
+
 const CLOSERS: &str = "\"'”’»“)]*_";
 /// These end a sentence without a space after them.
 const WIDE_STOPS: &str = "。！？";
@@ -74,14 +76,11 @@ fn first_word(text: &str) -> &str {
     if text[end..].starts_with('.') { "" } else { &text[..end] }
 }
 
-fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+/// `range` without the white space at its ends. None if that is all of it.
+pub(crate) fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let rest = text[range.clone()].trim_start();
     let start = range.end - rest.len();
     (!rest.is_empty()).then(|| start..start + rest.trim_end().len())
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::grid::{Grid, Span};
 use super::outline::Term;
-use super::{Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private, shorten};
+use super::{
+    Heading, Mark, MarkKind, Outline, PageText, is_printable, is_private, shorten, single_spaced,
+};
 
 /// The most tabs between two cells, however many columns lie between them.
 const MAX_TABS: usize = 64;
@@ -87,7 +89,7 @@ impl Writer {
     /// Writes `[noun: label]` for something that is seen and is no text.
     pub fn stand_in(&mut self, noun: &str, label: &str, kinds: &[MarkKind]) -> Option<usize> {
         let label = label.replace('[', "(").replace(']', ")").replace(is_private, "");
-        let label = shorten(&label.split_whitespace().collect::<Vec<_>>().join(" "), MAX_LABEL);
+        let label = shorten(&single_spaced(&label), MAX_LABEL);
         let colon = if label.is_empty() { "" } else { ": " };
         let kinds = [kinds, &[MarkKind::StandIn]].concat();
         self.words(&format!("[{noun}{colon}{label}]"), Spacing::Collapsed, &kinds)

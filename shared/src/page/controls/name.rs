@@ -4,7 +4,7 @@ use super::{Survey, role};
 use crate::card::without_card_numbers;
 use crate::element::Entry;
 use crate::page::facts::{Element, Node};
-use crate::text::is_printable;
+use crate::text::{is_printable, is_private};
 
 /// Names are cut long before this. It bounds the work on a control that holds a whole page.
 const MAX_BYTES: usize = 2000;
@@ -48,12 +48,11 @@ pub(super) fn of(survey: &Survey, at: usize, from_content: bool) -> String {
 
 /// One line, without what nobody can read: icon fonts' characters, and controls. Card numbers go too.
 pub(super) fn tidy(text: &str) -> String {
-    let is_icon = |c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..);
     let mut line = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_whitespace() {
             line.extend((!line.is_empty() && !line.ends_with(' ')).then_some(' '));
-        } else if is_printable(c) && !is_icon(c) && !matches!(c, '\u{200b}' | '\u{feff}') {
+        } else if is_printable(c) && !is_private(c) && !matches!(c, '\u{200b}' | '\u{feff}') {
             line.push(c);
         }
     }

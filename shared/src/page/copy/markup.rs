@@ -12,7 +12,7 @@ use crate::page::drawn::{self, Drawn};
 use crate::page::facts::{Element, Node};
 use crate::page::sight::Seen;
 use crate::page::tree::Tree;
-use crate::text::is_printable;
+use crate::text::{is_printable, lists};
 
 const VOID: &[&str] =
     &["area", "br", "col", "hr", "img", "input", "meta", "source", "track", "wbr"];
@@ -101,7 +101,7 @@ impl<'a> Writer<'a, '_> {
         }
         let tag = safe_tag(element);
         let name = tag.unwrap_or_default();
-        let is_fenced = (outer.in_paragraph && BLOCKS.split(' ').any(|block| block == name))
+        let is_fenced = (outer.in_paragraph && lists(BLOCKS, name))
             || (outer.in_link && name == "a")
             || (outer.in_button && name == "button");
         let goes_on = !is_fenced && !element.shadow && !matches!(name, "td" | "th" | "caption");

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Formula;
 use super::structure::Expression;
-use crate::text::{LOWERED, RAISED, is_private, shift};
+use crate::text::{LOWERED, RAISED, is_private, shift, single_spaced};
 
 const OPENING: &str = "([{⟨⌊⌈";
 const CLOSING: &str = ")]}⟩⌋⌉!′″%°";
@@ -21,7 +21,7 @@ const ACCENTS: [(&str, char); 6] = [
 pub(super) fn of(expression: &Expression) -> Formula {
     let mut writer = Writer { is_exact: true };
     let text = writer.piece(expression).text;
-    let line: String = text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
+    let line: String = single_spaced(&text).nfc().collect();
     // A lone slash is laid over the next symbol, to negate it.
     let has_parts = line.contains(|c| is_private(c) || matches!(c, '⧸' | '\u{239b}'..='\u{23b7}'))
         || line.contains(" \u{338}");
