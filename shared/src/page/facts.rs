@@ -281,6 +281,19 @@ impl Element {
         self.attrs.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
+    /// Whether it is the root or the body.
+    pub(super) fn is_page(&self) -> bool {
+        matches!(self.tag.as_str(), "html" | "body")
+    }
+
+    pub(super) fn is_row(&self) -> bool {
+        self.tag == "tr" || self.attr("role") == Some("row")
+    }
+
+    pub(super) fn is_closed_details(&self) -> bool {
+        self.tag == "details" && self.attr("open").is_none()
+    }
+
     pub(super) fn has_class(&self, name: &str) -> bool {
         self.attr("class").is_some_and(|all| all.split_ascii_whitespace().any(|own| own == name))
     }

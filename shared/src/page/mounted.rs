@@ -59,17 +59,15 @@ pub fn has_partial_list(seen: &Seen) -> bool {
 
 impl Tally {
     fn of(element: &Element, visible: bool) -> Self {
-        let is_row = element.tag == "tr" || element.attr("role") == Some("row");
         let is_picture = ["img", "video", "canvas", "svg", "iframe"].contains(&&*element.tag);
-        let is_page = ["html", "body"].contains(&&*element.tag);
-        let scrolls = element.reach.filter(|_| !is_page).zip(element.rect);
+        let scrolls = element.reach.filter(|_| !element.is_page()).zip(element.rect);
         let scrolls = scrolls.filter(|(reach, rect)| reach.height() > 3.0 * rect.height());
         let height = scrolls.map(|(reach, _)| reach.height()).or_else(|| set_height(element));
         let declared = number(element, "aria-rowcount").filter(|_| visible);
         let picture = element.rect.filter(|_| is_picture);
         Self {
             height: height.filter(|_| visible).unwrap_or(0.0),
-            rows: (declared.unwrap_or(0), usize::from(is_row)),
+            rows: (declared.unwrap_or(0), usize::from(element.is_row())),
             items: (0, 0),
             texts: 0,
             filled: picture.map_or((f32::MAX, f32::MIN), |rect| (rect.1, rect.3)),

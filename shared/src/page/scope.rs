@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
         let mut inner = Self {
             style: Some(style),
             shown: self.shown && !skipped,
-            folded: element.tag == "details" && element.attr("open").is_none(),
+            folded: element.is_closed_details(),
             field: self.field || matches!(element.tag.as_str(), "input" | "textarea" | "select"),
             opacity: self.opacity
                 * style.opacity
@@ -154,8 +154,7 @@ impl<'a> Scope<'a> {
             self.paper = None;
         } else if style.background.alpha() > 0.95 {
             // The root's and the body's backgrounds fill the page, whatever their boxes.
-            let fills_page = matches!(element.tag.as_str(), "html" | "body");
-            let rect = element.rect.filter(|_| !fills_page).unwrap_or(Rect::ALL);
+            let rect = element.rect.filter(|_| !element.is_page()).unwrap_or(Rect::ALL);
             (self.outer_paper, self.paper_source) = (self.paper, (at, rect));
             self.paper = Some(style.background.over(Colour::WHITE));
         } else {

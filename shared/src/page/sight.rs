@@ -54,9 +54,7 @@ impl<'a> Seen<'a> {
 
     fn inside(frame: &'a Frame, root: &Scope<'a>) -> Self {
         let facts = &frame.facts;
-        let (visible, boxes) = (Vec::with_capacity(facts.nodes.len()), Vec::new());
-        let mut seen =
-            Self { facts, visible, boxes, panes: Vec::new(), children: BTreeMap::new(), unread: 0 };
+        let mut seen = Self::judged(facts, Vec::with_capacity(facts.nodes.len()));
         let backdrops = backdrop::all(facts);
         let mut scopes: Vec<Scope> = Vec::new();
         for (at, node) in facts.nodes.iter().enumerate() {

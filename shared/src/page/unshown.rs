@@ -45,7 +45,7 @@ impl Unshown {
                 Node::Open(element) => {
                     let (style, role) = (tree.style(at), element.attr("role"));
                     let hides = || tree.texts(near(&tree, at)).any(|(.., is_shown)| !is_shown);
-                    let is_closed = element.tag == "details" && element.attr("open").is_none();
+                    let is_closed = element.is_closed_details();
                     let is_there = is_content && style.is_some();
                     unshown.closed_sections += usize::from(is_there && is_closed && hides());
                     let is_other =

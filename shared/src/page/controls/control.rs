@@ -187,10 +187,7 @@ impl Survey<'_> {
     }
 
     pub(super) fn near_at(&self, at: usize) -> String {
-        let is_row = |outer: &usize| {
-            self.element(*outer)
-                .is_some_and(|row| row.tag == "tr" || row.attr("role") == Some("row"))
-        };
+        let is_row = |outer: &usize| self.element(*outer).is_some_and(Element::is_row);
         let has_words = |outer: &usize| {
             let (before, after) = self.text_around(at, *outer);
             before.chars().chain(after.chars()).any(char::is_alphanumeric)

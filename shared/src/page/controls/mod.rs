@@ -144,8 +144,7 @@ fn document(
         }
 
         let landmark = role::landmark(&survey, at);
-        let clips =
-            element.reach.and(element.rect).filter(|_| !["html", "body"].contains(&&*element.tag));
+        let clips = element.reach.and(element.rect).filter(|_| !element.is_page());
         let consent = seen.visible[at] && overlay::is_consent(&survey, at);
         let is_control = role.is_some_and(|role| {
             !matches!(role, Role::Clickable | Role::GridCell) && role.is_named_by_content()

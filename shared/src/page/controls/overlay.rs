@@ -44,7 +44,7 @@ pub(super) fn asks_beside(survey: &Survey, control: usize) -> bool {
 fn floats(seen: &Seen, at: usize) -> bool {
     let Node::Open(element) = &seen.facts.nodes[at] else { return false };
     let position = seen.facts.style_of(element).map(|style| style.position.as_str());
-    !matches!(element.tag.as_str(), "html" | "body")
+    !element.is_page()
         && (matches!(position, Some("fixed" | "sticky"))
             || element.tag == "dialog"
             || matches!(element.attr("role"), Some("dialog" | "alertdialog")))

@@ -26,7 +26,7 @@ pub(super) fn of(element: &Element) -> Option<Role> {
             || (IGNORED.contains(&explicit)
                 && element.attr("tabindex").is_some_and(|index| !index.starts_with('-')))
     };
-    let is_page = matches!(element.tag.as_str(), "html" | "body") || element.frame.is_some();
+    let is_page = element.is_page() || element.frame.is_some();
     named.or_else(|| native(element)).or((!is_page && can_be_clicked()).then_some(Role::Clickable))
 }
 

@@ -3,6 +3,7 @@
 use super::name::tidy;
 use super::{Survey, role};
 use crate::element::Role;
+use crate::page::facts::Element;
 use crate::text::shorten;
 
 /// In bytes: how much of a text is shown, and how much of that may come before the words.
@@ -63,7 +64,6 @@ fn is_caption(survey: &Survey, at: usize) -> bool {
         Some(Role::Button | Role::Link | Role::Option | Role::Tab) => true,
         Some(_) => outer == at || survey.text_of(outer) == survey.text_of(at),
     };
-    let is_page =
-        survey.element(at).is_some_and(|element| ["html", "body"].contains(&&*element.tag));
+    let is_page = survey.element(at).is_some_and(Element::is_page);
     is_page || [at].into_iter().chain(survey.ancestors(at)).any(is_control)
 }
