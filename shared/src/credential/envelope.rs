@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::field::{self, Field, Parts};
 use super::jwt::Jwt;
-use super::sd_jwt::Hash;
 use super::{Fault, Problem, PublicKey, sd_jwt, tree};
 use crate::wallet::{Format, Metadata, PLAIN_MEMBERS, Shown};
+use crate::x509::algorithms::Hash;
 
 /// In bytes. An identity card with a portrait takes about a tenth of this.
 const MAX_SIZE: usize = 1 << 20;
@@ -39,7 +39,7 @@ impl Envelope {
         let holder_key = PublicKey::from_jwk(&issuer.payload["cnf"]["jwk"]).map_err(|error| {
             Fault::Malformed.because(format!("the holder's key, cnf.jwk, is {error}"))
         })?;
-        let (metadata, hash) = (metadata(&issuer)?, Hash::of(&issuer.payload)?);
+        let (metadata, hash) = (metadata(&issuer)?, sd_jwt::hash_of(&issuer.payload)?);
         Ok(Self { issuer, metadata, holder_key, parts, tail, hash })
     }
 
@@ -96,7 +96,7 @@ impl Envelope {
     pub fn presented(&self, chosen: &Parts) -> (String, String) {
         let parts = chosen.iter().map(|&index| self.parts[index].as_str());
         let text = parts.fold(self.issuer.text() + "~", |text, part| text + part + "~");
-        let hash = self.hash.digest(&text);
+        let hash = sd_jwt::digest(self.hash, &text);
         (text, hash)
     }
 }

@@ -7,6 +7,10 @@ use serde_json::Value;
 use super::{Fault, Problem};
 use crate::wallet::Shown;
 
+/// The claim in which an issuer names the private fields and what answers for each.
+///
+/// It is salted like any other and never presented, since even a field's name can be telling.
+pub const PRIVATE: &str = "waybill_private";
 const MAX_FIELDS: usize = 1000;
 
 /// Positions among an envelope's parts.

@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::binding::{self, Grant};
 use super::envelope::Envelope;
-use super::field::{self, Field, Parts, Shape};
-use super::jwt::PRIVATE;
+use super::field::{self, Field, PRIVATE, Parts, Shape};
 use super::{Binding, Fault, Issuers, Jwt, Problem, PublicKey, SecretKey, StatusEntry, tree};
 use crate::digest::Sha256;
 use crate::id::CredentialId;

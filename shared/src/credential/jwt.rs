@@ -66,8 +66,3 @@ pub fn encode(value: &Value) -> String {
 pub fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
     serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(text).ok()?).ok()
 }
-
-/// The claim in which an issuer names the private fields and what answers for each.
-///
-/// It is salted like any other and never presented, since even a field's name can be telling.
-pub const PRIVATE: &str = "waybill_private";

@@ -9,7 +9,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::jwt::PRIVATE;
+use super::field::PRIVATE;
 use super::{Credential, Jwt, PublicKey, SecretKey, sd_jwt, tree};
 use crate::digest::Salt;
 use crate::firewall::MAX_NAME;

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::*;
 use serde_json::{Map, Value, json};
-use sha2::Digest;
 
 use super::field::{self, Field, Parts, Shape};
 use super::{Fault, Problem, jwt};
 use crate::digest::Salt;
 use crate::wallet::PLAIN_MEMBERS;
+use crate::x509::algorithms::Hash;
 
 pub const TYPE: &str = "dc+sd-jwt";
 pub const OLDER_TYPE: &str = "vc+sd-jwt";
@@ -27,30 +27,17 @@ pub const NEVER_HIDDEN: &[&str] =
 const MAX_DEPTH: usize = 32;
 const MAX_NAME: usize = 512;
 
-#[derive(Clone, Copy)]
-pub enum Hash {
-    Sha256,
-    Sha384,
-    Sha512,
+pub fn hash_of(payload: &Value) -> Result<Hash, Problem> {
+    match payload.get("_sd_alg").map(Value::as_str) {
+        None | Some(Some("sha-256")) => Ok(Hash::Sha256),
+        Some(Some("sha-384")) => Ok(Hash::Sha384),
+        Some(Some("sha-512")) => Ok(Hash::Sha512),
+        Some(_) => Err(malformed("its _sd_alg is not sha-256, sha-384 or sha-512")),
+    }
 }
 
-impl Hash {
-    pub fn of(payload: &Value) -> Result<Self, Problem> {
-        match payload.get("_sd_alg").map(Value::as_str) {
-            None | Some(Some("sha-256")) => Ok(Self::Sha256),
-            Some(Some("sha-384")) => Ok(Self::Sha384),
-            Some(Some("sha-512")) => Ok(Self::Sha512),
-            Some(_) => Err(malformed("its _sd_alg is not sha-256, sha-384 or sha-512")),
-        }
-    }
-
-    pub fn digest(self, text: &str) -> String {
-        BASE64_URL_SAFE_NO_PAD.encode(match self {
-            Self::Sha256 => sha2::Sha256::digest(text).to_vec(),
-            Self::Sha384 => sha2::Sha384::digest(text).to_vec(),
-            Self::Sha512 => sha2::Sha512::digest(text).to_vec(),
-        })
-    }
+pub fn digest(hash: Hash, text: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(hash.of(text.as_bytes()))
 }
 
 /// Adds the digests to `payload`, and returns a disclosure for each claim.
@@ -59,7 +46,7 @@ pub fn commit(payload: &mut Value, claims: &[(Salt, &str, &Value)]) -> Vec<Strin
         jwt::encode(&json!([BASE64_URL_SAFE_NO_PAD.encode(salt.0), name, value]))
     });
     let disclosures: Vec<_> = disclosures.collect();
-    let sorted: BTreeSet<_> = disclosures.iter().map(|it| Hash::Sha256.digest(it)).collect();
+    let sorted: BTreeSet<_> = disclosures.iter().map(|it| digest(Hash::Sha256, it)).collect();
     payload[MEMBERS] = json!(sorted);
     payload["_sd_alg"] = "sha-256".into();
     disclosures
@@ -74,7 +61,7 @@ pub fn fields<'a>(
     let mut walk = Walk::default();
     for (position, part) in parts {
         let disclosure = jwt::decode(part).ok_or_else(field::altered)?;
-        if walk.unplaced.insert(hash.digest(part), (position, disclosure)).is_some() {
+        if walk.unplaced.insert(digest(hash, part), (position, disclosure)).is_some() {
             return Err(Fault::DuplicateClaim.because("a disclosure is given twice"));
         }
     }

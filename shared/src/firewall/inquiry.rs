@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::ReasonCode::*;
+use super::policy::is_within;
 use super::{Reason, Situation, offer, purpose_reason, stranger};
 use crate::openid::dcql::{CredentialQuery, CredentialSet};
 use crate::openid::{Answer, Inquiry};
@@ -138,9 +139,6 @@ fn is_plain(holding: &Holding, name: &str) -> bool {
 fn weight(holding: &Holding, claims: &[String]) -> u32 {
     let names: Vec<_> =
         claims.iter().flat_map(|name| holding.claims[name].iter().chain([name])).collect();
-    let is_within = |leaf: &str, name: &str| {
-        leaf.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
     let revealed =
         holding.weights.iter().filter(|(leaf, _)| names.iter().any(|name| is_within(leaf, name)));
     CREDENTIAL_WEIGHT + revealed.map(|(_, weight)| weight).sum::<u32>()

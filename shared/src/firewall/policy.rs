@@ -24,9 +24,11 @@ impl Policy {
     }
 
     pub(super) fn allows_claim(&self, name: &str) -> bool {
-        let covers = |allowed: &String| {
-            name.strip_prefix(allowed).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        self.claims.as_ref().is_none_or(|all| all.iter().any(covers))
+        self.claims.as_ref().is_none_or(|all| all.iter().any(|allowed| is_within(name, allowed)))
     }
+}
+
+/// Whether the claim `name` is `outer`, or is nested in it.
+pub(super) fn is_within(name: &str, outer: &str) -> bool {
+    name.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
