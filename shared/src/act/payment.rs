@@ -1,4 +1,4 @@
-//! Signs of a payment other than a control's words: addresses, card fields and card numbers.
+//! Signs of a payment other than a control's words: addresses, card fields and prices.
 
 use url::Url;
 

@@ -107,8 +107,10 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
         Some(_) => typed().count() == 1 && typed().all(is_search),
         None => target.own_field().is_some_and(is_search),
     };
-    let is_submission = facts.posted.is_some()
-        || form.is_some_and(|form| form.method.as_deref() == Some("post") || has_password)
+    let is_posted =
+        facts.posted.is_some() || form.is_some_and(|form| form.method.as_deref() == Some("post"));
+    let is_submission = is_posted
+        || (form.is_some() && has_password)
         || (trigger == Trigger::Control && facts.verb.as_deref().is_some_and(|verb| verb != "get"))
         || (is_checkout && may_send && !is_searching)
         || link.is_some_and(has_one_time_token);
@@ -156,8 +158,6 @@ pub fn of_gesture(target: &Target, gesture: &Gesture, origin: &Origin) -> Verdic
         Gesture::Upload(file) => deed.add("File", &file.name, false),
         _ => {}
     }
-    let is_posted =
-        facts.posted.is_some() || form.is_some_and(|form| form.method.as_deref() == Some("post"));
     let method = facts.verb.as_deref().unwrap_or(if is_posted { "POST" } else { "GET" });
     let button = form.and(target.submitter.as_ref()).unwrap_or(control);
     let kind = destination.and_then(|to| Kind::new(origin, method, to, &button.name));

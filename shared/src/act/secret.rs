@@ -10,7 +10,7 @@ const CODE_FIELD: &str = "current password|new password|one time|onetime|otp|tot
     verification code|authentication code|authenticator|backup code|recovery code|access code|pin";
 
 pub(super) fn screen(target: &Target, gesture: &Gesture) -> Result<(), Refusal> {
-    let is_hidden = target.own_field().is_some_and(|field| field.secret.is_some());
+    let is_hidden = target.is_secret_field();
     let is_partial = match gesture {
         Gesture::Fill(filling @ Filling { secret_of: Some(origin), .. }) => {
             return admit(target, filling, origin);

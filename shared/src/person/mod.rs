@@ -42,14 +42,6 @@ pub struct Overview {
     pub has_captured: bool,
 }
 
-impl SessionView {
-    /// Whether it may read `origin` by a grant of its own.
-    pub fn was_given(&self, origin: &Origin) -> bool {
-        self.granted.contains(origin)
-            || self.tabs.iter().any(|tab| tab.opens.as_ref() == Some(origin))
-    }
-}
-
 impl Overview {
     pub fn allowed(&self) -> AllowList {
         AllowList(self.sites.iter().map(|site| site.pattern.clone()).collect())
@@ -109,6 +101,14 @@ pub struct SessionView {
     pub run: Option<RunId>,
     /// Its latest calls, newest first.
     pub recent: Vec<LogLine>,
+}
+
+impl SessionView {
+    /// Whether it may read `origin` by a grant of its own.
+    pub fn was_given(&self, origin: &Origin) -> bool {
+        self.granted.contains(origin)
+            || self.tabs.iter().any(|tab| tab.opens.as_ref() == Some(origin))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
