@@ -8,7 +8,7 @@ use crate::id::CredentialId;
 use crate::spelling::shown_as_serialized;
 use crate::text::shorten;
 
-/// Serialized, the first two are the result of `request_export`. A pass is not for the requester.
+/// The requester is told the first two, and never what a pass holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "decision", rename_all = "snake_case")]
 pub enum Decision {
