@@ -57,7 +57,8 @@ pub fn judge(request: &Outgoing, situation: &Situation) -> Verdict {
     let spends_token = !is_script && is_followed && has_one_time_token(request.url.as_str());
     let is_own = situation.is_own(request);
     let is_suspect = moment == Moment::Suspect && is_own && request.method == "GET";
-    if (is_get && !spends_token && !is_suspect) || (is_script && graphql::only_reads(request)) {
+    let is_query = is_script && graphql::only_reads(request) && !stands_for_another(request);
+    if (is_get && !spends_token && !is_suspect) || is_query {
         return Verdict::Read;
     }
     let carries = entered.is_carried_by(request);
@@ -234,6 +235,15 @@ mod tests {
             at(Moment::Deed, &by(Carrier::Beacon, "POST https://a.example/save", "")),
             WRITE
         );
+    }
+
+    #[test]
+    fn a_query_in_the_body_does_not_cover_a_write_in_the_address() {
+        let query = r#"{"query":"{ me { id } }"}"#;
+        assert_eq!(verdict("POST https://a.example/gql", query), Verdict::Read);
+        for address in ["?query=mutation{leave}", "?_method=DELETE"] {
+            assert_eq!(verdict(&format!("POST https://a.example/gql{address}"), query), WRITE);
+        }
     }
 
     #[test]
