@@ -2,6 +2,7 @@
 
 use waybill_shared::page::{Seen, compose};
 use waybill_shared::refusal::{Code, Refusal};
+use waybill_shared::text::single_spaced;
 use waybill_shared::wire::{Failure, Outcome};
 
 use super::lease::Lease;
@@ -58,5 +59,5 @@ pub async fn wait(
 fn folded(text: &str) -> String {
     let plain =
         text.to_lowercase().replace(['’', '‘'], "'").replace(['“', '”'], "\"").replace('…', "...");
-    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&plain)
 }

@@ -12,6 +12,7 @@ use waybill_shared::firewall::Policy;
 use waybill_shared::net::{Origin, Pattern};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Budget;
+use waybill_shared::text::single_spaced;
 use waybill_system::home::Home;
 use waybill_system::text_file::{line_at, text_of};
 use waybill_system::{home, text_file};
@@ -172,7 +173,7 @@ impl<'de> Deserialize<'de> for Named {
 
 /// One spelling for an origin or a name, however it was typed.
 fn spelling(name: &str) -> String {
-    let words = || name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let words = || single_spaced(name).to_lowercase();
     name.parse::<Pattern>().map_or_else(|_| words(), String::from)
 }
 

@@ -11,7 +11,7 @@ use waybill_shared::net::WebUrl;
 use waybill_shared::person::RunDetail;
 use waybill_shared::record::{ClaimRecord, Disclosure, Evidence, Provenance, Ruling};
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::text::printable;
+use waybill_shared::text::{printable, single_spaced};
 use waybill_shared::wording::count;
 use waybill_system::home;
 use waybill_system::home::Home;
@@ -163,7 +163,7 @@ fn warnings(claim: &ClaimRecord) -> impl Iterator<Item = String> {
 /// On one line, and with nothing that Markdown or HTML would act on.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
-    for c in printable(text).split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+    for c in single_spaced(&printable(text)).chars() {
         let starts_block = "#-+=".contains(c) && escaped.is_empty()
             || ".)".contains(c) && escaped.chars().all(|c| c.is_ascii_digit());
         escaped.extend((starts_block || "\\`*_[]<>&|~$".contains(c)).then_some('\\'));

@@ -223,7 +223,10 @@ mod tests {
         let write = |content| std::fs::write(folder.path().join(DECLARATION), content).unwrap();
         write("one");
         let mut bag = Bag::new(Source::open(folder.path(), Names::Shown).unwrap());
-        assert_eq!([bag.bytes(DECLARATION), bag.bytes(DECLARATION)], [Some(b"one".to_vec()), Some(b"one".to_vec())]);
+        assert_eq!(
+            [bag.bytes(DECLARATION), bag.bytes(DECLARATION)],
+            [Some(b"one".to_vec()), Some(b"one".to_vec())]
+        );
         write("two");
         assert_eq!(bag.bytes(DECLARATION), None);
         assert!(matches!(bag.problems[..], [Problem { code: Cause::FileChanged, .. }]));

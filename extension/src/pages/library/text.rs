@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 use waybill_shared::person::CaptureText;
-use waybill_shared::text::View;
+use waybill_shared::text::{View, single_spaced};
 use waybill_shared::wording::count;
 
 use super::intent::{Change, QUOTE_FIELD, STATEMENT_FIELD};
@@ -51,7 +51,7 @@ pub fn section(
 /// Has the quote's field follow the selection. Drawing the page anew for that would be slow.
 pub fn follow_selection(library: &Library) {
     if let Some((words, at)) = dom::selection_in("#text [data-at]") {
-        let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = single_spaced(&words);
         dom::set(QUOTE_FIELD, &words);
         library.visit.selected.replace(Some((words, at)));
     }

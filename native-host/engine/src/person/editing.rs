@@ -9,7 +9,7 @@ use waybill_shared::id::{CaptureId, ClaimId, RunId};
 use waybill_shared::person::{CaptureText, Cited};
 use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::session::Workspace;
-use waybill_shared::text::{MarkKind, lines_around, printable};
+use waybill_shared::text::{MarkKind, lines_around, printable, single_spaced};
 
 use super::Person;
 use super::library::summary;
@@ -25,7 +25,7 @@ const REACH: usize = 100_000;
 impl Person {
     /// A blank name takes the run's away.
     pub fn name_run(&self, run: &RunId, name: &str) -> Result<(), Refusal> {
-        let name = printable(name).split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = single_spaced(&printable(name));
         if name.chars().count() > MAX_NAME {
             return Err(Refusal::new(
                 Code::InvalidInput,

@@ -1,6 +1,7 @@
 //! The words of a statement that a source must have, in the form in which they are compared.
 
 use std::ops::Range;
+use waybill_shared::text::lists;
 
 use super::language::Language;
 use crate::ranker::words;
@@ -139,8 +140,4 @@ fn stem(word: &str) -> String {
     let bare =
         ["ing", "ed", "en", "es", "s", "e"].iter().filter_map(|ending| word.strip_suffix(ending));
     bare.into_iter().find(|bare| bare.len() >= 3).unwrap_or(word).chars().take(STEM).collect()
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

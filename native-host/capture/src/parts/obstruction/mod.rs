@@ -9,6 +9,7 @@ mod phrases;
 mod tests;
 
 use waybill_shared::record::{Provenance, Warning};
+use waybill_shared::text::single_spaced;
 
 pub use self::kind::Kind;
 use self::phrases::{DEMANDS, ERROR_TITLES, FORM_WORDS, PASSWORD, SIGN_IN_TITLES};
@@ -135,7 +136,7 @@ fn sentences(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn plain(text: &str) -> String {
-    text.to_lowercase().replace('’', "'").split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&text.to_lowercase().replace('’', "'"))
 }
 
 /// Without the punctuation around it. An opening quotation mark stays: what is quoted is not demanded.

@@ -3,6 +3,7 @@
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 use waybill_shared::record::BlockKind;
+use waybill_shared::text::lists;
 
 use super::{Drafting, Paragraph, Role};
 
@@ -93,8 +94,4 @@ fn role_of(element: &Element) -> Option<Role> {
         "b" | "strong" => Role::Strong,
         _ => return None,
     })
-}
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }

@@ -22,7 +22,7 @@ mod tests;
 mod walk;
 
 use waybill_shared::page::{Facts, Seen, compose};
-use waybill_shared::text::{MarkKind, printable, shorten};
+use waybill_shared::text::{MarkKind, printable, shorten, single_spaced};
 
 use self::css::Cascade;
 use self::dom::Dom;
@@ -46,7 +46,7 @@ pub(super) fn read(content_type: &str, bytes: &[u8]) -> Document {
     let title = dom.handles().find(|element| element.is("title") && element.host.is_none());
     let title = title.map(|title| title.text()).unwrap_or_default();
     Document {
-        title: shorten(&printable(&title.split_whitespace().collect::<Vec<_>>().join(" ")), 300),
+        title: shorten(&printable(&single_spaced(&title)), 300),
         page: Some(if doubts.is_empty() { page } else { page.marked(MarkKind::Uncertain) }),
         how: Some("parsed with its own styles, without layout or scripts".to_owned()),
         warnings: vec![doubt::warning(&doubts, &local)],

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use percent_encoding::percent_decode_str;
-use waybill_shared::text::{printable, shorten};
+use waybill_shared::text::{printable, shorten, single_spaced};
 use zip::ZipArchive;
 
 use super::xml::{self, DAMAGED, Element};
@@ -85,7 +85,7 @@ impl<'a> Package<'a> {
         let tree = xml::parse(&source).ok();
         let title = tree.as_ref().and_then(|tree| tree.root_element().child("title")?.text());
         let title = printable(title.unwrap_or_default());
-        shorten(&title.split_whitespace().collect::<Vec<_>>().join(" "), 300)
+        shorten(&single_spaced(&title), 300)
     }
 }
 
