@@ -4,14 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use waybill_shared::net::{Origin, redact};
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::settling::{Need, Stirring};
+use waybill_shared::settling::Stirring;
 use waybill_shared::tab::{History, PageInfo};
 use waybill_shared::text::{printable, shorten};
 use waybill_shared::wire::{Destination, Failure, Reach, Tenure};
 
 use super::devtools;
 use super::probe::{self, messages};
-use super::settle::settle;
 use super::tab::{Hop, Phase, Tab, waits_for_person};
 use crate::chrome::navigation::{FrameInfo, frames};
 use crate::chrome::{self, tabs};
@@ -69,12 +68,8 @@ impl Page {
     }
 }
 
-pub async fn navigate(
-    tab: &Tab,
-    to: &Destination,
-    reach: &Reach,
-    need: Need,
-) -> Result<Page, Failure> {
+/// Whatever the tab showed or was going to is no longer waited for.
+pub async fn set_out(tab: &Tab, to: &Destination) -> Result<(), Failure> {
     {
         let mut state = tab.state.borrow_mut();
         state.overtake();
@@ -87,15 +82,7 @@ pub async fn navigate(
             Refusal::new(Code::NavigationFailed, "the tab cannot go there", "Open a URL instead.");
         return Err(refusal.with_untrusted("detail", &error.0).into());
     }
-    settle(tab, reach, need).await.map_err(|failure| match failure {
-        // The host would take it for a tab that was closed earlier, and load the page in another.
-        Failure::TabGone => {
-            let message = "the tab was closed while its page loaded";
-            Refusal::new(Code::NotFound, message, "Open the URL again, if it is still wanted.")
-                .into()
-        }
-        other => other,
-    })
+    Ok(())
 }
 
 /// The top frame, the frames that may be read and the number of others, if the page is allowed.

@@ -78,7 +78,7 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
                 lease.close_if_hung().await?;
             }
             let need = if purpose == Purpose::Open { Need::Controls } else { Need::Evidence };
-            let load = load::navigate(&lease.tab, &to, &lease.reach, need);
+            let load = settle::navigate(&lease.tab, &to, &lease.reach, need);
             let page =
                 lease.attend(parts::recording(&lease, purpose == Purpose::Record, load)).await;
             if lease.cancel.check().is_err() {

@@ -1,10 +1,11 @@
 //! Waits until a tab's page has settled. `waybill_shared::settling` says how long that is.
 
 use futures::future::join_all;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::settling::{LIMIT, Need, QUIET};
-use waybill_shared::wire::{Failure, Reach};
+use waybill_shared::wire::{Destination, Failure, Reach};
 
-use super::load::{LOAD_LIMIT, Listen, Page, describe, parsed};
+use super::load::{LOAD_LIMIT, Listen, Page, describe, parsed, set_out};
 use super::probe::{self, messages};
 use super::tab::{Phase, Tab};
 use crate::time::{now, within};
@@ -17,6 +18,24 @@ const POLL: f64 = 10.0;
 messages! {
     /// Whether the document tells a person that something is still to come.
     ShowsWaiting {} -> bool;
+}
+
+pub async fn navigate(
+    tab: &Tab,
+    to: &Destination,
+    reach: &Reach,
+    need: Need,
+) -> Result<Page, Failure> {
+    set_out(tab, to).await?;
+    settle(tab, reach, need).await.map_err(|failure| match failure {
+        // The host would take it for a tab that was closed earlier, and load the page in another.
+        Failure::TabGone => {
+            let message = "the tab was closed while its page loaded";
+            Refusal::new(Code::NotFound, message, "Open the URL again, if it is still wanted.")
+                .into()
+        }
+        other => other,
+    })
 }
 
 /// Waits until requests are done and the DOM is quiet. A settled page costs no wait.

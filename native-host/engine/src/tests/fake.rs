@@ -77,7 +77,7 @@ impl Web {
                 };
                 let listing = json!({
                     "elements": CONTROLS.iter().enumerate().map(element).collect::<Vec<_>>(),
-                    "sections": [], "routes": [{ "frames": [], "document": "d" }], "truncated": false, "partial": false, "unsettled": false,
+                    "sections": [], "routes": [{ "frames": [], "document": "d" }], "truncated": false, "partial": false,
                 });
                 Outcome::Listed(self.page(), serde_json::from_value(listing).unwrap())
             }
