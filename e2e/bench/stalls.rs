@@ -3,6 +3,7 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use base64::prelude::*;
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, Tab};
@@ -10,12 +11,14 @@ use crate::corpus::Corpus;
 use crate::figures::{median, timed};
 use crate::support::*;
 
+/// About the size of a captured page.
+const FILE: usize = 500_000;
 const BYTES: u64 = 1_000_000_000;
 
-pub fn run(corpus: &Corpus) {
+pub fn run(_: &Corpus) {
     let user = User::new();
     std::fs::create_dir(user.path("Downloads")).unwrap();
-    let parts = parts(&user, corpus);
+    let parts = parts(&user);
     let browser = Browser::start(&user);
     let (popup, library) = (browser.own("popup.html"), browser.own("library.html"));
     println!("Each cell has the median and the longest wait, in ms.\n");
@@ -52,31 +55,21 @@ pub fn run(corpus: &Corpus) {
     by_command("`waybill runs rm`", &["runs", "rm", &run]);
 }
 
-/// Runs of the corpus's pages, as a browser captures them, that have 1 GB together.
-fn parts(user: &User, corpus: &Corpus) -> Vec<String> {
-    let mut agent = user.isolated_agent(&[&corpus.site.origin]);
-    let mut runs = Vec::from([(); 2].map(|()| {
-        let (run, mut bytes) =
-            (agent.call("plan", json!({ "intent": "Every page" }))["run"].take(), 0);
-        for page in &corpus.pages {
-            let capture = agent.call("capture", json!({ "url": page.url }));
-            let files = capture["artifacts"].as_array().unwrap().iter();
-            bytes += files.map(|file| file["bytes"].as_u64().unwrap()).sum::<u64>();
-        }
-        (string(&run).to_owned(), bytes)
-    }));
-    while let total @ ..BYTES = runs.iter().map(|(_, bytes)| bytes).sum() {
-        let (mut join, mut bytes) = (vec!["runs", "join"], 0);
-        for (run, more) in &runs {
-            if join.len() < 4 || total + bytes + more < BYTES / 20 * 21 {
-                join.push(run);
-                bytes += more;
-            }
-        }
-        runs.push((user.run(&join).exits(0).out.trim().to_owned(), bytes));
-    }
-    println!("The run has {} MB.", runs.iter().map(|(_, bytes)| bytes).sum::<u64>() / 1_000_000);
-    runs.into_iter().map(|(run, _)| run).collect()
+/// Two runs with 1 GB together. A join copies equal captures once, so each is a file of its own.
+fn parts(user: &User) -> [String; 2] {
+    let (mut agent, mut file) = (user.isolated_agent(&[]), vec![0; FILE]);
+    [(); 2].map(|()| {
+        let run =
+            (0..BYTES as usize / FILE / 2).fold(json!("new"), |run, _| {
+                getrandom::fill(&mut file).unwrap();
+                agent.call(
+                    "register",
+                    json!({ "base64": BASE64_STANDARD.encode(&file), "run": run }),
+                )["run"]
+                    .take()
+            });
+        string(&run).to_owned()
+    })
 }
 
 /// Until the work `is_over`, new sessions ask for an origin, and the person denies it and stops them.

@@ -25,18 +25,21 @@ pub fn run(corpus: &Corpus) {
     measure(&user, "Files that do not compress");
 
     let user = User::new();
+    user.configure("[session]\ncalls = 100000\nnavigations = 100000");
     let mut agent = user.isolated_agent(&[&corpus.site.origin]);
-    let mut runs = Vec::new();
-    for page in &corpus.pages {
-        let capture = agent.call("capture", json!({ "url": page.url, "run": "new" }));
-        runs.push(string(&capture["run"]).to_owned());
-    }
-    let join = |runs: &[String]| {
-        Ran::from(user.command(&["runs", "join"]).args(runs)).exits(0).out.trim().to_owned()
+    // After the first round, each is a copy that needs no browser.
+    let mut round = |run: &str| {
+        let mut run = json!(run);
+        for page in &corpus.pages {
+            run =
+                agent.call("capture", json!({ "url": page.url, "reuse": true, "run": run }))["run"]
+                    .take();
+        }
+        string(&run).to_owned()
     };
-    let copies = BYTES.div_ceil(export(&user, &join(&runs)));
-    export(&user, &join(&(0..copies).map(|_| join(&runs)).collect::<Vec<_>>()));
-    measure(&user, &format!("{} captures of the pages", copies as usize * runs.len()));
+    let rounds = BYTES.div_ceil(export(&user, &round("new")));
+    export(&user, &(0..rounds).fold("new".to_owned(), |run, _| round(&run)));
+    measure(&user, &format!("{} captures of the pages", rounds as usize * corpus.pages.len()));
 }
 
 fn export(user: &User, run: &str) -> u64 {
