@@ -1,5 +1,8 @@
 //! Redirects, statuses and tabs.
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::support::*;
@@ -59,20 +62,21 @@ fn each_tab_keeps_its_page_until_it_is_closed() {
 fn a_page_that_the_tab_was_already_going_to_is_not_taken_for_the_one_that_is_opened() {
     let (user, site) = (User::new(), Site::start());
     let mut agent = user.isolated_agent(&[&site.origin]);
-    site.page("/earlier", "<title>Earlier</title><p>Earlier");
     let wanted = site.route("/wanted", |_| {
-        std::thread::sleep(std::time::Duration::from_millis(700));
+        sleep(Duration::from_millis(200));
         Reply::html("<title>Wanted</title><p>Wanted")
     });
-    // Its next page has been answered, and cannot be shown until the script ends.
-    let leaving = "<p>Leaving<script>setTimeout(() => {
-        location = '/earlier';
-        setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); });
-    }, 1000)</script>";
-    agent.call("open", json!({ "url": site.page("/", leaving) }));
-    eventually("it leaves", || {
-        site.requests().into_iter().find(|head| head.contains("GET /earlier"))
-    });
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    assert_eq!(agent.call("open", json!({ "url": wanted }))["untrusted"]["title"], "Wanted");
+    // At one of these delays the earlier page is already being put on view, and cannot be called off.
+    for delay in (0..36).step_by(3) {
+        let (tell, asked) = std::sync::mpsc::channel();
+        site.route("/earlier", move |_| {
+            let _ = tell.send(());
+            sleep(Duration::from_millis(delay));
+            Reply::html("<title>Earlier</title><p>Earlier")
+        });
+        let leaving = "<p>Leaving<script>setTimeout(() => location = '/earlier', 400)</script>";
+        agent.call("open", json!({ "url": site.page("/", leaving) }));
+        asked.recv().unwrap();
+        assert_eq!(agent.call("open", json!({ "url": wanted }))["untrusted"]["title"], "Wanted");
+    }
 }

@@ -9,8 +9,9 @@
 
   /** A clock's text grows by no more than this many characters. */
   const SLACK = 4;
+  const REFRESH = "meta[http-equiv=refresh i]";
   /** Other types are data, which the browser does not run. */
-  const SCRIPTS = 'script:not([type*="json" i], [type*="template" i]), [onload], [onerror], meta[http-equiv=refresh i]';
+  const SCRIPTS = `script:not([type*="json" i], [type*="template" i]), [onload], [onerror], ${REFRESH}`;
   const WAITING = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate,
     [class*=spinner i], [class*=loading i], [class*=loader i], [class*=skeleton i]`;
   const WAITING_WORDS = /^(loading|please wait|fetching|searching|wird geladen|laden|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中)|^.{3,40}(\.\.\.|…)$/i;
@@ -62,7 +63,7 @@
 
   /** @param {number} loadedAt @returns {number | null} The time until a meta refresh leads to another page. */
   function refreshIn(loadedAt) {
-    const content = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+    const content = document.querySelector(REFRESH)?.getAttribute("content");
     const seconds = /^\s*([\d.]+)\s*[;,\s]\s*\S/.exec(content ?? "")?.[1];
     const left = loadedAt + 1000 * parseInt(seconds ?? "") - performance.now();
     return left > 0 && Number.isFinite(left) ? left : null;
@@ -89,6 +90,7 @@
       stirring: {
         loading,
         scripted: sawScript,
+        refreshes: document.querySelector(REFRESH) !== null,
         blank: sawScript && !showsText(),
         quietFor: performance.now() - Math.max(changedAt, navigation?.loadEventEnd ?? 0),
         builtFor: performance.now() - builtAt,

@@ -41,11 +41,13 @@ pub enum Need {
 }
 
 /// Whatever says that a document may still change.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Stirring {
     pub loading: bool,
+    /// It has a script, a handler or a meta refresh.
     pub scripted: bool,
+    pub refreshes: bool,
     /// It has scripts but no text yet.
     pub blank: bool,
     pub quiet_for: f64,
@@ -108,9 +110,44 @@ impl Stirring {
     }
 }
 
+/// Whether a `Content-Security-Policy` header lets no script run at all.
+pub fn forbids_scripts(header: &str) -> bool {
+    header.to_ascii_lowercase().split(',').any(|policy| {
+        let values = |name: &str| {
+            let mut directives = policy.split(';').map(str::split_whitespace);
+            directives
+                .find_map(|mut words| (words.next() == Some(name)).then(|| Vec::from_iter(words)))
+        };
+        let allows_none = |kind| {
+            [kind, "script-src", "default-src"]
+                .into_iter()
+                .find_map(values)
+                .is_some_and(|sources| sources == ["'none'"])
+        };
+        values("sandbox").is_some_and(|flags| !flags.contains(&"allow-scripts"))
+            || ["script-src-elem", "script-src-attr"].into_iter().all(allows_none)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_policy_that_leaves_no_script_a_way_forbids_them() {
+        for (header, forbids) in [
+            ("default-src 'none'; style-src 'unsafe-inline'", true),
+            ("img-src *, Script-Src 'NONE'", true),
+            ("sandbox allow-forms", true),
+            ("sandbox allow-scripts", false),
+            ("default-src 'none'; script-src 'self'", false),
+            ("script-src 'none'; script-src-attr 'unsafe-inline'", false),
+            ("default-src 'none' 'self'", false),
+            ("", false),
+        ] {
+            assert_eq!(forbids_scripts(header), forbids, "{header}");
+        }
+    }
 
     #[test]
     fn evidence_waits_longer_for_a_request_unless_it_looks_like_a_poll() {

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use waybill_shared::refusal::{Code, Refusal};
-use waybill_shared::settling::{LIMIT, Need, QUIET};
+use waybill_shared::settling::{LIMIT, Need, QUIET, Stirring};
 use waybill_shared::wire::{Destination, Failure, Reach};
 
 use super::load::{LOAD_LIMIT, Listen, Page, describe, parsed, set_out};
@@ -89,8 +89,12 @@ async fn for_documents(tab: &Tab, page: &Page, need: Need) -> (f64, bool) {
     let inner =
         inner.map(|frame| within(QUIET, probe::ask(tab.id, &frame.document_id, &Listen {})));
     let inner: Vec<_> = join_all(inner).await.into_iter().flatten().flatten().collect();
-    let (top, since_request) =
-        (&page.activity.stirring, now() - tab.state.borrow().request_ended_at);
+    let (top, state) = (&page.activity.stirring, tab.state.borrow());
+    let since_request = now() - state.request_ended_at;
+    // A frame's script may reach into it.
+    let is_inert =
+        state.is_inert && !top.refreshes && inner.iter().all(|frame| !frame.stirring.scripted);
+    let top = &Stirring { scripted: top.scripted && !is_inert, ..top.clone() };
     let all = || inner.iter().map(|activity| &activity.stirring).chain([top]);
     let waits = all().map(|document| document.wait(need, since_request, inner.is_empty()));
     let at_least = if top.loading { POLL } else { 0.0 };

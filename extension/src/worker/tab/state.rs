@@ -6,7 +6,7 @@ use futures::future::LocalBoxFuture;
 use waybill_shared::act::Dialog;
 use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::record::Warning;
-use waybill_shared::settling::Pending;
+use waybill_shared::settling::{Pending, forbids_scripts};
 use waybill_shared::tab::BrowserTab;
 
 use super::Tab;
@@ -28,6 +28,8 @@ pub struct State {
     overtaken: Option<String>,
     pub requests: HashMap<String, Pending>,
     pub request_ended_at: f64,
+    /// The top document's policy lets no script run.
+    pub is_inert: bool,
     /// This document has already been waited for in vain.
     pub restless: bool,
     /// A command has timed out since Waybill last opened a URL here.
@@ -99,6 +101,7 @@ pub struct Hop {
     pub status: Option<u16>,
     pub retry_after: Option<String>,
     pub media_type: Option<String>,
+    forbids_scripts: bool,
 }
 
 impl State {
@@ -140,6 +143,7 @@ impl State {
             (self.phase, self.arrived) = (Phase::Committed, true);
         }
         (self.error, self.restless, self.overtaken) = (None, false, None);
+        self.is_inert = self.hop.forbids_scripts && self.asked_for(&step.url);
         self.consent = None;
         self.requests.clear();
         self.supplies.clear();
@@ -198,9 +202,16 @@ impl State {
             if self.is_overtaken(&request.url) {
                 return;
             }
+            let forbids_scripts =
+                request.header("content-security-policy").is_some_and(forbids_scripts);
             let retry_after = request.header("retry-after").map(str::to_owned);
-            self.hop =
-                Hop { url: request.url, status: request.status_code, retry_after, media_type };
+            self.hop = Hop {
+                url: request.url,
+                status: request.status_code,
+                retry_after,
+                media_type,
+                forbids_scripts,
+            };
         } else if media_type.as_deref() == Some("text/event-stream") {
             self.request_ended(&request);
         } else if ["xmlhttprequest", "sub_frame"].contains(&request.kind.as_str())
