@@ -47,7 +47,7 @@ pub fn run(_: &Corpus) {
     let run = by_command("`waybill runs join`", &join);
     in_library(
         "The library seals and saves",
-        json!({ "save": { "run": run, "disclosure": "full" } }),
+        json!({ "save": { "run": run, "extent": "full", "as_archive": false } }),
     );
     in_library("The library deletes", json!({ "delete": { "run": run } }));
     let run = user.run(&join).exits(0).out.trim().to_owned();
@@ -59,15 +59,14 @@ pub fn run(_: &Corpus) {
 fn parts(user: &User) -> [String; 2] {
     let (mut agent, mut file) = (user.isolated_agent(&[]), vec![0; FILE]);
     [(); 2].map(|()| {
-        let run =
-            (0..BYTES as usize / FILE / 2).fold(json!("new"), |run, _| {
-                getrandom::fill(&mut file).unwrap();
-                agent.call(
+        let run = (0..BYTES as usize / FILE / 2).fold(json!("new"), |run, _| {
+            getrandom::fill(&mut file).unwrap();
+            agent.call(
                     "register",
                     json!({ "base64": BASE64_STANDARD.encode(&file), "run": run }),
                 )["run"]
                     .take()
-            });
+        });
         string(&run).to_owned()
     })
 }
