@@ -177,3 +177,19 @@ fn a_large_pages_first_page_has_what_is_in_view_and_the_rest_follows_once() {
     visit.open(&page);
     visit.agent.refused("snapshot", json!({ "cursor": first["next"] }), "invalid_input");
 }
+
+#[test]
+fn a_long_folded_menu_and_an_open_dialog_that_is_marked_as_hidden_are_listed() {
+    let links = "<li><a href=/a>Item</a>".repeat(12);
+    let Visit { agent, .. } = &mut Visit::start(
+        "act",
+        &format!(
+            "<ul><li style='cursor: pointer'><a>Menu</a><ul hidden>{links}</ul></ul>
+            <button onclick='box.hidden = false'>Edit</button>
+            <div id=box role=dialog aria-hidden=true hidden style='position: fixed; top: 50%'><button>Back</button></div>"
+        ),
+    );
+    agent.control("Menu");
+    assert!(appeared(&agent.click("Edit").unwrap()).contains("\"Back\""));
+    agent.click("Back").unwrap();
+}

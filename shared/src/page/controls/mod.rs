@@ -86,7 +86,11 @@ fn document(
     while let Some(at) = nodes.next() {
         let Node::Open(element) = survey.node(at) else { continue };
         let end = survey.inside(at).end;
-        if element.attr("aria-hidden") == Some("true") || element.attr("inert").is_some() {
+        // Bootstrap 3 leaves an open dialog marked as hidden.
+        let is_open_dialog = element.attr("role") == Some("dialog") && seen.visible[at];
+        if (element.attr("aria-hidden") == Some("true") && !is_open_dialog)
+            || element.attr("inert").is_some()
+        {
             nodes.start = end;
             continue;
         }
@@ -232,16 +236,19 @@ fn listed(survey: &Survey, at: usize, role: Role, window: Rect) -> Option<Elemen
 
 /// Whether it listens for the controls in it: it holds many, or says nothing that they do not.
 fn only_wraps(survey: &Survey, at: usize) -> bool {
-    let (mut nodes, mut controls, mut has_words) = (survey.inside(at), 0, false);
-    while let Some(inner) = nodes.next().filter(|_| controls <= MAX_IN_CARD) {
+    let (mut nodes, mut has_controls, mut has_words) = (survey.inside(at), false, false);
+    let mut laid_out = 0;
+    while let Some(inner) = nodes.next().filter(|_| laid_out <= MAX_IN_CARD) {
         match survey.node(inner) {
             Node::Open(element) if role::of(element).is_some() => {
-                controls += 1;
+                has_controls = true;
+                // A menu's entry holds all the links that it unfolds.
+                laid_out += usize::from(survey.style(inner).is_some());
                 nodes.start = survey.inside(inner).end;
             }
             Node::Text(_, Some(_)) => has_words |= survey.seen.visible[inner],
             _ => {}
         }
     }
-    controls > if has_words { MAX_IN_CARD } else { 0 }
+    if has_words { laid_out > MAX_IN_CARD } else { has_controls }
 }
