@@ -157,6 +157,7 @@ fn a_page_is_read_again_after_any_kind_of_change() {
         ("<div id=layer popover=manual><button>Late</button></div>", "layer.showPopover()"),
         ("<style>:not(:checked) + button { display: none }</style><input id=box type=checkbox><button>Late</button>", "box.checked = true"),
         ("<p id=host></p><script>root = host.attachShadow({ mode: 'closed' })</script>", "root.innerHTML = '<button>Late</button>'"),
+        ("<p id=host>Soon</p>", "host.attachShadow({ mode: 'closed' }).innerHTML = '<button>Late</button>'"),
         ("<iframe srcdoc='<button>Soon</button>'></iframe>", "frames[0].document.querySelector('button').textContent = 'Late'"),
     ].into_iter().enumerate() {
         let (go, wait) = std::sync::mpsc::channel::<()>();

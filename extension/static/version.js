@@ -6,7 +6,7 @@
   /** These can change what is shown, and leave the markup as it is. */
   const EVENTS = "scroll focusin focusout pointermove keydown input toggle load transitionend animationend".split(" ");
 
-  /** @type {{ name: string, roots: (Document | ShadowRoot)[], measures: string, ended: AbortController } | null} */
+  /** @type {{ name: string, measures: string, ended: AbortController } | null} */
   let version = null;
 
   /** What a script can change without any event. @param {(Document | ShadowRoot)[]} roots @returns {string} */
@@ -20,18 +20,18 @@
   }
 
   probe.answers.Version = () => {
-    if (version && !version.ended.signal.aborted && version.measures === measure(version.roots)) return version.name;
+    const roots = probe.roots();
+    if (version && !version.ended.signal.aborted && version.measures === measure(roots)) return version.name;
     version?.ended.abort();
     const ended = new AbortController();
     const end = () => ended.abort();
     const observer = new MutationObserver(end);
     ended.signal.addEventListener("abort", () => observer.disconnect());
-    const roots = probe.roots();
     for (const root of roots) {
       observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
       for (const type of EVENTS) root.addEventListener(type, end, { capture: true, passive: true, signal: ended.signal });
     }
-    version = { name: String(Math.random()), roots, measures: measure(roots), ended };
+    version = { name: String(Math.random()), measures: measure(roots), ended };
     return version.name;
   };
 })();
