@@ -50,3 +50,19 @@ fn a_dialog_is_reported_and_answered() {
     let left = agent.call("open", json!({ "url": site.page("/next", "<title>Next</title>") }));
     assert_eq!(left["untrusted"]["title"], "Next");
 }
+
+#[test]
+fn a_dialog_that_opens_before_any_input_is_answered_and_lets_no_write_out() {
+    let Visit { agent, site, .. } = &mut Visit::start("act", "");
+    let html = "<button onclick=\"fetch('/later', { method: 'POST' })\">Go</button>
+        <script>onload = () => setTimeout(() => { alert('Hello'); fetch('/at-once', { method: 'POST' }) })</script>";
+    let _ = agent.try_call("open", json!({ "url": site.page("/", html) }));
+    eventually("it is open", || agent.try_call("snapshot", json!({})).err());
+    // That depends on whether holding was ready in time.
+    match agent.try_call("dialog", json!({ "accept": true })) {
+        Ok(answered) => assert_eq!(codes(&answered["warnings"]), ["write_not_sent"]),
+        Err(refusal) => assert_eq!(refusal["code"], "approval_required"),
+    }
+    refusal(agent.click("Go"), "approval_required");
+    assert_eq!(hits(site, "POST"), 0);
+}

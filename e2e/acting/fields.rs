@@ -157,3 +157,11 @@ fn whoever_listens_around_a_field_hears_each_key() {
         assert!(agent.sees().ends_with("\nxxxxx"), "{listening}");
     }
 }
+
+#[test]
+fn a_mask_that_moves_the_caret_on_a_timer_gets_its_keys_slowly() {
+    let html = "<input aria-label=Time oninput=\"if (value.length == 3 && value[2] != ':') {
+        value = value.slice(0, 2) + ':' + value[2]; setSelectionRange(3, 3);
+        setTimeout(() => setSelectionRange(9, 9), 15) }\">";
+    assert_eq!(holds(Visit::start("act", html).agent.fill("Time", "1830")), "18:30");
+}

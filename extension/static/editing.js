@@ -156,5 +156,7 @@
     return { name: name.slice(0, 100).toWellFormed(), was: was.toWellFormed(), now: field.value.toWellFormed() };
   }
 
+  probe.answers.Pause = ({ milliseconds }) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
   probe.editing = { rewritten, holding, chosen: null };
 })();

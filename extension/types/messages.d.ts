@@ -30,13 +30,15 @@ interface Answers {
   IsAnimated: Answer<{ }, boolean>;
   /** None where the page has no WebMCP. */
   ListTools: Answer<{ }, Array<{ name: string; description: string; schema: string; read_only: boolean; }> | null>;
-  Listen: Answer<{ }, { stirring: { loading: boolean; scripted: boolean; blank: boolean; quietFor: number; builtFor: number; animations: Array<number>; }; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
+  Listen: Answer<{ }, { stirring: { loading: boolean; scripted: boolean; refreshes: boolean; blank: boolean; quietFor: number; builtFor: number; animations: Array<number>; }; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
   /** Scrolls, if it is told where to, and answers once that has been drawn. */
   Measure: Answer<{ to: [number, number] | null; }, { inPanes: number; width: number; height: number; scrolled: [number, number]; }>;
   /** Its `<meta>` elements and JSON-LD, as JSON. */
   Metadata: Answer<{ }, string>;
   /** Says whether the editor took it. */
   Paste: Answer<{ node: number; text: string; }, boolean>;
+  /** Answered after the page's own timers that are due by then, however busy the machine is. */
+  Pause: Answer<{ milliseconds: number; }, void>;
   PutBack: Answer<{ sections: boolean; }, void>;
   /** About the list that `node` is an item of. */
   Rank: Answer<{ node: number; moved: number | null; }, { runsAcross: boolean; isAfter?: boolean | null; layout?: number | null; }>;

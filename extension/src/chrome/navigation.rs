@@ -74,6 +74,7 @@ pub struct Request {
     pub document_id: Option<String>,
     request_body: Option<RequestBody>,
     pub status_code: Option<u16>,
+    pub error: Option<String>,
     /// The origin of the document that made it.
     pub initiator: Option<String>,
     #[serde(default)]

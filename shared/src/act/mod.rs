@@ -109,6 +109,9 @@ pub struct Acted {
     pub invalid: Vec<String>,
     /// The status of a request by the page's script that its own server turned down.
     pub failed_request: Option<u16>,
+    /// The browser refused a write of the page's, which could not be held.
+    #[serde(default)]
+    pub has_cut_write: bool,
     /// The tab closed itself.
     pub closed: bool,
     /// The tab whose page had opened it.

@@ -33,6 +33,16 @@ impl Kept {
         }
     }
 
+    /// Whether it has just the letters and digits that were typed, in another order.
+    pub fn is_shuffled(wanted: &str, held: &str) -> bool {
+        let [mut wanted, mut held] =
+            [wanted, held].map(|text| Vec::from_iter(text.chars().filter(|c| c.is_alphanumeric())));
+        let differs = wanted != held;
+        wanted.sort_unstable();
+        held.sort_unstable();
+        differs && wanted == held
+    }
+
     /// In code, indentation and case count.
     pub fn of_code(wanted: &str, held: &str) -> Self {
         wanted

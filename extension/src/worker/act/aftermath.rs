@@ -69,7 +69,7 @@ pub async fn witness(
     let (starts, requests) = {
         let mut state = tab.state.borrow_mut();
         (state.error, state.arrived, state.download_discarded) = (None, true, false);
-        state.failed_request = None;
+        (state.failed_request, state.has_cut_write) = (None, false);
         let (document, allow) = (document.to_owned(), reach.allow.clone());
         state.deed =
             Some(Trace { at: now(), document, allow, is_approved: false, is_suspect: false });
@@ -195,6 +195,7 @@ async fn conclude(
         page.http_status = tab.state.borrow().hop.status.filter(|_| was_sent);
     }
     acted.failed_request = tab.state.borrow().failed_request;
+    acted.has_cut_write = tab.state.borrow().has_cut_write;
     acted.invalid = report.map(|report| report.invalid.clone()).unwrap_or_default();
     let rewritten = report.and_then(|report| report.rewritten.as_ref());
     let rewritten = rewritten.filter(|field| Kept::of(&field.was, &field.now) == Kept::No);

@@ -46,6 +46,8 @@ pub struct State {
     pub popups: Vec<(BrowserTab, String)>,
     /// Since that deed: the status with which the page's own server turned down a request of the page's.
     pub failed_request: Option<u16>,
+    /// Since that deed: the browser has refused a write of the page's, which could not be held.
+    pub has_cut_write: bool,
     pub download_discarded: bool,
     /// What the latest navigation brought in place of a page, until it is captured.
     pub instead: Option<Instead>,
@@ -224,6 +226,8 @@ impl State {
 
     pub(super) fn request_ended(&mut self, request: &Request) {
         self.traffic.note_end(&request.request_id);
+        self.has_cut_write |= request.method != "GET"
+            && request.error.as_deref() == Some("net::ERR_BLOCKED_BY_CLIENT");
         if self.requests.remove(&request.request_id).is_some() {
             self.request_ended_at = now();
         }

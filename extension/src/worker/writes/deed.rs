@@ -1,5 +1,7 @@
 //! Holding around a deed: it starts before the first input, and each deed hears of its own writes.
 
+use std::rc::Rc;
+
 use wasm_bindgen_futures::spawn_local;
 use waybill_shared::act::{Acted, Object, Submission};
 use waybill_shared::refusal::{Code, Refusal};
@@ -8,12 +10,13 @@ use waybill_shared::write::{Cover, Entered, Fate, Moment, News};
 
 use super::hold::{self, Catcher, Touched};
 use super::{channels, lifetime, parking};
+use crate::chrome;
 use crate::chrome::navigation::FrameInfo;
 use crate::time::{now, sleep, within};
-use crate::worker::devtools;
 use crate::worker::lease::Lease;
 use crate::worker::probe::{self, messages};
 use crate::worker::tab::{Tab, waits_for_person};
+use crate::worker::{devtools, guard};
 
 // In milliseconds.
 /// How long frames and workers may take to be watched, and a write to reach its pause.
@@ -67,7 +70,7 @@ pub async fn begin(
             lifetime::remember().await
         }
     };
-    futures::join!(devtools::intercept(tab), remembered).0.map_err(|error| {
+    futures::join!(intercept(lease), remembered).0.map_err(|error| {
         let message = "the browser would not let Waybill watch what this tab sends, so nothing was done";
         let hint = "The person may have cancelled debugging, or another extension keeps a frame in the page. Try again.";
         Refusal::new(Code::BrowserUnavailable, message, hint).with_untrusted("detail", &error.0)
@@ -85,6 +88,17 @@ pub async fn begin(
         );
         hold::open(tab.id, |hold| (hold.has_socket, hold.has_shared_worker) = (socket, worker));
     }
+    Ok(())
+}
+
+/// Pausing needs the page's help, which an open dialog keeps it from giving. Until then its writes fail.
+async fn intercept(Lease { tab, .. }: &Lease) -> chrome::Result<()> {
+    if tab.intercepts.get() || tab.state.borrow().dialog.is_none() {
+        return devtools::intercept(tab).await;
+    }
+    guard::cut_writes(tab.id, true).await;
+    let tab = Rc::clone(tab);
+    spawn_local(async move { drop(devtools::intercept(&tab).await) });
     Ok(())
 }
 

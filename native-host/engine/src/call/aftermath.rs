@@ -153,6 +153,7 @@ fn warnings(
         (acted.chooser_denied, chooser, "The page asked for a file. Use waybill_upload on the same control."),
         (!acted.invalid.is_empty() && !acted.navigated, invalid, "The browser found fields of the form invalid, and did not send it. `invalid` names them."),
         (acted.failed_request.is_some(), "request_failed", &failed),
+        (acted.has_cut_write, "write_not_sent", "The browser refused something that the page tried to send. The page may show a change that the site does not have."),
         (acted.flattened, "formatting_lost", "Plain text has replaced text with formatting or links. Control+z undoes that; `append` and `replacing` keep the rest."),
         (acted.is_unverified, "value_unverified", "Waybill cannot tell whether the field holds just what it was given. Look at `value`."),
         (acted.is_misplaced, "misplaced", "It was dropped, but stands on the other side of `to`. Look at the list."),

@@ -6,15 +6,15 @@ use waybill_shared::element::{Entry, Handle, Role};
 use waybill_shared::refusal::Refusal;
 use waybill_shared::wire::Failure;
 
-use super::{Filled, Reading, listeners, rejected};
+use super::{Filled, Reading, is_cut_short, listeners, rejected};
 use crate::time::sleep;
 use crate::worker::act::aim::{gone, unfocused};
 use crate::worker::act::attempt::Attempt;
 use crate::worker::act::input::{self, Shortcut};
 use crate::worker::act::not_actionable;
-use crate::worker::devtools;
 use crate::worker::probe::{self, Message, messages};
 use crate::worker::watch::{Entering, Holding};
+use crate::worker::{devtools, writes};
 
 /// What stands for the value of a password field.
 const HIDDEN: &str = "(hidden)";
@@ -24,6 +24,8 @@ const MAX_KEYS: usize = 200;
 const DEBOUNCE: f64 = 350.0;
 /// How long the browser takes to say that the debugger has gone, in milliseconds.
 const DETACHING: f64 = 50.0;
+/// Between a quick typist's keys, in milliseconds.
+const KEY_PAUSE: f64 = 50.0;
 const FOCUSINGS: u8 = 4;
 /// How often, and after how many milliseconds, code that seems wrong is read again.
 const REREADINGS: u8 = 3;
@@ -39,6 +41,14 @@ messages! {
     Paste { node: u32, text: String } -> bool;
     /// What an editor has selected, if it tells.
     ReadSelected { node: u32 } -> Option<String>;
+    /// Answered after the page's own timers that are due by then, however busy the machine is.
+    Pause { milliseconds: f64 } -> ();
+}
+
+#[derive(Clone, Copy)]
+enum Pace {
+    Quick,
+    Slow,
 }
 
 pub async fn enter(
@@ -55,7 +65,18 @@ pub async fn enter(
     match target.boxes_for(filling) {
         _ if control.is_faced => in_code(attempt, handle, target, filling).await,
         Some(boxes) => in_boxes(attempt, handle, target, filling, &boxes).await,
-        None => in_field(attempt, handle, target, filling).await,
+        None => match in_field(attempt, handle, target, filling, Pace::Quick).await? {
+            // Some masks move the caret on a timer, which quick keys overtake.
+            (acted, Some((held, Kept::No)))
+                if filling.place == Place::Whole
+                    && Kept::is_shuffled(text, &held)
+                    && !is_cut_short(&acted)
+                    && !writes::has_held(attempt.scene.lease.tab.id) =>
+            {
+                in_field(attempt, handle, target, filling, Pace::Slow).await
+            }
+            filled => Ok(filled),
+        },
     }
 }
 
@@ -64,6 +85,7 @@ async fn in_field(
     handle: &Handle,
     target: &Target,
     filling: &Filling,
+    pace: Pace,
 ) -> Filled {
     let (lease, is_secret) = (attempt.scene.lease, filling.secret_of.is_some());
     let edit = match filling.place {
@@ -92,7 +114,7 @@ async fn in_field(
         let is_pasted = target.control.is_editor || is_secret || typed.contains(char::is_control);
         match typed.chars().count() {
             1..=MAX_KEYS if !is_pasted && listeners::hear_keys(&lease.tab).await => {
-                input::type_out(lease, typed).await?
+                type_out(attempt, handle, typed, pace).await?
             }
             _ => input::write(lease, typed).await?,
         }
@@ -119,6 +141,26 @@ async fn in_field(
             reading
         },
     ))
+}
+
+async fn type_out(
+    attempt: Attempt<'_>,
+    handle: &Handle,
+    text: &str,
+    pace: Pace,
+) -> Result<(), Failure> {
+    let lease = attempt.scene.lease;
+    if let Pace::Quick = pace {
+        return input::type_out(lease, text).await;
+    }
+    for character in text.chars() {
+        input::press(lease, &Key::Character(character).into()).await?;
+        // A document that has gone takes no more keys.
+        if ask(attempt, handle, &Pause { milliseconds: KEY_PAUSE }).await.is_err() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 async fn as_seen(
