@@ -16,6 +16,8 @@ struct Walk<'a> {
     links: &'a Links,
     /// Of a footnote's paragraphs, or of the body's.
     usual: BlockKind,
+    /// That of the open paragraph.
+    style: Option<&'a str>,
     /// Each open field's instruction, and whether it has begun a link.
     fields: Vec<(String, bool)>,
 }
@@ -43,6 +45,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Paragraph>, &'static str> {
         numbering: Numbering::new(numbering.root_element()),
         links: &links,
         usual: BlockKind::Paragraph,
+        style: None,
         fields: Vec::new(),
     };
     walk.children(main.root_element().child("body").ok_or(DAMAGED)?);
@@ -111,14 +114,17 @@ impl<'a> Walk<'a> {
         let number = list.and_then(|(id, level)| self.numbering.next(id, level, style));
         self.draft.open.number =
             number.and_then(|number| number.trim_matches(|c: char| !c.is_numeric()).parse().ok());
+        self.style = style;
         self.children(node);
     }
 
     fn run(&mut self, node: Node<'a, 'a>) {
-        let look = self.styles.look(node.child("rPr"), None, None);
-        if ["vanish", "strike", "dstrike"].into_iter().any(|name| look.has(name)) {
+        let whole = self.styles.look(node.child("rPr"), self.style, None);
+        if ["vanish", "strike", "dstrike"].into_iter().any(|name| whole.has(name)) {
             return;
         }
+        // What a whole paragraph has sets none of its words apart.
+        let look = self.styles.look(node.child("rPr"), None, None);
         let is_raised = look.get("vertAlign", "val") == Some("superscript");
         let role = is_raised.then_some(Role::Raised).or(look.has("b").then_some(Role::Strong));
         // A field's link runs on beyond the run that begins it.

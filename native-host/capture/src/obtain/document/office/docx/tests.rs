@@ -182,3 +182,11 @@ fn a_formula_is_one_line_with_its_meaning() {
         assert_eq!(page.marks.iter().map(|mark| mark.start..mark.end).next(), Some(0..line.len()));
     }
 }
+
+#[test]
+fn an_answer_is_read_without_what_any_style_hides() {
+    let body = r#"<p><pPr><pStyle val="Aside"/></pPr>{Aside}</p><p>{Shown}{<rStyle val="Secret"/>: not}</p>"#;
+    let main = xml(&format!("<document><body>{body}</body></document>"));
+    let paragraphs = super::draft::read(&packed(&main, &[("styles", STYLES)])).unwrap();
+    assert_eq!(Vec::from_iter(paragraphs.iter().map(|paragraph| &paragraph.text)), ["Shown"]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::area::{MAX_COLUMNS, place};
+use super::area::place;
 use super::value::{Setting, Value};
 use super::{each_sheet, is_hidden_sheet};
 use crate::obtain::document::office::xml::{self, Element};
@@ -33,12 +33,11 @@ pub fn read(bytes: &[u8]) -> Result<Sheets, &'static str> {
                 row.number("r").unwrap_or(rows.last().map_or(1, |(last, _)| last + 1)),
                 Vec::new(),
             );
+            let mut column = 0;
             for cell in row.all("c") {
                 let own = cell.get("r").and_then(place);
-                cells.resize(
-                    own.map_or(cells.len(), |(_, column)| column.min(MAX_COLUMNS) as usize),
-                    String::new(),
-                );
+                column = own.map_or(column, |(_, own)| own as usize);
+                cells.resize(cells.len().max(column + 1), String::new());
                 let formula = cell.child("f").and_then(|formula| {
                     formula.text()?.split_once("HYPERLINK(\"")?.1.split_once('"')
                 });
@@ -50,11 +49,9 @@ pub fn read(bytes: &[u8]) -> Result<Sheets, &'static str> {
                         Some(Value::Shown(runs)) => Run::joined(&runs).trim().to_owned(),
                         Some(Value::Hidden(_)) | None => String::new(),
                     };
-                cells.push(
-                    own.and_then(|own| targets.get(&own).cloned())
-                        .or(written)
-                        .unwrap_or_else(shown),
-                );
+                let target = own.and_then(|own| targets.get(&own).cloned());
+                cells[column] = target.or(written).unwrap_or_else(shown);
+                column += 1;
             }
             rows.push((number, cells));
         }

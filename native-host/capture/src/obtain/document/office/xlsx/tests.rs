@@ -117,3 +117,11 @@ fn a_large_sheet_is_cut_between_rows() {
     assert_eq!(&source[excess_rows(source, 40).unwrap()], "<x:row>2</x:row>");
     assert_eq!(excess_rows(source, 60), None);
 }
+
+#[test]
+fn a_list_has_each_cell_in_its_column_in_whatever_order_they_are_written() {
+    let workbook = r#"<workbook><sheets><sheet name="Links" id="links"/></sheets></workbook>"#;
+    let cells = data(&[r#"<c r="C1"><v>3</v></c>|4|<c r="A1"><v>1</v></c>"#]);
+    let bytes = packed(workbook, &[("links", &format!("<worksheet>{cells}</worksheet>"))]);
+    assert_eq!(super::list::read(&bytes).unwrap()[0].1[0].1, ["1", "", "3", "4"]);
+}
