@@ -41,6 +41,7 @@ impl Tx<'_> {
             let sql = "UPDATE runs SET captures = captures - 1, removals = removals + 1, capture_bytes = capture_bytes - \
                 (SELECT coalesce(sum(description ->> 'bytes'), 0) FROM artifacts WHERE capture = ?) WHERE id = ?";
             self.execute(sql, [capture, from])?;
+            self.uncount_resources(from, capture)?;
             self.execute("UPDATE captures SET run = ? WHERE id = ?", [to, capture])?;
             self.execute(
                 "UPDATE entries SET run = ? WHERE run = ? AND capture = ?",

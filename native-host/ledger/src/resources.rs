@@ -27,6 +27,19 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Gives back to the run those that none of its other captures has.
+    pub(super) fn uncount_resources(&self, run: &str, capture: &str) -> Result<()> {
+        let sql = "SELECT DISTINCT hash FROM resources AS own WHERE capture = ?2 AND NOT EXISTS (SELECT 1 FROM resources \
+            CROSS JOIN captures ON capture = captures.id WHERE hash = own.hash AND run = ?1 AND capture != ?2)";
+        for hash in self.all(sql, [run, capture], |row| row.get::<_, String>(0))? {
+            // Damage must not keep a capture from being removed.
+            let bytes = self.blob(&hash).ok().flatten().map_or(0, |content| content.len() as i64);
+            let sql = "UPDATE runs SET resources = resources - 1, capture_bytes = capture_bytes - ? WHERE id = ?";
+            self.execute(sql, params![bytes, run])?;
+        }
+        Ok(())
+    }
+
     pub fn resource_names(&self, capture: &CaptureId) -> Result<Vec<String>> {
         self.all(
             "SELECT name FROM resources WHERE capture = ? ORDER BY rowid",

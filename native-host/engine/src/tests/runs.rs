@@ -1,6 +1,8 @@
 //! Long work on a run is many short commits, and the ledger is right between any two.
 
+use waybill_shared::capture::NewCapture;
 use waybill_shared::record::Disclosure;
+use waybill_shared::resource::Resource;
 use waybill_system::home::Draft;
 use waybill_system::keys::SigningKey;
 
@@ -99,4 +101,25 @@ fn a_join_is_whole_or_not_there_and_is_as_private_as_its_parts() {
         (summary.captures, summary.personal, scene.person.runs(0, 9).unwrap().len()),
         (2, true, 3)
     );
+}
+
+#[test]
+fn a_removed_capture_gives_back_the_room_that_no_other_needs() {
+    let scene = Scene::new();
+    let (ledger, run) = (&scene.person.ledger, run_of(&scene.capture(SHOP)));
+    let row = || ledger.read(|tx| Ok(tx.run(&run)?)).unwrap().unwrap();
+    let add = |sheets: &[&str]| {
+        let capture = NewCapture {
+            provenance: Default::default(),
+            page: Default::default(),
+            files: Vec::new(),
+            resources: sheets.iter().map(|rules| Resource::sheet(&rules.repeat(100))).collect(),
+        };
+        let (run, before) = (row(), (row().resources, row().capture_bytes));
+        (ledger.write(|tx| Ok(tx.add_capture(&run, &capture, false)?)).unwrap(), before)
+    };
+    for (capture, before) in [add(&["p {}"]), add(&["p {}", "h1 {}"])].into_iter().rev() {
+        scene.person.remove_capture(&capture).unwrap();
+        assert_eq!((row().resources, row().capture_bytes), before);
+    }
 }
