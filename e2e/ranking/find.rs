@@ -47,6 +47,7 @@ fn the_models_load_on_first_use_find_paraphrases_and_doubt_what_is_not_there() {
     assert_eq!(provider(&mut agent), json!(null));
     assert_eq!(matched(&mut agent, "click", "Open the login page")["name"], "Sign in");
     assert_eq!(provider(&mut agent), "cpu");
+    assert_eq!(agent.call("find", asking("click", "go to the login"))["method"], "cross_encoder");
     assert_eq!(matched(&mut agent, "click", "Read chapter 217")["name"], "Chapter 217");
     assert_eq!(doubted(&mut agent, "click", "Empty my shopping cart").len(), 5);
     assert!(doubted(&mut agent, "fill", "Enter the password").is_empty());
