@@ -69,6 +69,9 @@ fn a_browser_that_cannot_work_is_explained() {
         assert!(ran.code != 0 && !user.path("a.zip").exists(), "{ran:?}");
         ran.says("WAYBILL_BROWSER")
     };
+    let helper =
+        "for _ in $(seq 3000); do mkdir -p \"$CHROME_CONFIG_HOME/profile\"; done 3<&- 4>&- &";
+    capture(launcher(&user, helper)).says("did not start");
     capture(launcher(&user, "exit 1 # exec /snap/bin/chromium"))
         .says("is a Snap package")
         .says(".deb");

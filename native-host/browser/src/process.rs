@@ -129,6 +129,12 @@ impl Drop for Process {
         while matches!(self.child.try_wait(), Ok(None)) && started.elapsed() < EXIT_LIMIT {
             std::thread::sleep(Duration::from_millis(5));
         }
+        // Its helpers can outlive it, and would make its folder again.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Exit {
         say(format_args!("{}/", demo.origin));
         note(format_args!(
             "Open that in your browser. It is allowed, and your wallet has the synthetic {} and an SD-JWT of the same record.",
-            demo.credential
+            demo.credentials[0]
         ));
         note("Press Enter to stop, which removes all three.");
         until_enter_or_interrupt();

@@ -24,9 +24,8 @@ use self::server::broken;
 /// A demo that is being served. What it added to the home folder goes when it is dropped.
 pub struct Demo {
     pub origin: Origin,
-    pub credential: CredentialId,
-    /// The same record as an SD-JWT, which is all that the standard way can ask for.
-    standard: CredentialId,
+    /// The student's record, and the same as an SD-JWT, which is all that the standard way can ask for.
+    pub credentials: Vec<CredentialId>,
     person: Person,
 }
 
@@ -47,14 +46,10 @@ impl Demo {
                 .map_err(broken)?;
             Ok::<_, Refusal>(wallet.import(&issued, &Marks::default(), None)?.remove(0).id)
         };
-        let standard =
-            issue(&format!("{issuer}/standard"), &fellowship::card_type(&issuer), Format::SdJwt)?;
-        let demo = Self {
-            credential: issue(&issuer, "synthetic-student", format)?,
-            standard,
-            origin,
-            person,
-        };
+        let mut demo = Self { origin, credentials: Vec::new(), person };
+        demo.credentials.push(issue(&issuer, "synthetic-student", format)?);
+        let card = fellowship::card_type(&issuer);
+        demo.credentials.push(issue(&format!("{issuer}/standard"), &card, Format::SdJwt)?);
 
         let site = Site {
             access: Access::Act,
@@ -71,7 +66,7 @@ impl Demo {
 impl Drop for Demo {
     fn drop(&mut self) {
         // The person may have removed any of them already.
-        for credential in [&self.credential, &self.standard] {
+        for credential in &self.credentials {
             let _ = Wallet::open(&self.person.home).remove(credential);
         }
         let _ = self.person.disallow(&Pattern::Origin(self.origin.clone()));
