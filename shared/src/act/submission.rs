@@ -72,6 +72,7 @@ pub struct Write {
 }
 
 const TICKED: &str = "ticked";
+const UNTICKED: &str = "not ticked";
 
 impl Submission {
     /// `identity` holds the document's random id, so the seal gives away nothing that is masked.
@@ -123,7 +124,7 @@ impl Submission {
             let is_secret =
                 field.secret.is_some() || (!field.shown && is_credential_name(&field.name));
             let told = |value: &str| match (field.kind.as_str(), value) {
-                ("checkbox", "") => format!("not {TICKED}"),
+                ("checkbox", "") => UNTICKED.to_owned(),
                 ("checkbox", _) => TICKED.to_owned(),
                 _ => value.to_owned(),
             };
@@ -192,8 +193,8 @@ impl Submission {
         let now = listed.map(|at| self.fields.remove(at));
         let is_box = own.is_some_and(|own| own.kind == "checkbox");
         let (unset, value) = match value {
-            "true" if is_box => (format!("not {TICKED}"), TICKED.to_owned()),
-            "false" if is_box => (TICKED.to_owned(), format!("not {TICKED}")),
+            "true" if is_box => (UNTICKED.to_owned(), TICKED.to_owned()),
+            "false" if is_box => (TICKED.to_owned(), UNTICKED.to_owned()),
             _ => (String::new(), value.to_owned()),
         };
         let was = now.filter(|_| !is_box).and_then(|now| now.was.or(now.value)).unwrap_or(unset);
@@ -212,8 +213,7 @@ impl Submission {
 
     /// Whether it would send anything that was typed or chosen, beyond ticks.
     pub fn has_entries(&self) -> bool {
-        let is_tick =
-            |field: &Field| field.value.as_ref().is_some_and(|value| value.ends_with(TICKED));
+        let is_tick = |field: &Field| matches!(field.value.as_deref(), Some(TICKED | UNTICKED));
         self.fields.iter().any(|field| !field.hidden && !is_tick(field))
     }
 
