@@ -18,7 +18,6 @@ const BYTES: u64 = 1_000_000_000;
 pub fn run(_: &Corpus) {
     let user = User::new();
     std::fs::create_dir(user.path("Downloads")).unwrap();
-    let parts = parts(&user);
     let browser = Browser::start(&user);
     let (popup, library) = (browser.own("popup.html"), browser.own("library.html"));
     println!("Each cell has the median and the longest wait, in ms.\n");
@@ -42,15 +41,20 @@ pub fn run(_: &Corpus) {
     };
     let started = Instant::now();
     report("Nothing", &user, &popup, || started.elapsed().as_secs() >= 10);
-    let join: Vec<_> =
-        ["runs", "join"].into_iter().chain(parts.iter().map(String::as_str)).collect();
-    let run = by_command("`waybill runs join`", &join);
+    let joined = |join: &dyn Fn(&[&str]) -> String| {
+        let [one, other] = parts(&user);
+        let run = join(&["runs", "join", &one, &other]);
+        // Content is kept once, so deleting the run would otherwise leave all of it.
+        user.run(&["runs", "rm", &one, &other]).exits(0);
+        run
+    };
+    let run = joined(&|words| by_command("`waybill runs join`", words));
     in_library(
         "The library seals and saves",
         json!({ "save": { "run": run, "extent": "full", "as_archive": false } }),
     );
     in_library("The library deletes", json!({ "delete": { "run": run } }));
-    let run = user.run(&join).exits(0).out.trim().to_owned();
+    let run = joined(&|words| user.run(words).exits(0).out.trim().to_owned());
     by_command("`waybill export` seals and saves", &["export", &run, "-o", "run.zip"]);
     by_command("`waybill runs rm`", &["runs", "rm", &run]);
 }
