@@ -104,19 +104,22 @@ fn a_slow_answer_is_waited_for_where_it_is_evidence_or_the_page_says_that_it_wai
 }
 
 #[test]
-fn a_snapshot_says_when_a_request_is_still_open() {
+fn each_call_that_waited_says_when_a_request_is_still_open() {
     let (user, site) = (User::new(), Site::start());
     site.route("/poll", |_| {
         loop {
             std::thread::park();
         }
     });
-    let mut agent = user.isolated_agent(&[&site.origin]);
-    agent.call(
-        "open",
-        json!({ "url": site.page("/", "<button>Chat</button><script>fetch('/poll')</script>") }),
-    );
+    let chat = site.page("/chat", "<button>Send</button><script>fetch('/poll')</script>");
+    let mut agent = user.agent_that_may("act", &[&site.origin]);
+    assert_eq!(codes(&agent.call("open", json!({ "url": chat }))["warnings"]), ["not_settled"]);
     assert_eq!(codes(&agent.call("snapshot", json!({}))["warnings"]), ["not_settled"]);
+
+    let opened = agent.call("open", json!({ "url": site.page("/", "<a href=/chat>Chat</a>") }));
+    assert_eq!(opened["warnings"], json!(null));
+    let link = agent.control("Chat");
+    assert_eq!(codes(&agent.call("click", link)["warnings"]), ["not_settled"]);
 }
 
 #[test]

@@ -15,9 +15,6 @@ pub struct Listing {
     pub truncated: bool,
     /// It was taken at a glance, and the page has more.
     pub partial: bool,
-    /// The page was still loading or changing.
-    #[serde(default)]
-    pub unsettled: bool,
     /// Stands for the state of the page that it was taken from.
     pub version: Option<crate::digest::Sha256>,
 }

@@ -230,7 +230,7 @@ fn assemble(
     let mut warnings =
         Vec::from_iter(page.info.http_status.filter(|status| *status >= 400).map(http_error));
     let mut warn = |code, message: &str| warnings.push(Warning::new(code, message));
-    if !page.settled {
+    if page.info.unsettled {
         warn("not_settled", "The page was still loading or changing when it was captured.");
     }
     let screenshot = match screenshot.transpose() {

@@ -50,7 +50,6 @@ pub struct Page {
     pub frames: Vec<FrameInfo>,
     /// How many others there are.
     pub withheld: usize,
-    pub settled: bool,
     pub activity: Activity,
 }
 
@@ -118,7 +117,7 @@ pub async fn describe(tab: &Tab, reach: &Reach) -> Result<Page, Failure> {
     }
     let activity = activity?;
     let info = info(&top.url, &activity.title, activity.http_status);
-    Ok(Page { info, top, frames, withheld, settled: false, activity })
+    Ok(Page { info, top, frames, withheld, activity })
 }
 
 pub fn info(url: &str, title: &str, http_status: Option<u16>) -> PageInfo {
@@ -126,6 +125,7 @@ pub fn info(url: &str, title: &str, http_status: Option<u16>) -> PageInfo {
         url: shorten(&redact(url), 4000),
         title: shorten(&printable(title), 500),
         http_status,
+        unsettled: false,
     }
 }
 

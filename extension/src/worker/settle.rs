@@ -77,7 +77,9 @@ pub async fn settle(tab: &Tab, reach: &Reach, need: Need) -> Result<Page, Failur
         }
         if wait <= 0.0 || time_left <= 0.0 {
             tab.state.borrow_mut().restless = wait > 0.0;
-            return page.map(|page| Page { settled: wait <= 0.0 && !goes_on, ..page });
+            let mut page = page?;
+            page.info.unsettled = wait > 0.0 || goes_on;
+            return Ok(page);
         }
         tab.changed(wait.min(time_left)).await;
     }

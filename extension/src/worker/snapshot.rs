@@ -62,10 +62,7 @@ async fn once_settled(
         let listing = list(&page).await;
         if listing.is_ok() || tab.state.borrow().starts == starts || retries.next().is_none() {
             return Ok(match listing? {
-                Some(listing) => Outcome::Listed(
-                    page.info,
-                    Box::new(Listing { unsettled: !page.settled, ..listing }),
-                ),
+                Some(listing) => Outcome::Listed(page.info, Box::new(listing)),
                 None => Outcome::Page(page.info),
             });
         }
@@ -75,7 +72,7 @@ async fn once_settled(
 /// Of all that a listing depends on.
 async fn version(reach: &Reach, page: &Page) -> Option<Sha256> {
     let versions = ask_all(reach, &page.frames, &Version {}).await?;
-    serde_json::to_vec(&(versions, reach, page.settled)).ok().map(Sha256::of)
+    serde_json::to_vec(&(versions, reach)).ok().map(Sha256::of)
 }
 
 /// None if nothing has come into view since the last glance.

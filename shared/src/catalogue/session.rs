@@ -9,6 +9,7 @@ use serde_with::skip_serializing_none;
 use super::export::Asked;
 use crate::id::{RunId, SessionId, TabId};
 use crate::net::{Pattern, WebUrl};
+use crate::record::Warning;
 use crate::session::{Access, Budget, Workspace};
 use crate::tab::History;
 
@@ -110,6 +111,8 @@ pub struct Opened {
     pub tab: Option<TabId>,
     pub http_status: Option<u16>,
     pub untrusted: Heading,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
 }
 
 #[skip_serializing_none]

@@ -6,7 +6,7 @@ use waybill_shared::element::Role;
 use waybill_shared::id::TabId;
 use waybill_shared::record::Warning;
 use waybill_shared::refusal::Refusal;
-use waybill_shared::tab::BrowserTab;
+use waybill_shared::tab::{BrowserTab, PageInfo};
 use waybill_shared::text::printable;
 use waybill_shared::wire::Command;
 
@@ -55,6 +55,7 @@ pub fn report(
     let appeared = controls.as_ref().and_then(|controls| appeared(call, controls, room));
     let led_to = acted.new_tabs.last().and_then(|new| new.page.as_ref()).or(acted.page.as_ref());
     let page = led_to.or(controls.as_ref().map(|controls| &controls.page));
+    warnings.extend(page.and_then(PageInfo::warning));
     let message = acted.dialog.as_ref().map(|dialog| abridge(&printable(&dialog.message), 1000));
     let invalid: Vec<_> =
         acted.invalid.iter().map(|complaint| abridge(&printable(complaint), 200)).collect();

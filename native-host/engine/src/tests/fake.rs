@@ -128,7 +128,12 @@ impl Web {
     }
 
     fn page(&self) -> PageInfo {
-        PageInfo { url: self.url.clone(), title: "Shop".into(), http_status: Some(200) }
+        PageInfo {
+            url: self.url.clone(),
+            title: "Shop".into(),
+            http_status: Some(200),
+            unsettled: false,
+        }
     }
 
     fn captured(&self) -> Captured {

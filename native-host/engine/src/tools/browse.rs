@@ -200,6 +200,7 @@ mod tests {
                 url: "https://a.example/".into(),
                 title: String::new(),
                 http_status: None,
+                unsettled: false,
             },
             text: None,
             html: Some(Hashed { content: content.to_owned(), sha256: Sha256::of("<p>sent") }),

@@ -44,7 +44,7 @@ impl Work for Find {
             }
         };
         let candidates: Vec<_> = ranking.candidates.iter().map(describe).collect();
-        let mut warnings = warn_if_short(&controls.listing);
+        let mut warnings = warn_if_short(&controls);
         let flagged = flag(&json!(candidates).to_string(), &mut warnings);
         let is_sure = ranking.is_sure(config.ranker.threshold);
         if !is_sure {

@@ -85,7 +85,7 @@ fn page(call: &Call, pages: &Pages, start: usize, room: usize) -> Listed {
         room,
     );
     let end = start + count;
-    let mut warnings = warn_if_short(listing);
+    let mut warnings = warn_if_short(&pages.controls);
     let untrusted = Lines {
         page: heading(&page.url, &page.title, (300, 200)),
         flagged: flag(&text, &mut warnings),
@@ -95,23 +95,10 @@ fn page(call: &Call, pages: &Pages, start: usize, room: usize) -> Listed {
     Listed { tab: tab.clone(), untrusted, warnings, next }
 }
 
-pub fn warn_if_short(listing: &Listing) -> Vec<Warning> {
-    [
-        (
-            listing.truncated,
-            "truncated",
-            "The page is too large to read whole; its last controls are missing.",
-        ),
-        (
-            listing.unsettled,
-            "not_settled",
-            "The page was still loading or changing, so more may come.",
-        ),
-    ]
-    .into_iter()
-    .filter(|(applies, ..)| *applies)
-    .map(|(_, code, message)| Warning::new(code, message))
-    .collect()
+pub fn warn_if_short(Controls { page, listing, .. }: &Controls) -> Vec<Warning> {
+    let message = "The page is too large to read whole; its last controls are missing.";
+    let truncated = listing.truncated.then(|| Warning::new("truncated", message));
+    truncated.into_iter().chain(page.warning()).collect()
 }
 
 /// The elements that have each word of `find`. The closest come first, then controls before text, and then those in view.

@@ -33,8 +33,9 @@ impl Work for Open {
             }
         };
         seen(call, tab.id.as_ref(), &page)?;
+        let warnings = Vec::from_iter(page.warning());
         let untrusted = heading(&page.url, &page.title, (4000, usize::MAX));
-        Ok(Opened { tab: tab.id, http_status: page.http_status, untrusted })
+        Ok(Opened { tab: tab.id, http_status: page.http_status, untrusted, warnings })
     }
 }
 
