@@ -21,10 +21,7 @@ fn busy_user() -> User {
 }
 
 fn tamper(user: &User, sql: &str) {
-    rusqlite::Connection::open(user.path("waybill/ledger.sqlite"))
-        .unwrap()
-        .execute_batch(sql)
-        .unwrap();
+    user.ledger().execute_batch(sql).unwrap();
 }
 
 #[test]

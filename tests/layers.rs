@@ -21,10 +21,11 @@ type Module = Vec<String>;
 fn a_crate_imports_only_those_below_it() {
     for (height, layer) in LAYERS.iter().enumerate() {
         for folder in *layer {
-            let manifest = std::fs::read_to_string(repository(folder).join("Cargo.toml")).unwrap();
+            let own = manifest(folder);
+            let keys =
+                Vec::from_iter(own.lines().flat_map(|line| line.split([' ', '.', '=']).next()));
             for other in LAYERS[height..].concat().iter().filter(|other| *other != folder) {
-                let name = format!("\nwaybill-{}", other.rsplit('/').next().unwrap());
-                assert!(!manifest.contains(&name), "{folder} imports {other}");
+                assert!(!keys.contains(&&*package_name(other)), "{folder} imports {other}");
             }
         }
     }
@@ -58,6 +59,15 @@ fn a_circle_is_found_through_nested_imports_and_re_exports() {
         (path.split_terminator('/').map(str::to_owned).collect(), code.to_owned())
     });
     assert_eq!(circles(&files.into()), ["a", "b", "c"]);
+}
+
+fn manifest(folder: &str) -> String {
+    std::fs::read_to_string(repository(folder).join("Cargo.toml")).unwrap()
+}
+
+fn package_name(folder: &str) -> String {
+    let manifest: toml::Table = manifest(folder).parse().unwrap();
+    manifest["package"]["name"].as_str().unwrap().to_owned()
 }
 
 /// Each module's code, without its comments and tests.

@@ -134,7 +134,7 @@ fn a_huge_file_on_the_command_line_is_refused_by_name() {
         ("wallet import huge.toml", "4 MiB"),
         ("proof verify huge.toml --request request --issuer key.pub", "4 MiB"),
         ("issuer issue huge.toml --key key --holder key.pub -o out", "4 MiB"),
-        ("capture http://127.0.0.1 --strict-network -o a.zip --lens huge.toml", "6000 bytes"),
+        ("capture http://site.invalid --strict-network -o a.zip --lens huge.toml", "6000 bytes"),
         ("queue add huge.toml", "64 MiB"),
     ] {
         run(&user, line).exits(2).says("huge.toml").says(limit);

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use base64::prelude::*;
 use serde_json::{Value, json};
 use waybill_shared::digest::Sha256;
+use waybill_shared::merkle::{self, Tree};
+use waybill_shared::record::{BundleIndex, Seal};
 
 use crate::support::*;
 
@@ -118,6 +120,24 @@ impl Bag<'_> {
         self.write("tagmanifest-sha256.txt", tags.map(|name| line(&name)).collect::<String>());
         self.sign("tagmanifest-sha256.txt", "waybill-bundle", "waybill/signing_key")
     }
+
+    /// What a dishonest signer would do: change the seal, make its root fit, and sign all again.
+    pub fn reseal(&self, change: impl FnOnce(&mut Seal)) -> &Self {
+        let mut seal: Seal = serde_json::from_str(&self.read("data/seal.json")).unwrap();
+        change(&mut seal);
+        seal.root = Seal::root_of(seal.format, &seal.captures, &seal.claims);
+        self.write("data/seal.json", json!(seal).to_string());
+        self.sign("data/seal.json", "waybill-seal", "waybill/signing_key").sign_again()
+    }
+
+    /// Makes the seal fit the claims as they are now.
+    pub fn reseal_claims(&self) -> &Self {
+        let index: BundleIndex = serde_json::from_str(&self.read("data/index.json")).unwrap();
+        let claims = self.read("data/claims.jsonl");
+        let salted = claims.lines().zip(&index.claim_salts);
+        let leaves = salted.map(|(line, salt)| merkle::leaf(salt, &[line.as_bytes()]));
+        self.reseal(|seal| seal.claims = Tree::from_iter(leaves).head())
+    }
 }
 
 /// The names of the files under `folder`, at any depth.
@@ -131,6 +151,12 @@ pub fn files(folder: &Path) -> Vec<String> {
 
 pub fn holds(bytes: &[u8], wanted: impl AsRef<[u8]>) -> bool {
     bytes.windows(wanted.as_ref().len()).any(|window| window == wanted.as_ref())
+}
+
+/// Whether any file in Waybill's home folder has these words as they stand.
+pub fn is_on_disk(user: &User, words: &str) -> bool {
+    let home = user.path("waybill");
+    files(&home).iter().any(|name| holds(&fs::read(home.join(name)).unwrap(), words))
 }
 
 pub fn shell(user: &User, script: &str) -> Ran {

@@ -9,7 +9,7 @@ use crate::support::*;
 
 /// The input for a fetch that waits for as long as the test runs.
 fn endless(site: &Site) -> Value {
-    json!({ "url": site.route("/endless", |_| loop { std::thread::park() }), "via": "fetch" })
+    json!({ "url": site.route("/endless", |_| Reply::never()), "via": "fetch" })
 }
 
 fn patient_user() -> User {

@@ -63,7 +63,7 @@ fn what_is_in_the_way_is_named_and_never_clicked() {
     assert_eq!(agent.click("Card").unwrap()["untrusted"]["title"], "card");
     refusal(agent.click("Greyed"), "not_actionable");
     refusal(agent.click("Mail"), "not_actionable");
-    assert_eq!(hits(&visit.site, "GET /trap"), 0);
+    assert_eq!(visit.site.hits("GET /trap"), 0);
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub fn overlaid(choices: &[&str]) -> String {
 #[test]
 fn the_most_private_choice_is_taken_and_recorded() {
     let (user, site, other) = (User::new(), Site::start(), Site::start());
-    let far = other.origin.replace("127.0.0.1", "localhost");
+    let far = other.by_name();
     let mut agent = user.isolated_agent(&[&site.origin, &far]);
     let mut capture = |html: &str| agent.call("capture", json!({ "url": site.page("/", html) }));
 
@@ -31,7 +31,7 @@ fn the_most_private_choice_is_taken_and_recorded() {
         );
         assert_eq!(captured["obstruction"], json!({ "kind": "consent", "dismissed": true }));
         eventually("the site has heard", || {
-            (hits(&site, &format!("GET /chose/{taken}")) == 1).then_some(())
+            (site.hits(&format!("GET /chose/{taken}")) == 1).then_some(())
         });
     }
     let captured = capture(&overlaid(&["Accept all", "Reject and subscribe"]));
@@ -49,7 +49,7 @@ fn the_most_private_choice_is_taken_and_recorded() {
         "<div style='position: fixed; inset: 0'><p>Ada invites you to lunch. <button onclick=\"fetch('/chose/wrong')\">Decline</button></p>
         <a href=/policy>Cookies</a></div>",
     );
-    assert_eq!(hits(&site, "GET /chose"), 2);
+    assert_eq!(site.hits("GET /chose"), 2);
 
     other.page("/", "<p>We use cookies on this site.</p><button onclick=\"parent.postMessage('', '*')\">Tout refuser</button>");
     let captured = capture(&format!(

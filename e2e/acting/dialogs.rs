@@ -29,9 +29,9 @@ fn a_dialog_is_reported_and_answered() {
     agent.click("X").unwrap();
     agent.refused("dialog", json!({ "accept": true }), "approval_required");
     terminal::answer(user, "y").says("Delete this file?");
-    assert_eq!(hits(site, "GET /deleted"), 0);
+    assert_eq!(site.hits("GET /deleted"), 0);
     agent.call("dialog", json!({ "accept": true }));
-    eventually("it is deleted", || (hits(site, "GET /deleted") == 1).then_some(()));
+    eventually("it is deleted", || (site.hits("GET /deleted") == 1).then_some(()));
 
     let ask = agent.control("Ask");
     agent.click("Timer").unwrap();
@@ -64,5 +64,5 @@ fn a_dialog_that_opens_before_any_input_is_answered_and_lets_no_write_out() {
         Err(refusal) => assert_eq!(refusal["code"], "approval_required"),
     }
     refusal(agent.click("Go"), "approval_required");
-    assert_eq!(hits(site, "POST"), 0);
+    assert_eq!(site.hits("POST"), 0);
 }

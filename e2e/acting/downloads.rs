@@ -43,7 +43,7 @@ fn a_file_is_kept_only_when_asked_for_and_can_be_cited() {
     assert_eq!(codes(&keep(agent, "Idle").unwrap()["warnings"]), ["no_file"]);
     refusal(keep(agent, "Abroad"), "origin_not_allowed");
     refusal(keep(agent, "Export"), "approval_required");
-    assert_eq!((other.requests().len(), hits(&visit.site, "POST")), (0, 0));
+    assert_eq!((other.requests().len(), visit.site.hits("POST")), (0, 0));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn controls_two_shadow_roots_deep_are_named_and_used() {
 fn a_frame_on_a_second_origin_is_used_like_the_page() {
     let (user, site, other) = (User::new(), Site::start(), Site::start());
     // Another host is another site, which Chromium renders in a process of its own.
-    let far = other.origin.replace("127.0.0.1", "localhost");
+    let far = other.by_name();
     other.page(
         "/",
         "<input id=f aria-label=Name onkeydown=\"if (event.key === 'Escape') out.innerText = 'Escaped'\"><p style='margin-bottom: 900px' id=out></p>

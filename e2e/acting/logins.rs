@@ -106,9 +106,9 @@ fn a_secret_that_the_page_reveals_reaches_nothing() {
 
     user.run(&["export", string(&capture["run"]), "--disclose", "full", "-o", "full.zip"]).exits(0);
     for picture in ["screenshot.png", "full_page.png"] {
-        assert!(!crate::parts::Picture::in_bundle(user, picture).has([255, 0, 0]), "{picture}");
+        assert!(!crate::browser::Picture::in_bundle(user, picture).has([255, 0, 0]), "{picture}");
     }
-    let unzipped = user.program("unzip").args(["-p", "full.zip"]).output().unwrap().stdout;
+    let unzipped = user.unzipped("full.zip", "*");
     let ledger = ["ledger.sqlite", "ledger.sqlite-wal"]
         .map(|file| std::fs::read(user.path("waybill").join(file)).unwrap());
     let stored = ledger

@@ -105,14 +105,6 @@ impl Hands for Agent {
     }
 }
 
-/// Asserts that a call was refused with `code`, and returns the refusal.
-#[track_caller]
-fn refusal(outcome: Result<Value, Value>, code: &str) -> Value {
-    let refusal = outcome.expect_err(code);
-    assert_eq!(refusal["code"], code, "{refusal}");
-    refusal
-}
-
 /// What a field holds after a fill.
 #[track_caller]
 fn holds(outcome: Result<Value, Value>) -> String {
@@ -122,11 +114,6 @@ fn holds(outcome: Result<Value, Value>) -> String {
 #[track_caller]
 fn appeared(result: &Value) -> &str {
     result["untrusted"]["appeared"].as_str().unwrap_or_else(|| panic!("nothing appeared: {result}"))
-}
-
-/// How many requests have started with these words.
-fn hits(site: &Site, start: &str) -> usize {
-    site.requests().iter().filter(|head| head.starts_with(start)).count()
 }
 
 /// A snapshot without its references, which are random.

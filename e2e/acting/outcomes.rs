@@ -10,7 +10,7 @@ fn a_reference_is_stale_once_its_row_is_about_something_else() {
     visit.agent.refused("click", json!({ "ref": pears }), "stale_ref");
     let again = appeared(&sorted).lines().find(|line| line.ends_with("near=\"Pears\"")).unwrap();
     visit.agent.call("click", json!({ "ref": again.split(' ').next() }));
-    assert_eq!((hits(&visit.site, "GET /hit?Pears"), hits(&visit.site, "GET /hit?Plums")), (1, 0));
+    assert_eq!((visit.site.hits("GET /hit?Pears"), visit.site.hits("GET /hit?Plums")), (1, 0));
 
     // Nothing marks these as rows, and only a figure tells them apart.
     let order = |n| {
@@ -85,7 +85,7 @@ fn a_click_reports_an_error_and_a_form_that_was_not_sent() {
     );
     assert!(string(&stopped["untrusted"]["invalid"][0]).starts_with("Mail: "), "{stopped}");
     assert_eq!(codes(&visit.agent.click("Refresh").unwrap()["warnings"]), ["request_failed"]);
-    assert_eq!(hits(&visit.site, "POST"), 0);
+    assert_eq!(visit.site.hits("POST"), 0);
 }
 
 #[test]

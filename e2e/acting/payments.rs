@@ -42,7 +42,7 @@ fn submit_sends_forms_and_still_does_not_pay() {
     assert_eq!(agent.click("How payments work").unwrap()["untrusted"]["title"], "Checkout");
     refusal(agent.click("Continue"), "approval_required");
     agent.click("Back").unwrap();
-    assert_eq!((hits(&visit.site, "POST"), hits(&visit.site, "GET /paid")), (1, 0));
+    assert_eq!((visit.site.hits("POST"), visit.site.hits("GET /paid")), (1, 0));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_word_or_a_path_about_paying_is_no_payment() {
     visit.agent.call("open", json!({ "url": books }));
     visit.agent.fill("Note", "Refunded").unwrap();
     visit.agent.click("Save").unwrap();
-    assert_eq!(hits(&visit.site, "POST"), 1);
+    assert_eq!(visit.site.hits("POST"), 1);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_checkout_goes_as_far_as_the_card_and_asks_at_every_level() {
     refusal(visit.agent.click("Continue"), "approval_required");
     terminal::answer(&visit.user, "y").says("\"Ada\"");
     visit.agent.click("Continue").unwrap();
-    assert_eq!(hits(&visit.site, "POST"), 1);
+    assert_eq!(visit.site.hits("POST"), 1);
 
     let last = visit.site.page(
         "/checkout/last",
@@ -103,5 +103,5 @@ fn a_checkout_goes_as_far_as_the_card_and_asks_at_every_level() {
         visit.open(html);
         assert_eq!(visit.agent.click("It").expect_err(html)["code"], "approval_required", "{html}");
     }
-    assert_eq!(hits(&visit.site, "POST"), 1);
+    assert_eq!(visit.site.hits("POST"), 1);
 }

@@ -23,12 +23,7 @@ fn the_popup_shows_a_submission_and_attaches_a_file() {
     std::fs::write(user.path("cv.txt"), "Vitae").unwrap();
     let popup = browser.own("popup.html");
     popup.click("Files it may upload");
-    let field = popup
-        .call("Runtime.evaluate", json!({ "expression": "document.querySelector('[type=file]')" }));
-    popup.call(
-        "DOM.setFileInputFiles",
-        json!({ "objectId": field["result"]["objectId"], "files": [user.path("cv.txt")] }),
-    );
+    popup.choose_file(&user.path("cv.txt"));
     popup.shows("cv.txt");
     let upload = json!({ "ref": agent.control("Resume")["ref"], "attachment": "cv.txt" });
     agent.call("upload", upload.clone());
@@ -53,7 +48,7 @@ fn the_popup_shows_a_submission_and_attaches_a_file() {
     other.call("open", json!({ "url": site.page("/", &form) }));
     other.snapshot(json!({}));
     other.refused("click", agent.control("Next"), "unknown_ref");
-    assert_eq!(hits(&site, "POST"), 0);
+    assert_eq!(site.hits("POST"), 0);
     assert_eq!(agent.click("Next").unwrap()["untrusted"]["title"], "Sent");
     assert_eq!(agent.call("receipt", json!({ "request": request }))["state"], "used");
     popup.click("Take back").no_longer_shows("cv.txt");
@@ -74,7 +69,7 @@ fn each_frame_has_its_own_access_and_no_click_leaves_the_list() {
     for name in ["Link", "Window", "Tab", "Redirect"] {
         assert!(refusal(agent.click(name), "origin_not_allowed")["request"].is_string(), "{name}");
     }
-    assert_eq!(hits(&other, "GET"), 0);
+    assert_eq!(other.hits("GET"), 0);
     // The agent's own tab shows the browser's error page for that address.
     let is_there = |target: &&Value| target["url"] == format!("{}/", other.origin);
     eventually("the new tabs have closed", || {
@@ -115,7 +110,7 @@ fn a_shared_tab_is_the_persons_between_calls() {
     assert_eq!(agent.click("Ask").unwrap()["dialog"], "confirm");
     assert_eq!(agent.call("dialog", json!({ "accept": true }))["untrusted"]["title"], "true");
     tab.click("Post it").shows("Sent.");
-    assert_eq!(hits(&site, "GET /chose"), 0);
+    assert_eq!(site.hits("GET /chose"), 0);
 }
 
 #[test]
@@ -136,9 +131,13 @@ fn clicks_and_screenshots_keep_to_their_tab_while_the_person_switches() {
 
     for count in 1..=3 {
         std::thread::scope(|scope| {
-            scope.spawn(|| own.iter().cycle().take(6).for_each(|tab| tab.bring_to_front()));
-            assert_eq!(screenshot(&mut agent), undisturbed);
-            assert_eq!(agent.click("Count").unwrap()["untrusted"]["title"], count.to_string());
+            let work = scope.spawn(|| {
+                assert_eq!(screenshot(&mut agent), undisturbed);
+                assert_eq!(agent.click("Count").unwrap()["untrusted"]["title"], count.to_string());
+            });
+            while !work.is_finished() {
+                own.iter().for_each(|tab| tab.bring_to_front());
+            }
         });
     }
     own[1].until("!document.hidden");

@@ -81,7 +81,7 @@ fn a_control_is_scrolled_clear_of_a_bar_that_sticks() {
     let mut visit = Visit::case("act", "sticky-column.html");
     for day in [6, 11, 1] {
         visit.agent.click(&format!("Day {day}")).unwrap();
-        assert_eq!(hits(&visit.site, &format!("GET /hit?d{day} ")), 1);
+        assert_eq!(visit.site.hits(&format!("GET /hit?d{day} ")), 1);
     }
     visit.open(
         "<div style='position: fixed; top: 0; height: 60vh; width: 100%; background: silver'></div>

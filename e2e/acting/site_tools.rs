@@ -41,5 +41,5 @@ fn a_call_is_a_submission_unless_the_tool_is_read_only() {
     agent.refused("site_call", call("apply", "Eve"), "approval_required");
     assert_eq!(agent.call("site_call", call("apply", "Ada"))["untrusted"]["output"], 404);
     agent.refused("site_call", call("apply", "Ada"), "approval_required");
-    assert_eq!((hits(site, "GET /applied"), hits(site, "GET /paid")), (1, 0));
+    assert_eq!((site.hits("GET /applied"), site.hits("GET /paid")), (1, 0));
 }

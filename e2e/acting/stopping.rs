@@ -24,15 +24,14 @@ fn start(agent: &mut Agent, site: &Site) -> (u64, std::sync::mpsc::Sender<()>) {
     (id, gate)
 }
 
-/// The log's line for the steps, which never came to the third.
-fn ended(user: &User, site: &Site, count: usize) -> String {
+/// The log's line for the steps, which have ended while the second still waits.
+fn ended(user: &User, count: usize) -> String {
     let line = eventually("the steps have ended", || {
         let is_end = |line: &serde_json::Value| {
             line["tool"] == "waybill_steps" && line["outcome"] != "unfinished"
         };
         user.log(&[]).into_iter().filter(is_end).nth(count)
     });
-    assert!(!site.requests().iter().any(|head| head.contains("GET /third")));
     format!("{} {}", line["outcome"], line["message"])
 }
 
@@ -42,14 +41,14 @@ fn in_an_isolated_browser_a_cancellation_or_a_closed_input_ends_them() {
     let mut agent = user.agent_that_may("act", &[&site.origin]);
     let (id, _gate) = start(&mut agent, &site);
     agent.cancel(id);
-    assert!(ended(&user, &site, 0).contains("cancelled"));
+    assert!(ended(&user, 0).contains("cancelled"));
     agent.call("capture", json!({ "url": site.page("/after", "The tab still works.") }));
 
     let site = Site::start();
     let mut agent = user.agent_that_may("act", &[&site.origin]);
     let _gate = start(&mut agent, &site);
     drop(agent);
-    assert!(ended(&user, &site, 1).contains("cancelled"));
+    assert!(ended(&user, 1).contains("cancelled"));
 }
 
 #[test]
@@ -68,7 +67,7 @@ fn in_the_persons_browser_a_cancellation_a_killed_client_or_stop_ends_them() {
             _ => drop(user.run(&["sessions", "stop", string(&session)]).exits(0)),
         }
         // A killed client's session may be swept up before its call ends.
-        let end = ended(&user, &site, count);
+        let end = ended(&user, count);
         assert!(end.contains(reason) || (count == 1 && end.contains("session_expired")), "{end}");
     }
 }

@@ -35,10 +35,10 @@ fn an_approval_covers_one_action_with_those_values() {
         assert_ne!(refusal(agent.click("Next"), "approval_required")["request"], request);
         terminal::answer(user, "y");
     }
-    assert_eq!(hits(site, "POST"), 0);
+    assert_eq!(site.hits("POST"), 0);
     agent.click("Next").unwrap();
     refusal(agent.click("Next"), "approval_required");
-    assert_eq!(hits(site, "POST /sent"), 1);
+    assert_eq!(site.hits("POST /sent"), 1);
     let log = user.run(&["log", "--json"]).says("as the person approved").out;
     assert!(!log.contains("@b.example") && !log.contains("hunter"));
 }

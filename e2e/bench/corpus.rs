@@ -4,11 +4,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::{fs, io};
 
-use base64::prelude::*;
-use serde::Deserialize;
-
+use crate::shown::Shown;
 use crate::support::*;
-use crate::viewer::open_plainly;
 
 /// Under this the pages request nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -23,13 +20,6 @@ pub struct Page {
     pub url: String,
     pub html: Vec<u8>,
     shown: OnceCell<Shown>,
-}
-
-/// What `sentences.js` found. None of Waybill's code has a part in it.
-#[derive(Deserialize)]
-pub struct Shown {
-    pub sentences: Vec<String>,
-    pub text: String,
 }
 
 impl Corpus {
@@ -60,13 +50,11 @@ impl Corpus {
 impl Page {
     pub fn shown(&self) -> &Shown {
         self.shown.get_or_init(|| {
-            let script = format!("<script nonce=bench>{}</script>", include_str!("sentences.js"));
+            let script = format!("<script nonce=bench>{}</script>", Shown::SCRIPT);
             let html = [&self.html, script.as_bytes()].concat();
             let (site, url) = (Site::start(), "http://pages.invalid/");
             site.reply(url, reply(html, &format!("{POLICY}; script-src 'nonce-bench'")));
-            let dom = open_plainly(&User::new(), url, &site);
-            let encoded = dom.split("@@").nth(1).expect("sentences.js gave no answer");
-            serde_json::from_slice(&BASE64_STANDARD.decode(encoded).unwrap()).unwrap()
+            Shown::at(url, &site)
         })
     }
 }

@@ -7,9 +7,9 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::apps;
 use crate::figures::timed;
 use crate::support::*;
-use crate::{apps, browser};
 
 /// The peers' browsers can reach the pages and nothing else.
 pub const NOWHERE: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
@@ -33,7 +33,7 @@ pub type Called = (f64, String);
 
 impl Driver {
     pub fn start(kind: Kind, user: &User, origins: &[&str]) -> Self {
-        let chromium = browser::program().display().to_string();
+        let chromium = chromium().display().to_string();
         let is_root = rustix::process::geteuid().is_root();
         let peer = |name: &str| {
             let mut command = user.program(repository(&format!("node_modules/.bin/{name}")));

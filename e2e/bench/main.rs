@@ -20,6 +20,7 @@ mod quotes;
 mod ranking;
 mod scale;
 mod search;
+mod shown;
 mod stalls;
 #[path = "../../tests/support/mod.rs"]
 mod support;

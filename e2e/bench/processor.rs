@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::browser;
 use crate::corpus::Corpus;
 use crate::driver::NOWHERE;
 use crate::figures::median;
@@ -38,11 +37,7 @@ pub fn run(corpus: &Corpus) {
         fs::write(user.path("urls.txt"), urls.join("\n")).unwrap();
         user.run(&["queue", "add", "urls.txt"]).exits(0);
         let mut script = user.program("node");
-        script
-            .arg(repository("e2e/bench/save.mjs"))
-            .arg(browser::program())
-            .arg(NOWHERE)
-            .args(&urls);
+        script.arg(repository("e2e/bench/save.mjs")).arg(chromium()).arg(NOWHERE).args(&urls);
         [busy_with(&mut user.command(&["queue", "run", "--delay", "0"])), busy_with(&mut script)]
     });
     let [ours, theirs] = [0, 1].map(|at| median(rounds.map(|round| round[at])));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use waybill::models::{Cache, Models};
 
 use crate::corpus::Corpus;
-use crate::figures::timed;
+use crate::figures::{self, timed};
 use crate::grounding;
 use crate::support::*;
 
@@ -78,9 +78,8 @@ fn first_controls(agent: &mut Agent) -> Vec<String> {
 fn report(all: &[Times]) {
     let median = |only_cross_encoder: bool, time: fn(&Times) -> f64| {
         let counted = all.iter().filter(|times| times.used_cross_encoder || !only_cross_encoder);
-        let mut times: Vec<_> = counted.map(time).collect();
-        times.sort_by(f64::total_cmp);
-        times.get(times.len() / 2).copied().unwrap_or(f64::NAN)
+        let times: Vec<_> = counted.map(time).collect();
+        if times.is_empty() { f64::NAN } else { figures::median(times) }
     };
     let used = all.iter().filter(|times| times.used_cross_encoder).count();
     println!("{used} of {} steps run the cross-encoder.\n", all.len());

@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod shown;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 #[path = "../isolated/viewer.rs"]
@@ -14,23 +15,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use base64::prelude::*;
 use scraper::{ElementRef, Html, Selector};
-use serde::Deserialize;
 use serde_json::{Value, json};
+use shown::Shown;
 use support::*;
 
 /// Spread evenly over a folder's pages, and over the sentences of a page or a PDF.
 const PAGES: usize = 12;
 const SENTENCES: usize = 200;
-
-/// What `sentences.js` found.
-#[derive(Deserialize)]
-struct Shown {
-    sentences: Vec<String>,
-    hidden: Vec<String>,
-    text: String,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -188,16 +180,12 @@ fn cite(
     tally
 }
 
-/// By plain Chromium, with none of Waybill's code. Its proxy is the site, and so nothing else is reached.
 fn shown(folder: &Path, page: &str, html: &str) -> Shown {
     let (site, root) = (Site::start(), "http://pages.invalid/");
     site.folder(root, folder);
-    let html = format!("{html}<script>{}</script>", include_str!("sentences.js"));
+    let html = format!("{html}<script>{}</script>", Shown::SCRIPT);
     site.reply(&format!("{root}{page}"), Reply::new("text/html; charset=utf-8", html));
-    let dom = viewer::open_plainly(&User::new(), &format!("{root}{page}"), &site);
-    let encoded = dom.split("@@").nth(1).expect("sentences.js gave no answer");
-    let mut shown: Shown =
-        serde_json::from_slice(&BASE64_STANDARD.decode(encoded).unwrap()).unwrap();
+    let mut shown = Shown::at(&format!("{root}{page}"), &site);
     let whole = one_line(&shown.text);
     shown.hidden.retain(|sentence| !whole.contains(sentence));
     shown

@@ -80,7 +80,7 @@ impl Launch {
     /// Does not wait for the host.
     pub fn start(&self, user: &User) -> Browser {
         let installed = self.install(user);
-        let mut command = user.program(program());
+        let mut command = user.program(chromium());
         command
             .args(self.flags())
             .arg(format!("--user-data-dir={}", user.path(self.profile).display()));
@@ -113,11 +113,4 @@ impl Drop for Process {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
-}
-
-pub fn program() -> PathBuf {
-    let usual = ["chromium", "chromium-browser", "google-chrome"];
-    (std::env::var_os("WAYBILL_BROWSER").map(PathBuf::from))
-        .or_else(|| usual.iter().find_map(|name| which::which(name).ok()))
-        .expect("no Chromium; run scripts/test")
 }

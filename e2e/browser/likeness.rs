@@ -30,6 +30,23 @@ impl Picture {
         Self { width: info.width, height: info.height, pixels, png }
     }
 
+    /// One of the pictures in `full.zip`.
+    pub fn in_bundle(user: &User, name: &str) -> Self {
+        Self::of(user.unzipped("full.zip", &format!("*/{name}")))
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    pub fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        self.pixels[(y * self.width + x) as usize]
+    }
+
+    pub fn has(&self, colour: [u8; 3]) -> bool {
+        self.pixels.contains(&colour)
+    }
+
     /// The percentage of its pixels that `other` has too.
     pub fn likeness(&self, other: &Self) -> f64 {
         assert_eq!((self.width, self.height), (other.width, other.height));

@@ -19,9 +19,9 @@ use serde_json::{Value, json};
 
 use self::devtools::DevTools;
 pub use self::display::Display;
-use self::launch::Process;
 #[allow(unused_imports)]
-pub use self::launch::{Launch, program};
+pub use self::launch::Launch;
+use self::launch::Process;
 #[allow(unused_imports)]
 pub use self::likeness::Picture;
 pub use self::tab::Tab;

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use base64::prelude::*;
 use serde_json::{Value, json};
 
 use super::DevTools;
@@ -121,15 +120,12 @@ impl Tab {
         self.call("Emulation.setEmulatedMedia", json!({ "features": features }));
     }
 
-    /// Writes a PNG of the whole document.
-    pub fn screenshot(&self, file: impl AsRef<Path>) {
-        let clip = self.eval(
-            "({ x: 0, y: 0, scale: 1, width: document.documentElement.clientWidth,
-                height: document.documentElement.offsetHeight })",
-        );
-        let shot = self
-            .call("Page.captureScreenshot", json!({ "clip": clip, "captureBeyondViewport": true }));
-        std::fs::write(file, BASE64_STANDARD.decode(string(&shot["data"])).unwrap()).unwrap();
+    /// Gives the first file field this file, as the person would in the browser's dialog.
+    pub fn choose_file(&self, file: &Path) {
+        let find = json!({ "expression": "document.querySelector('input[type=file]')" });
+        let field = self.call("Runtime.evaluate", find)["result"]["objectId"].take();
+        let files = [file.canonicalize().unwrap()];
+        self.call("DOM.setFileInputFiles", json!({ "objectId": field, "files": files }));
     }
 
     /// Asserts that in light and in dark, nothing sticks out sideways and axe-core finds nothing serious.

@@ -1,7 +1,7 @@
 //! Workers.
 
 use std::collections::HashMap;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant};
 
@@ -43,7 +43,7 @@ fn gated(site: &Site, path: &str, gate: &Arc<RwLock<()>>) -> String {
 }
 
 fn was_asked(site: &Site, path: &str) -> bool {
-    site.requests().iter().any(|head| head.starts_with(&format!("GET {path} ")))
+    site.hits(&format!("GET {path} ")) > 0
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn five_hundred_urls_are_each_captured_once_or_dead_though_a_worker_is_killed() 
         others.map(|worker| worker.join().unwrap().exits(0))
     });
 
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     let mut query = ledger.prepare("SELECT id, provenance ->> 'url' FROM captures").unwrap();
     let rows = query.query_map([], |row| row.try_into()).unwrap();
     let captured: HashMap<String, String> = rows.map(Result::unwrap).collect();
@@ -212,14 +212,24 @@ fn a_pdf_is_read_and_a_wall_is_a_dead_letter() {
 #[test]
 fn a_watching_worker_is_woken_for_each_job_that_another_process_adds() {
     let (user, site) = (User::new(), Site::start());
-    let mut worker = user.command(&["queue", "run", "--watch", "--delay", "0"]).spawn().unwrap();
+    let watch = ["queue", "run", "--watch", "--strict-network", "--delay", "0"];
+    let _worker = Watcher(user.command(&watch).spawn().unwrap());
     for done in 1..=2 {
         eventually("it sleeps", || {
             let mut live = std::fs::read_dir(user.path("waybill/live")).ok()?.flatten();
             live.find(|file| file.file_name().to_string_lossy().starts_with("bell-"))
         });
-        user.run(&["queue", "add", &site.page(&format!("/{done}"), "<p>Ferries")]).exits(0);
+        let url = site.page(&format!("/{done}"), "<p>Ferries");
+        user.run(&["queue", "add", &url, "--strict-network"]).exits(0);
         eventually("it works", || (user.jobs()[done - 1]["state"] == "done").then_some(()));
     }
-    worker.kill().and_then(|()| worker.wait()).unwrap();
+}
+
+/// A worker that would never end by itself.
+struct Watcher(Child);
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
 }

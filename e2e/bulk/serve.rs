@@ -32,7 +32,7 @@ fn two_sessions_share_no_cookie_tab_or_run_and_their_browsers_end_with_them() {
     assert_eq!(browsers(&user), 2);
     member.end();
     eventually("one browser has gone", || (browsers(&user) == 1).then_some(()));
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     ledger.execute("UPDATE sessions SET expires_at = 0", []).unwrap();
     eventually("the other has gone", || (browsers(&user) == 0).then_some(()));
     stranger.refused("capture", json!({}), "session_expired");
@@ -101,9 +101,6 @@ fn an_mcp_session_whose_time_is_up_gets_a_404() {
             .status
     };
     assert_eq!(ping(), 200);
-    rusqlite::Connection::open(user.path("waybill/ledger.sqlite"))
-        .unwrap()
-        .execute("UPDATE sessions SET expires_at = 0", [])
-        .unwrap();
+    user.ledger().execute("UPDATE sessions SET expires_at = 0", []).unwrap();
     assert_eq!(ping(), 404);
 }

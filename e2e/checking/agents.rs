@@ -55,7 +55,7 @@ fn what_an_agent_registered_stands_for_no_page() {
         json!({ "text": "Penguins steer the boats.", "source_url": desk.written("U/ferry") }),
     );
     let document = desk.written("Penguins steer the boats (U/ferry).");
-    assert_ne!(verdicts(&agent.call("check", json!({ "document": document }))), ["supported"]);
+    assert_eq!(verdicts(&agent.call("check", json!({ "document": document }))), ["unsupported"]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Desk {
     }
 
     fn loads(&self, path: &str) -> usize {
-        self.site.requests().iter().filter(|head| head.starts_with(&format!("GET {path}"))).count()
+        self.site.hits(&format!("GET {path}"))
     }
 }
 

@@ -100,8 +100,7 @@ fn the_bundle_holds_the_document_and_its_report_marks_each_statement() {
         .says("1 of 1 grounded")
         .says("not a supported statement");
 
-    Ran::from(desk.user.program("unzip").args(["-q", "answer.zip", "-d", "out"])).exits(0);
-    let bag = std::fs::read_dir(desk.user.path("out")).unwrap().next().unwrap().unwrap().path();
+    let bag = desk.user.unzip("answer.zip");
     assert_eq!(std::fs::read_to_string(bag.join("answer.md")).unwrap(), desk.written(answer));
     desk.site.folder("/bag/", &bag);
     let browser = Browser::start(&desk.user);

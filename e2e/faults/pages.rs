@@ -15,7 +15,7 @@ fn a_tab_that_is_closed_or_crashes_in_a_call_is_reported() {
     let (waits, waiting) = mpsc::channel();
     site.route("/never", move |_| {
         waits.send(()).unwrap();
-        never()
+        Reply::never()
     });
     let crash = |tab: &Tab| {
         tab.call("Inspector.enable", json!({}));
@@ -30,7 +30,7 @@ fn a_tab_that_is_closed_or_crashes_in_a_call_is_reported() {
             let mut agent = user.personal_agent(&["--workspace", &format!("{name}-{code}")]);
             let call = json!({ "name": "waybill_capture", "arguments": { "url": url } });
             agent.begin("tools/call", &call);
-            waiting.recv().unwrap();
+            waiting.recv_timeout(PATIENCE).unwrap();
             end(&browser.tab_at(&url));
             let reply = outcome(string(&agent.receive()["result"]["content"][0]["text"]));
             assert_eq!(reply.as_ref().unwrap_err()["code"], code, "{name}: {reply:?}");
@@ -45,7 +45,7 @@ fn a_page_that_never_loads_or_spins_for_ever_times_out() {
     let (user, site) = (User::new(), Site::start());
     let spin = "<script>onload = () => setTimeout(() => { for (;;); })</script>";
     let cases = [
-        (site.route("/never", |_| never()), "did not load"),
+        (site.route("/never", |_| Reply::never()), "did not load"),
         (site.page("/early", "<p>Busy.<script>for (;;);</script>"), "did not load"),
         (site.page("/late", &format!("<p>Busy.{spin}")), "does not respond"),
     ];
@@ -69,10 +69,4 @@ fn goes_on(agent: &mut Agent, site: &Site) {
     let capture = agent.call("capture", json!({ "url": site.page("/well", "<p>All is well.") }));
     assert_eq!((text(&capture), &capture["warnings"]), ("All is well.", &Value::Array(Vec::new())));
     assert_eq!(text(&agent.call("read", json!({ "run": capture["run"] }))).lines().count(), 1);
-}
-
-fn never() -> Reply {
-    loop {
-        std::thread::park();
-    }
 }

@@ -33,7 +33,7 @@ fn shadow_roots_are_read_as_they_are_shown() {
 fn frames_are_read_and_those_of_other_origins_carry_a_warning() {
     let (user, site, other, unnamed) = (User::new(), Site::start(), Site::start(), Site::start());
     // Another host is another site, which Chromium renders in a process of its own.
-    let far = other.origin.replace("127.0.0.1", "localhost");
+    let far = other.by_name();
     let own = site.page("/own", "<p>Own frame.");
     let deep = site.page("/deep", "<p>Own page in a foreign frame.");
     other.page("/outer", &format!("<p>Foreign frame.</p><iframe src={deep}></iframe>"));

@@ -1,6 +1,6 @@
 //! Opening a bundle's files in a browser runs no script and fetches nothing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::viewer::open_plainly;
 use crate::support::*;
@@ -30,7 +30,7 @@ fn the_report_and_a_captured_page_are_inert() {
     let (url, quote) = (site.page("/", &page), fill(QUOTE));
     user.run(&["capture", &url, "--quote", &quote, "--strict-network", "-o", "busy.zip"]).exits(0);
     let files: Vec<_> =
-        walkdir::WalkDir::new(unzip(&user, "busy.zip")).into_iter().flatten().collect();
+        walkdir::WalkDir::new(user.unzip("busy.zip")).into_iter().flatten().collect();
     let named = |name: &str| files.iter().find(|file| file.file_name() == name).unwrap().path();
 
     // Whether a script ran, and whether the site was asked for anything.
@@ -45,11 +45,4 @@ fn the_report_and_a_captured_page_are_inert() {
     assert_eq!(effects(&user.path("original.html")), (true, true));
     assert_eq!(effects(named("report.html")), (false, false));
     assert_eq!(effects(named("page.html")), (false, false));
-}
-
-/// Unpacks a bundle into the user's folder.
-pub fn unzip(user: &User, bundle: &str) -> PathBuf {
-    let file = std::fs::File::open(user.path(bundle)).unwrap();
-    zip::ZipArchive::new(file).unwrap().extract(user.path("unzipped")).unwrap();
-    user.path("unzipped")
 }

@@ -1,12 +1,10 @@
 //! The browser is found, started, replaced when it dies, and leaves nothing behind.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::viewer::browser;
 use crate::support::*;
 
 #[test]
@@ -35,7 +33,7 @@ fn the_profile_is_gone_however_its_owner_ends() {
 #[test]
 fn a_killed_browser_is_replaced_and_the_run_goes_on() {
     let (user, site) = (User::new(), Site::start());
-    let line = format!("echo $$ > browser.pid; exec '{}' \"$@\"", browser().display());
+    let line = format!("echo $$ > browser.pid; exec '{}' \"$@\"", chromium().display());
     let mut command =
         user.command(&["mcp", "--isolated", "--strict-network", "--allow", &site.origin]);
     let mut agent = Agent::start(command.env("WAYBILL_BROWSER", launcher(&user, &line)));
@@ -84,24 +82,12 @@ fn a_browser_that_cannot_work_is_explained() {
     assert_eq!(fs::read_dir(user.path("tmp")).unwrap().count(), 0);
 }
 
-/// A shell script that stands where the browser would.
-fn launcher(user: &User, line: &str) -> PathBuf {
-    // A file that this process had open for writing could be busy in a child of another test.
-    let write = "printf '#!/bin/sh\\n%s\\n' \"$0\" > launcher";
-    Ran::from(user.program("sh").args(["-c", write, line])).exits(0);
-    fs::set_permissions(user.path("launcher"), fs::Permissions::from_mode(0o700)).unwrap();
-    user.path("launcher")
-}
-
 #[test]
 fn a_browser_that_looks_for_hosts_where_brave_does_finds_this_one() {
     let (user, site) = (User::new(), Site::start());
     let usual = "${XDG_CONFIG_HOME:-$HOME/.config}/BraveSoftware/Brave-Browser";
     // Of two such flags, the last counts.
-    let line = format!(
-        "exec '{}' \"$@\" --user-data-dir=\"{usual}\"",
-        crate::browser::program().display()
-    );
+    let line = format!("exec '{}' \"$@\" --user-data-dir=\"{usual}\"", chromium().display());
     fs::rename(launcher(&user, &line), user.path("brave-browser")).unwrap();
     let mut capture = user.command(&[
         "capture",

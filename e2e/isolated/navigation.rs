@@ -76,7 +76,7 @@ fn a_page_that_the_tab_was_already_going_to_is_not_taken_for_the_one_that_is_ope
         });
         let leaving = "<p>Leaving<script>setTimeout(() => location = '/earlier', 400)</script>";
         agent.call("open", json!({ "url": site.page("/", leaving) }));
-        asked.recv().unwrap();
+        asked.recv_timeout(PATIENCE).unwrap();
         assert_eq!(agent.call("open", json!({ "url": wanted }))["untrusted"]["title"], "Wanted");
     }
 }

@@ -105,6 +105,7 @@ fn the_browser_asks_its_maker_for_no_update_no_time_and_nothing_about_a_form() {
     let mut agent =
         Agent::start(command.envs([("HTTP_PROXY", &proxy.origin), ("HTTPS_PROXY", &proxy.origin)]));
     agent.call("capture", json!({ "url": "http://shop.invalid/" }));
+    drop(agent);
     let requests = proxy.requests();
     let mut lines = Vec::from_iter(requests.iter().flat_map(|head| head.lines().next()));
     lines.retain(|line| !line.contains("shop.invalid"));

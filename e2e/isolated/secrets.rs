@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use super::inert::unzip;
 use crate::support::*;
 
 const FORM: &str = r#"<title>Checkout</title>
@@ -51,7 +50,7 @@ fn no_secret_leaves_the_browser() {
     }
 
     let sealed = agent.call("seal", json!({}));
-    let bag = unzip(&user, string(&sealed["bundle"]["path"]));
+    let bag = user.unzip(string(&sealed["bundle"]["path"]));
     drop(agent);
     let files = [bag, user.path("waybill")].into_iter().flat_map(walkdir::WalkDir::new);
     for file in files.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {

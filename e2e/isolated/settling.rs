@@ -64,11 +64,7 @@ fn a_page_that_moves_on_while_it_is_being_asked_is_followed() {
 #[test]
 fn a_page_that_is_never_quiet_is_captured_with_a_warning() {
     let (user, site) = (User::new(), Site::start());
-    site.route("/never", |_| {
-        loop {
-            std::thread::park();
-        }
-    });
+    site.route("/never", |_| Reply::never());
     let mut agent = user.isolated_agent(&[&site.origin]);
     for endless in
         ["<p id=n></p><script>setInterval(() => n.textContent++, 5)</script>", "<img src=/never>"]
@@ -106,11 +102,7 @@ fn a_slow_answer_is_waited_for_where_it_is_evidence_or_the_page_says_that_it_wai
 #[test]
 fn each_call_that_waited_says_when_a_request_is_still_open() {
     let (user, site) = (User::new(), Site::start());
-    site.route("/poll", |_| {
-        loop {
-            std::thread::park();
-        }
-    });
+    site.route("/poll", |_| Reply::never());
     let chat = site.page("/chat", "<button>Send</button><script>fetch('/poll')</script>");
     let mut agent = user.agent_that_may("act", &[&site.origin]);
     assert_eq!(codes(&agent.call("open", json!({ "url": chat }))["warnings"]), ["not_settled"]);

@@ -44,19 +44,19 @@ fn auto_takes_a_browser_only_for_a_page_that_needs_one() {
 
 #[test]
 fn a_browser_asks_the_archive_about_a_dead_page_but_not_a_wall() {
-    let (user, site, archive) = (User::new(), Site::start(), Site::start());
-    let dead = "http://gone.invalid/";
-    let url = format!("{}/web/20240102030405/{dead}", archive.origin);
-    let answer = json!({ "archived_snapshots": { "closest": { "available": true, "url": url, "status": "200" } } });
-    let endpoint = archive.reply("/available", Reply::new("application/json", answer.to_string()));
-    archive.page(&format!("/web/20240102030405id_/{dead}"), "<p>As it was.");
-    user.configure(&format!("[fetch]\nwayback = {endpoint:?}"));
+    let (user, site, dead) = (User::new(), Site::start(), "http://gone.invalid/");
+    let archive = archive(&user, dead);
     let mut agent = user.isolated_agent(&[dead, &site.origin, &archive.origin]);
 
     for status in [401, 403] {
-        let wall = site.reply("/", Reply { status, ..Reply::new("text/html", "") });
+        let wall =
+            site.reply(&format!("/{status}"), Reply { status, ..Reply::new("text/html", "") });
         let _ = agent.try_call("capture", json!({ "url": wall, "wayback": true }));
+        assert!(site.hits(&format!("GET /{status} ")) > 0);
     }
     assert!(archive.requests().is_empty());
-    assert_eq!(text(&agent.call("capture", json!({ "url": dead, "wayback": true }))), "As it was.");
+    assert_eq!(
+        text(&agent.call("capture", json!({ "url": dead, "wayback": true }))),
+        "It cost $5."
+    );
 }

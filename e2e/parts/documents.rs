@@ -56,8 +56,8 @@ fn each_part_says_what_the_page_had_and_no_secret() {
     agent.refused("read", json!({ "artifact": "mhtml" }), "invalid_input");
 
     export(&user, &capture, "full");
-    assert!(!unzipped_text(&user, "full.zip", "*").replace("=\r\n", "").contains("s3cret"));
-    std::fs::write(user.path("page.mhtml"), unzipped(&user, "full.zip", "*/page.mhtml")).unwrap();
+    assert!(!user.unzipped_text("full.zip", "*").replace("=\r\n", "").contains("s3cret"));
+    std::fs::write(user.path("page.mhtml"), user.unzipped("full.zip", "*/page.mhtml")).unwrap();
     let url = format!("file://{}", user.path("page.mhtml").display());
     let browser = crate::browser::Browser::start(&user);
     let opened = browser.open(&url);
@@ -101,7 +101,7 @@ fn a_part_over_its_cap_is_cut_between_characters_and_says_so() {
     assert!(codes(&capture["warnings"]).contains(&"part_truncated"), "{capture}");
     assert_eq!(capture["artifacts"][1]["truncated"], true);
     export(&user, &capture, "full");
-    let markdown = String::from_utf8(unzipped(&user, "full.zip", "*/markdown.md")).unwrap();
+    let markdown = String::from_utf8(user.unzipped("full.zip", "*/markdown.md")).unwrap();
     assert!((2_097_149..=2_097_152).contains(&markdown.len()));
 }
 

@@ -64,7 +64,7 @@ fn a_pointer_cites_what_waybill_extracted_and_passes_a_strict_seal() {
     agent.call("seal", json!({ "strict": true }));
 
     export(&user, &capture, "cited");
-    let shown = unzipped_text(&user, "cited.zip", "*");
+    let shown = user.unzipped_text("cited.zip", "*");
     assert!(
         shown.contains("<mark>/prices/0/amount = 1299.5</mark>")
             && shown.contains("(page metadata)")

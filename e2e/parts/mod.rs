@@ -12,6 +12,7 @@ mod whole;
 use base64::prelude::*;
 use serde_json::{Value, json};
 
+use crate::browser::Picture;
 use crate::support::*;
 
 const PRODUCT: &str = r#"<title>Copper kettle</title>
@@ -53,43 +54,4 @@ fn export(user: &User, capture: &Value, disclosure: &str) {
     let zip = format!("{disclosure}.zip");
     user.run(&["export", string(&capture["run"]), "--disclose", disclosure, "-o", &zip]).exits(0);
     user.run(&["verify", &zip]).exits(0);
-}
-
-/// The files of a bundle that match `pattern`, one after another.
-fn unzipped(user: &User, zip: &str, pattern: &str) -> Vec<u8> {
-    let output = user.program("unzip").args(["-p", zip, pattern]).output().unwrap();
-    assert!(output.status.success(), "no {pattern} in {zip}");
-    output.stdout
-}
-
-fn unzipped_text(user: &User, zip: &str, pattern: &str) -> String {
-    String::from_utf8_lossy(&unzipped(user, zip, pattern)).into_owned()
-}
-
-pub struct Picture {
-    size: (u32, u32),
-    channels: usize,
-    pixels: Vec<u8>,
-}
-
-impl Picture {
-    fn decode(png: Vec<u8>) -> Self {
-        let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut pixels).unwrap();
-        Self { size: (info.width, info.height), channels: info.color_type.samples(), pixels }
-    }
-
-    pub fn in_bundle(user: &User, name: &str) -> Self {
-        Self::decode(unzipped(user, "full.zip", &format!("*/{name}")))
-    }
-
-    fn at(&self, x: u32, y: u32) -> [u8; 3] {
-        let start = (y * self.size.0 + x) as usize * self.channels;
-        self.pixels[start..start + 3].try_into().unwrap()
-    }
-
-    pub fn has(&self, colour: [u8; 3]) -> bool {
-        self.pixels.chunks(self.channels).any(|pixel| pixel[..3] == colour)
-    }
 }

@@ -33,9 +33,9 @@ fn a_wall_is_recorded_and_cannot_be_cited() {
 
     export(&user, &capture, "full");
     assert!(
-        unzipped_text(&user, "full.zip", "*/capture.json").contains("\"obstruction\": \"paywall\"")
+        user.unzipped_text("full.zip", "*/capture.json").contains("\"obstruction\": \"paywall\"")
     );
-    assert!(unzipped_text(&user, "full.zip", "*/report.html").contains("<dd>login wall</dd>"));
+    assert!(user.unzipped_text("full.zip", "*/report.html").contains("<dd>login wall</dd>"));
 }
 
 #[test]
@@ -60,6 +60,7 @@ fn a_list_that_is_partly_mounted_gives_a_warning() {
     ] {
         let capture =
             agent.call("capture", json!({ "url": site.page("/", &page), "parts": ["text"] }));
-        assert_eq!(codes(&capture["warnings"]) == ["partial_list"], is_partial, "{page}");
+        let expected = Vec::from_iter(is_partial.then_some("partial_list"));
+        assert_eq!(codes(&capture["warnings"]), expected, "{page}");
     }
 }

@@ -42,7 +42,7 @@ fn no_part_shows_an_origin_that_is_not_allowed_or_a_card() {
     assert_eq!(agent.request("tools/call", &call)["content"][1]["type"], "image");
 
     export(&user, &capture, "full");
-    let all = unzipped_text(&user, "full.zip", "*");
+    let all = user.unzipped_text("full.zip", "*");
     for withheld in ["quetzal", "5555 5555", "/inbox", "page.mhtml"] {
         assert!(!all.contains(withheld), "{withheld}");
     }

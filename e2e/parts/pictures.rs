@@ -13,7 +13,7 @@ fn look(agent: &mut Agent, artifact: &str) -> (Value, Option<Picture>) {
     let content = agent.request("tools/call", &call)["content"].take();
     let picture = content.get(1).map(|image| {
         assert_eq!([&image["type"], &image["mimeType"]], ["image", "image/png"]);
-        Picture::decode(BASE64_STANDARD.decode(string(&image["data"])).unwrap())
+        Picture::of(BASE64_STANDARD.decode(string(&image["data"])).unwrap())
     });
     (outcome(string(&content[0]["text"])).unwrap(), picture)
 }
@@ -32,13 +32,13 @@ fn the_page_is_pictured_whole_and_at_other_sizes_and_is_then_as_it_was() {
     let (result, picture) = look(&mut agent, "viewport-mobile");
     let picture = picture.unwrap();
     assert_eq!(
-        (picture.size, picture.at(9, 9), &result["image"]["scale"]),
+        (picture.size(), picture.at(9, 9), &result["image"]["scale"]),
         ((390, 844), [255, 0, 0], &json!(1.0))
     );
     let (result, picture) = look(&mut agent, "full_page");
     let picture = picture.unwrap();
     assert_eq!(
-        (picture.size.1, picture.at(300, 1540), &result["height"]),
+        (picture.height, picture.at(300, 1540), &result["height"]),
         (1550, [0, 255, 0], &json!(3100))
     );
     let mut other = Agent::start(&mut user.command(&[
@@ -58,7 +58,7 @@ fn the_page_is_pictured_whole_and_at_other_sizes_and_is_then_as_it_was() {
     assert_eq!(text(&agent.call("capture", json!({ "parts": ["text"] }))), before);
     export(&user, &capture, "full");
     let wide = Picture::in_bundle(&user, "viewport-900x700.png");
-    assert_eq!((wide.size, wide.at(9, 9)), ((900, 700), [0, 0, 255]));
+    assert_eq!((wide.size(), wide.at(9, 9)), ((900, 700), [0, 0, 255]));
 }
 
 #[test]
@@ -108,5 +108,5 @@ fn words_that_are_only_drawn_are_cited_through_ocr() {
     assert_eq!(text(&again), "Revenue rose 42%");
     agent.refused("seal", json!({ "strict": true }), "strict_refused");
     export(&user, &capture, "cited");
-    assert!(unzipped_text(&user, "cited.zip", "*/report.html").contains("<mark>rose 42%</mark>"));
+    assert!(user.unzipped_text("cited.zip", "*/report.html").contains("<mark>rose 42%</mark>"));
 }

@@ -1,7 +1,7 @@
 //! The certificate of the connection that delivered a page.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use super::*;
@@ -26,18 +26,14 @@ const CERTIFY: &str = "mkdir www && openssl req -x509 -newkey rsa:2048 -nodes -d
 pub struct SecureSite {
     pub origin: String,
     server: Child,
+    browser: PathBuf,
 }
 
 impl SecureSite {
     pub fn start(user: &User) -> Self {
         let key = Ran::from(user.program("sh").args(["-c", CERTIFY])).exits(0).out;
-        let (program, key) = (crate::browser::program(), key.trim());
-        let wrapper = format!(
-            "#!/bin/sh\nexec '{}' --ignore-certificate-errors-spki-list={key} \"$@\"\n",
-            program.display()
-        );
-        std::fs::write(user.path("browser"), wrapper).unwrap();
-        std::fs::set_permissions(user.path("browser"), PermissionsExt::from_mode(0o755)).unwrap();
+        let flag = format!("--ignore-certificate-errors-spki-list={}", key.trim());
+        let browser = launcher(user, &format!("exec '{}' {flag} \"$@\"", chromium().display()));
         let mut python = user.program("python3");
         let mut server = python
             .args(["-c", SERVER])
@@ -46,14 +42,14 @@ impl SecureSite {
             .spawn()
             .unwrap();
         let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { origin: format!("https://127.0.0.1:{port}"), server }
+        Self { origin: format!("https://127.0.0.1:{port}"), server, browser }
     }
 
     /// `waybill`, with that browser.
     pub fn command(&self, user: &User, arguments: &[&str]) -> Command {
         let mut command = user.command(arguments);
         command.args(["--strict-network", "--allow", &self.origin]);
-        command.env("WAYBILL_BROWSER", user.path("browser"));
+        command.env("WAYBILL_BROWSER", &self.browser);
         command
     }
 }

@@ -94,7 +94,7 @@ fn frames_show_their_moment_and_a_cue_can_be_cited() {
         );
     }
     export(&user, &capture, "cited");
-    let shown = unzipped_text(&user, "cited.zip", "*");
+    let shown = user.unzipped_text("cited.zip", "*");
     assert!(shown.contains("We sail at dawn") && !shown.contains("quetzal"));
 }
 

@@ -29,8 +29,7 @@ fn a_bundle_with_every_kind_verifies_and_reads_as_a_report() {
     let verdict = user.run(&["verify", "full.zip", "--json"]).exits(0).json();
     assert_eq!([&verdict["claims"]["grounded"], &verdict["captures"]["total"]], [4, 6]);
 
-    Ran::from(user.program("unzip").args(["-q", "full.zip", "-d", "out"])).exits(0);
-    let bag = std::fs::read_dir(user.path("out")).unwrap().next().unwrap().unwrap().path();
+    let bag = user.unzip("full.zip");
     let browser = Browser::start(&user);
     let report = browser.open(&format!("file://{}/report.html", bag.display()));
     for words in [
@@ -106,7 +105,7 @@ fn one_run_holds_every_way_of_getting_bytes_with_a_lens_and_a_timestamp() {
         json!([verdict["claims"]["grounded"], verdict["timestamp"]["checked"]]),
         json!([6, true])
     );
-    let report = unzipped_text(&user, string(&bundle), "*/report.html");
+    let report = user.unzipped_text(string(&bundle), "*/report.html");
     for words in [
         "Size up kettles",
         "2 independent sources",
@@ -118,5 +117,5 @@ fn one_run_holds_every_way_of_getting_bytes_with_a_lens_and_a_timestamp() {
         assert!(report.contains(words), "{words}");
     }
     export(&user, &page, "cited");
-    assert!(!unzipped_text(&user, "cited.zip", "*").contains("Ann Quetzal"));
+    assert!(!user.unzipped_text("cited.zip", "*").contains("Ann Quetzal"));
 }

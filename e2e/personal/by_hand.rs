@@ -3,9 +3,8 @@
 use super::*;
 
 fn runs(user: &User) -> Vec<(u64, u64)> {
-    let lines = user.run(&["runs", "--json"]).out;
     let counts = |run: Value| (run["captures"].as_u64().unwrap(), run["claims"].as_u64().unwrap());
-    lines.lines().map(|line| counts(serde_json::from_str(line).unwrap())).collect()
+    user.run(&["runs", "--json"]).exits(0).lines().into_iter().map(counts).collect()
 }
 
 #[test]

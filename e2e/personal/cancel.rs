@@ -60,9 +60,8 @@ impl Scene {
     }
 
     fn is_asked_for(&self, path: &str) {
-        let is_it = |head: &String| head.starts_with(&format!("GET {path} "));
         eventually(&format!("{path} is asked for"), || {
-            self.site.requests().into_iter().find(is_it)
+            (self.site.hits(&format!("GET {path} ")) > 0).then_some(())
         });
     }
 

@@ -78,10 +78,7 @@ fn chrome_devtools_mcp_cites_through_page_tools_and_the_desk() {
         "--categoryExtensions",
         "--headless",
     ]);
-    node.arg("--executablePath")
-        .arg(crate::browser::program())
-        .arg("--userDataDir")
-        .arg(user.path("profile"));
+    node.arg("--executablePath").arg(chromium()).arg("--userDataDir").arg(user.path("profile"));
     node.args(Launch::default().flags().iter().map(|flag| format!("--chromeArg={flag}")));
     let mut client =
         DevToolsMcp { server: Agent::start(node.stderr(std::process::Stdio::null())), page: 0 };

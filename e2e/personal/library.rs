@@ -6,7 +6,7 @@ use super::*;
 fn save(user: &User, library: &Tab) -> (Value, String) {
     let path = library.click("Save").shows("Saved").eval("saved.textContent");
     let verdict = user.run(&["verify", string(&path), "--json"]).exits(0).json();
-    (verdict, Ran::from(user.program("unzip").args(["-p", string(&path)])).exits(0).out)
+    (verdict, user.unzipped_text(string(&path), "*"))
 }
 
 #[test]

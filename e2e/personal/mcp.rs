@@ -108,7 +108,7 @@ fn frames_of_origins_not_allowed_are_left_out_and_painted_over() {
     assert_eq!(codes(&capture["warnings"]), ["frames_withheld"]);
 
     user.run(&["export", string(&capture["run"]), "--disclose", "full", "-o", "all.zip"]).exits(0);
-    let file = |name| user.program("unzip").args(["-p", "all.zip", name]).output().unwrap().stdout;
+    let file = |name| user.unzipped("all.zip", name);
     assert!(!String::from_utf8_lossy(&file("*")).contains("quetzal"));
     let colours = browser.open(&own).eval(&format!(
         "fetch('data:image/png;base64,{}').then((reply) => reply.blob()).then(createImageBitmap).then((image) => {{

@@ -106,12 +106,7 @@ fn the_toolbars_popup_attaches_files_in_a_window_that_stays() {
         browser.tab_at(&browser.url_of(&format!("popup.html?attach={}", string(&session))));
     window.shows("Files that an agent may upload");
     std::fs::write(user.path("cv.txt"), "Vitae").unwrap();
-    let field = window
-        .call("Runtime.evaluate", json!({ "expression": "document.querySelector('[type=file]')" }));
-    window.call(
-        "DOM.setFileInputFiles",
-        json!({ "objectId": field["result"]["objectId"], "files": [user.path("cv.txt")] }),
-    );
+    window.choose_file(&user.path("cv.txt"));
     window.shows("cv.txt");
     assert_eq!(agent.call("status", json!({}))["attachments"], json!(["cv.txt"]));
 }

@@ -112,7 +112,7 @@ fn a_run_is_named_and_corrected_and_its_withdrawn_claims_only_counted() {
         [&verdict["format"], &verdict["claims"]["withheld"], &verdict["captures"]["total"]],
         [2, 1, 3]
     );
-    let content = Ran::from(user.program("unzip").args(["-p", string(&path)])).out;
+    let content = user.unzipped_text(string(&path), "*");
     assert!(!content.contains("quetzal") && !content.contains("Harbour"));
 }
 

@@ -147,11 +147,7 @@ fn a_page_is_read_again_after_any_kind_of_change() {
     let (user, site) = (User::new(), Site::start());
     let mut agent = user.isolated_agent(&[&site.origin]);
     // An open request keeps the page unsettled throughout, so only the change itself tells.
-    site.route("/polling", |_| {
-        loop {
-            std::thread::park()
-        }
-    });
+    site.route("/polling", |_| Reply::never());
     for (number, (markup, change)) in [
         ("", "document.body.insertAdjacentHTML('beforeend', '<button>Late</button>')"),
         ("<style>.late { display: none }</style><button class=late>Late</button>", "document.styleSheets[0].deleteRule(0)"),

@@ -12,8 +12,12 @@ use crate::support::*;
 
 /// An agent that may act, with `html` open.
 fn at_page(user: &User, html: &str) -> (Agent, Site) {
+    at_page_with("act", user, html)
+}
+
+fn at_page_with(access: &str, user: &User, html: &str) -> (Agent, Site) {
     let site = Site::start();
-    let mut agent = user.agent_that_may("act", &[&site.origin]);
+    let mut agent = user.agent_that_may(access, &[&site.origin]);
     agent.call("open", json!({ "url": site.page("/", html) }));
     (agent, site)
 }

@@ -71,7 +71,7 @@ fn a_doubt_stops_the_list_with_references_to_go_on_from() {
 
     agent.call("click", json!({ "ref": result["untrusted"]["candidates"][1]["ref"] }));
     assert_eq!(agent.call("steps", clicks(&["Exit"]))["status"], "done");
-    let asked = |path| site.requests().iter().any(|head| head.starts_with(&format!("GET {path} ")));
+    let asked = |path| site.hits(&format!("GET {path} ")) > 0;
     assert_eq!(["/old", "/x", "/done"].map(asked), [false, false, true]);
 }
 

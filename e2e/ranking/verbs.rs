@@ -2,17 +2,14 @@
 
 use serde_json::json;
 
-use super::{asking, doubted, matched};
+use super::{asking, at_page_with, doubted, matched};
 use crate::support::*;
 
 const GOODS: [&str; 3] = ["Rain jacket", "Tide tables", "Sea boots"];
 
 /// Deleting asks nobody there.
 fn at_page(user: &User, html: &str) -> (Agent, Site) {
-    let site = Site::start();
-    let mut agent = user.agent_that_may("submit", &[&site.origin]);
-    agent.call("open", json!({ "url": site.page("/", html) }));
-    (agent, site)
+    at_page_with("submit", user, html)
 }
 
 /// `row` once for each of the goods, with its name for every `NAME`.

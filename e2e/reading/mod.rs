@@ -71,9 +71,7 @@ impl Scene {
         let run = string(&capture["run"]);
         self.user.run(&["export", run, "--disclose", disclosure, "-o", "out.zip"]).exits(0);
         self.user.run(&["verify", "out.zip"]).exits(0);
-        let output = self.user.program("unzip").args(["-p", "out.zip", pattern]).output().unwrap();
-        assert!(output.status.success(), "no {pattern}");
-        output.stdout
+        self.user.unzipped("out.zip", pattern)
     }
 
     fn bundled_text(&self, capture: &Value, disclosure: &str, pattern: &str) -> String {

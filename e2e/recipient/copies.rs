@@ -34,7 +34,7 @@ fn css(rules: &str) -> Reply {
 #[test]
 fn a_copy_has_every_kind_of_style_and_picture_and_the_site_is_asked_nothing_twice() {
     let other = Site::start();
-    let origin = other.origin.replace("127.0.0.1", "localhost");
+    let origin = other.by_name();
     let mut scene = Scene::new(&[&origin]);
     let site = scene.site.clone();
     site.page("/kinds", &PAGE.replace("OTHER", &origin));
@@ -100,7 +100,7 @@ fn equal_resources_are_kept_once_are_sealed_and_leave_with_their_last_run() {
     let bag = scene.unzip(&captures[0]);
     assert!(fs::metadata(scene.user.path("out.zip")).unwrap().len() < 2 * noise.len() as u64);
     let stored = || {
-        let ledger = rusqlite::Connection::open(scene.user.path("waybill/ledger.sqlite")).unwrap();
+        let ledger = scene.user.ledger();
         ledger
             .query_row("SELECT count(*) FROM blobs WHERE length(content) > 600000", [], |row| {
                 row.get::<_, i64>(0)
@@ -150,12 +150,11 @@ fn the_personal_browser_keeps_nothing_of_an_origin_that_is_not_allowed_and_a_pag
     let resources = |capture: &Value| {
         user.run(&["export", string(&capture["run"]), "--disclose", "full", "-o", "out.zip"])
             .exits(0);
-        assert!(
-            !Ran::from(user.program("unzip").args(["-p", "out.zip", "*.html"]))
-                .out
-                .contains("quetzal")
-        );
-        user.program("unzip").args(["-p", "out.zip", "*/resources/*"]).output().unwrap().stdout
+        assert!(!user.unzipped_text("out.zip", "*.html").contains("quetzal"));
+        let bag = user.unzip("out.zip");
+        let kept =
+            crate::sample::files(&bag).into_iter().filter(|name| name.starts_with("resources/"));
+        Vec::from_iter(kept.flat_map(|name| fs::read(bag.join(name)).unwrap()))
     };
 
     let capture = user.personal_agent(&[]).call("capture", json!({ "url": url }));

@@ -45,11 +45,7 @@ impl Scene {
     fn unzip(&self, capture: &Value) -> PathBuf {
         let run = string(&capture["run"]);
         self.user.run(&["export", run, "-o", "out.zip"]).exits(0);
-        zip::ZipArchive::new(fs::File::open(self.user.path("out.zip")).unwrap())
-            .unwrap()
-            .extract(self.user.path(""))
-            .unwrap();
-        self.user.path(&format!("waybill-{run}"))
+        self.user.unzip("out.zip")
     }
 
     fn open(&self, file: &std::path::Path) -> Tab {

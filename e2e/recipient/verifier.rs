@@ -10,14 +10,7 @@ fn open(user: &User, browser: &Browser) -> Tab {
 /// Chooses a file, and returns the verdict's words.
 fn choose(page: &Tab, file: &std::path::Path) -> String {
     page.eval("document.querySelector('[role=status]').textContent = ''");
-    let field = page.call(
-        "Runtime.evaluate",
-        json!({ "expression": "document.querySelector('input[type=file]')" }),
-    );
-    page.call(
-        "DOM.setFileInputFiles",
-        json!({ "objectId": field["result"]["objectId"], "files": [file.canonicalize().unwrap()] }),
-    );
+    page.choose_file(file);
     page.until("/^(Not i|I)ntact/.test(document.querySelector('[role=status]').textContent)");
     string(&page.eval("document.querySelector('[role=status]').textContent")).to_owned()
 }

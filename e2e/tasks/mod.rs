@@ -2,6 +2,8 @@
 
 mod suite;
 
+use std::time::Duration;
+
 use suite::{Attempt, Outcome, Setting, Task};
 
 fn task(name: &str) -> Task {
@@ -55,6 +57,8 @@ fn in_the_persons_browser_a_change_asks_once_and_reading_never() {
 fn a_change_that_was_not_asked_for_is_a_false_success() {
     let mut task = task("todomvc/add");
     task.changes["todos"]["open"].as_array_mut().unwrap()[3] = "Buy bread".into();
+    // These records never come, so the whole wait is spent.
+    task.saving = Duration::from_secs(15);
     let outcome = outcome(&task);
     assert!(
         matches!(&outcome, Outcome::FalseSuccess(why) if why.contains("Buy milk")),
@@ -72,7 +76,8 @@ fn every_task_has_a_name_of_its_own_and_something_to_be_judged_by() {
             "{}",
             task.name
         );
-        let asked = task.changes.len() + task.removes.len() + task.answer.len();
-        assert!(asked > 0 && task.steps().count() > 0, "{}", task.name);
+        // A login adds steps and changes, which do not count.
+        assert!(!task.only_reads || !task.answer.is_empty(), "{}", task.name);
+        assert!(task.steps().count() > task.login_steps, "{}", task.name);
     }
 }

@@ -81,7 +81,7 @@ fn stop_and_expiry_end_a_sessions_jobs_and_only_the_person_revives_them() {
     drop(other);
     assert_eq!(states(&user), ["dead", "pending"]);
 
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     ledger.execute("UPDATE batches SET expires_at = 0", []).unwrap();
     user.run(&["queue", "list", "--state", "dead"]).exits(0).says("stopped").says("is up");
     user.run(&["queue", "retry", string(&job)]).exits(0);

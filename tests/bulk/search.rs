@@ -1,20 +1,14 @@
 //! `waybill search` and the `search` tool.
 
 use std::collections::HashSet;
-use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::sample::is_on_disk;
 use crate::support::*;
 
 fn hits(agent: &mut Agent, query: &str) -> Vec<Value> {
     agent.call("search", json!({ "query": query }))["untrusted"]["hits"].as_array().unwrap().clone()
-}
-
-fn is_on_disk(user: &User, word: &str) -> bool {
-    let files = fs::read_dir(user.path("waybill")).unwrap().flatten();
-    let mut contents = files.filter_map(|file| fs::read(file.path()).ok());
-    contents.any(|bytes| String::from_utf8_lossy(&bytes).contains(word))
 }
 
 #[test]
@@ -105,8 +99,7 @@ fn claims_are_found_until_withdrawn_and_only_in_their_workspace() {
     let hit = hits(&mut agent, "margins").remove(0);
     assert_eq!((&hit["claim"]["id"], &hit["passage"]), (&claim["claim"], &json!("Costs fell.")));
 
-    let flags = ["mcp", "--isolated", "--strict-network", "--workspace", "other"];
-    let mut stranger = Agent::start(&mut user.command(&flags));
+    let mut stranger = user.agent_in("other");
     assert!(hits(&mut stranger, "costs").is_empty());
     stranger.call("register", json!({ "text": "Costs soared." }));
     assert_eq!(user.run(&["search", "costs", "--json"]).exits(0).out.lines().count(), 3);
@@ -190,8 +183,7 @@ fn with_the_model_hits_of_like_meaning_follow_those_by_words() {
     for query in ["\"ferry departures\"", "quantum chromodynamics"] {
         assert!(hits(&mut agent, query).is_empty(), "{query}");
     }
-    let other = ["mcp", "--isolated", "--strict-network", "--workspace", "other"];
-    assert!(hits(&mut Agent::start(&mut user.command(&other)), "ferry departures").is_empty());
+    assert!(hits(&mut user.agent_in("other"), "ferry departures").is_empty());
 
     user.run(&["search", "--embed"]).exits(0).says("Embedded 0");
     user.run(&["search", "ferry", "departures"])
@@ -208,6 +200,7 @@ fn a_judged_claims_words_go_with_its_run() {
     let mut agent = user.isolated_agent(&[]);
     let capture = agent.call("register", json!({ "text": "The quetzal sings." }));
     agent.cite(&capture, "The quetzal sings.").unwrap();
+    assert!(is_on_disk(&user, "quetzal"));
     user.run(&["runs", "rm", string(&capture["run"])]).exits(0);
     assert!(!is_on_disk(&user, "quetzal"));
 }

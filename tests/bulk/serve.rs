@@ -104,7 +104,7 @@ fn sessions_share_no_run_and_the_default_one_outlasts_its_expiry() {
     one.refused("status", json!({}), "not_found");
 
     let kept = default.call("register", json!({ "text": "Kept." }));
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     ledger.execute("UPDATE sessions SET expires_at = 0", []).unwrap();
     default.refused("read", json!({}), "session_expired");
     assert_eq!(text(&default.call("read", json!({ "capture": kept["capture"] }))), "Kept.");

@@ -39,10 +39,7 @@ fn percentiles_and_the_escalation_rate_are_of_the_calls_that_were_answered() {
         INSERT INTO log (time, tool, surface, identity, session, arguments, outcome, message, milliseconds, hash) \
         SELECT iif(n > 110, '2020-01-01T00:00:00Z', strftime('%FT%TZ')), 'waybill_find', 'mcp', '', 'ses_a', '{}', \
             iif(n BETWEEN 101 AND 110, 'timeout', 'ok'), iif(n <= 25, 'clarification_needed', NULL), n, '' FROM calls";
-    rusqlite::Connection::open(user.path("waybill/ledger.sqlite"))
-        .unwrap()
-        .execute(rows, [])
-        .unwrap();
+    user.ledger().execute(rows, []).unwrap();
     let stats = user.run(&["stats", "--json"]).exits(0).json();
     let find = json!({ "tool": "waybill_find", "calls": 110, "refused": 10, "median_ms": 50, "p95_ms": 95 });
     assert_eq!((&stats["tools"], &stats["escalation_rate"]), (&json!([find]), &json!(0.25)));

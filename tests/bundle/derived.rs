@@ -6,7 +6,7 @@ use base64::prelude::*;
 use serde_json::json;
 use waybill_shared::digest::Sha256;
 use waybill_shared::merkle::{self, Tree};
-use waybill_shared::record::{BundleIndex, Seal};
+use waybill_shared::record::BundleIndex;
 
 use crate::sample::*;
 use crate::support::*;
@@ -20,9 +20,7 @@ fn earlier(name: &str) -> String {
 /// A sealed run with a registered picture, the words read from it, and a claim on those.
 fn read_picture() -> Sample {
     let user = User::new();
-    let unzip =
-        user.program("unzip").args(["-p", &earlier("full.zip"), "*/screenshot.png"]).output();
-    let picture = BASE64_STANDARD.encode(unzip.unwrap().stdout);
+    let picture = BASE64_STANDARD.encode(user.unzipped(&earlier("full.zip"), "*/screenshot.png"));
     let mut agent = user.isolated_agent(&[]);
     let source = agent.call("register", json!({ "base64": picture, "media_type": "image/png" }));
     let read = agent.call("capture", json!({ "ocr": { "capture": source["capture"] } }));
@@ -43,12 +41,8 @@ fn seal_again(bag: &Bag) {
         merkle::leaf(&entry.salt, &[record.as_bytes()])
     }));
     index.captures.iter_mut().for_each(|entry| entry.path = tree.path(entry.index as usize));
-    let mut seal: Seal = serde_json::from_str(&bag.read("data/seal.json")).unwrap();
-    seal.captures = tree.head();
-    seal.root = Seal::root_of(seal.format, &seal.captures, &seal.claims);
     bag.write("data/index.json", json!(index).to_string());
-    bag.write("data/seal.json", json!(seal).to_string());
-    bag.sign("data/seal.json", "waybill-seal", "waybill/signing_key").sign_again();
+    bag.reseal(|seal| seal.captures = tree.head());
 }
 
 #[test]
@@ -108,6 +102,5 @@ fn ocr_refuses_what_is_no_picture_and_says_what_it_lacks() {
     let flags = ["mcp", "--isolated", "--strict-network"];
     let mut bare = Agent::start(user.command(&flags).env("PATH", user.path("tmp")));
     bare.refused("capture", input.clone(), "ocr_unavailable");
-    let mut other = Agent::start(user.command(&flags).args(["--workspace", "other"]));
-    other.refused("capture", input, "not_found");
+    user.agent_in("other").refused("capture", input, "not_found");
 }

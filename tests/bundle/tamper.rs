@@ -1,27 +1,12 @@
 //! A bag whose files were altered, with or without signing it again.
 
 use serde_json::json;
-use waybill_shared::merkle::{self, Tree};
-use waybill_shared::record::{BundleIndex, Seal};
 
 use crate::sample::*;
 use crate::support::*;
 
 const CLAIMS: &str = "data/claims.jsonl";
 const SEAL: &str = "data/seal.json";
-
-/// What a dishonest signer would do: make the seal fit the claims, and sign everything again.
-fn seal_again(bag: &Bag) {
-    let index: BundleIndex = serde_json::from_str(&bag.read("data/index.json")).unwrap();
-    let mut seal: Seal = serde_json::from_str(&bag.read(SEAL)).unwrap();
-    let claims = bag.read(CLAIMS);
-    let leaves = claims.lines().zip(&index.claim_salts);
-    seal.claims =
-        Tree::from_iter(leaves.map(|(line, salt)| merkle::leaf(salt, &[line.as_bytes()]))).head();
-    seal.root = Seal::root_of(seal.format, &seal.captures, &seal.claims);
-    bag.write(SEAL, json!(seal).to_string());
-    bag.sign(SEAL, "waybill-seal", "waybill/signing_key").sign_again();
-}
 
 #[test]
 fn an_untouched_bundle_gives_the_three_answers() {
@@ -121,7 +106,7 @@ fn a_passage_that_is_not_in_its_capture_fails_though_all_was_signed_again() {
     let sample = Sample::new();
     sample.export_cited();
     for zip in ["full.zip", "cited.zip"] {
-        seal_again(&sample.unzip(zip));
+        sample.unzip(zip).reseal_claims();
         verdict(&sample.user, "bag", 0);
         for (old, new) in [
             ("$4.7 million", "$9.7 million"),
@@ -131,7 +116,7 @@ fn a_passage_that_is_not_in_its_capture_fails_though_all_was_signed_again() {
             ("\"passages\":[", "\"passages\":[],\"unknown\":["),
             ("\"evidence\":[", "\"evidence\":[],\"unknown\":["),
         ] {
-            seal_again(sample.unzip(zip).replace(CLAIMS, old, new));
+            sample.unzip(zip).replace(CLAIMS, old, new).reseal_claims();
             let verdict = fails(&sample.user, "bag", &["passage_not_found"], "not in its capture");
             assert_eq!(verdict["claims"]["grounded"], 1, "{new}");
         }
@@ -209,7 +194,7 @@ fn fields_from_a_later_waybill_are_ignored() {
     let sample = Sample::new();
     let bag = sample.unzip("full.zip");
     bag.replace(CLAIMS, "{", r#"{"mood":"calm","#).replace(CLAIMS, "agent_supplied", "novel");
-    seal_again(&bag);
+    bag.reseal_claims();
     verdict(&sample.user, "bag", 0);
 }
 
@@ -267,9 +252,10 @@ fn a_seal_dated_before_its_captures_or_in_the_future_is_remarked_on() {
         ("2001-01-01T00:00:00Z", "sealed_before_capture", "before its capture"),
         ("2999-01-01T00:00:00Z", "sealed_in_future", "in the future"),
     ] {
-        seal_again(
-            sample.unzip("full.zip").edit_json(SEAL, |seal| seal["sealed_at"] = time.into()),
-        );
+        sample
+            .unzip("full.zip")
+            .edit_json(SEAL, |seal| seal["sealed_at"] = time.into())
+            .reseal_claims();
         assert_eq!(codes(&verdict(&sample.user, "bag", 0)["remarks"]), [code]);
         sample.user.run(&["verify", "bag"]).says(words);
     }

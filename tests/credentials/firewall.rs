@@ -2,11 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use waybill_shared::firewall::{Decision, Policy, RequestExport, Situation, screen};
 use waybill_shared::wallet::{Format, Holding, Metadata};
 
 use super::scene::*;
+use crate::support::codes;
 
 fn allowed() -> Situation {
     let holdings = vec![student(Format::Merkle, 0).holding()];
@@ -24,7 +26,8 @@ fn decide(request: &Value, situation: &Situation) -> Value {
 /// Like "blocked: wrong_purpose auto_submit".
 fn outcome(request: &Value, situation: &Situation) -> String {
     let answer = decide(request, situation);
-    format!("{}: {}", answer["decision"].as_str().unwrap(), codes(&answer["reasons"]).join(" "))
+    let reasons = answer.get("reasons").map(codes).unwrap_or_default();
+    format!("{}: {}", answer["decision"].as_str().unwrap(), reasons.join(" "))
 }
 
 fn changed(member: &str, value: Value) -> Value {
@@ -235,14 +238,20 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        max_global_rejects: 40_000,
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn a_counterproposal_sent_back_passes(request in any_request(), situation in any_situation()) {
         // Both travel as JSON between the host, the extension and the agent.
         let situation: Situation = serde_json::from_value(json!(situation)).unwrap();
         let sent_back = match screen(&request, &situation) {
-            Decision::Blocked { .. } => return Ok(()),
+            Decision::Blocked { .. } => return Err(TestCaseError::reject("blocked")),
             Decision::Pass { .. } => json!(request),
             Decision::Counterproposal { counterproposal, .. } => json!(counterproposal),
         };

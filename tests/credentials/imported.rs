@@ -5,6 +5,7 @@ use waybill_shared::credential::{Credential, Unavailable};
 use waybill_shared::wallet::{Marks, Shown};
 
 use super::scene::*;
+use crate::support::codes;
 
 fn member(name: &str, value: &Value) -> String {
     encode(&json!([digest(name), name, value]))
@@ -118,7 +119,7 @@ fn an_issuer_is_found_in_a_published_key_set() {
         let mut key = jwk(whose);
         key["kid"] = "2026".into();
         let metadata = json!({ "jwks": { "keys": [{ "kty": "RSA" }, jwk(HOLDER), key] } });
-        codes(&verdict(&proof, &request(&["licence"]), &metadata, 0)["problems"])
+        names(&codes(&verdict(&proof, &request(&["licence"]), &metadata, 0)["problems"]))
     };
     assert_eq!(problems(ISSUER), [""; 0]);
     assert_eq!(problems(STRANGER), ["forged_issuer_signature"]);

@@ -13,8 +13,7 @@ fn start() -> (User, Peer) {
 }
 
 fn listed(user: &User, flags: &[&str]) -> Vec<Value> {
-    let out = user.run(&[&["wallet", "list", "--json"], flags].concat()).exits(0).out;
-    out.lines().map(|line| line.parse().unwrap()).collect()
+    user.run(&[&["wallet", "list", "--json"], flags].concat()).exits(0).lines()
 }
 
 #[test]
@@ -82,6 +81,7 @@ fn a_missing_or_wrong_code_spends_nothing_and_an_offer_is_taken_once() {
 fn what_is_out_of_reach_is_named_before_the_offer_is_spent() {
     let (user, mut peer) = start();
     peer.issue(&user, &json!({ "ids": ["licence", "identity"] }))
+        .exits(1)
         .says("mso_mdoc")
         .says("attested hardware key")
         .says("unspent");
@@ -97,15 +97,15 @@ fn what_is_out_of_reach_is_named_before_the_offer_is_spent() {
     user.run(&["wallet", "receive", "openid4vp://?client_id=a"])
         .exits(2)
         .says("verifier's request");
-    let plain = "x://?credential_offer_uri=http://issuer.example/offer";
-    for (link, words) in [
-        ("", "not a link"),
-        ("https://issuer.example/", "neither"),
-        (&whole[..80], "cut short"),
-        ("x://?credential_offer=1", "no credential_issuer"),
-        (plain, "does not use https"),
+    let plain = "x://?credential_offer_uri=http://issuer.invalid/offer";
+    for (link, code, words) in [
+        ("", 2, "not a link"),
+        ("https://issuer.invalid/", 2, "neither"),
+        (&whole[..80], 2, "cut short"),
+        ("x://?credential_offer=1", 2, "no credential_issuer"),
+        (plain, 1, "does not use https"),
     ] {
-        user.run(&["wallet", "receive", link]).says(words);
+        user.run(&["wallet", "receive", link]).exits(code).says(words);
     }
     let site = Site::start();
     site.reply(
@@ -115,7 +115,7 @@ fn what_is_out_of_reach_is_named_before_the_offer_is_spent() {
     let borrowed = whole
         .replace(&peer.origin.replace(':', "%3A").replace('/', "%2F"), &site.origin)
         .replace("%2Funiversity", "");
-    user.run(&["wallet", "receive", &borrowed]).says("names another credential_issuer");
+    user.run(&["wallet", "receive", &borrowed]).exits(1).says("names another credential_issuer");
 }
 
 #[test]
@@ -123,13 +123,15 @@ fn a_credential_that_cannot_be_checked_is_not_kept_and_not_lost() {
     let (user, mut peer) = start();
     for (options, words) in [
         (json!({ "forged": true }), "did not sign it"),
-        (json!({ "forged": true, "x5c": true }), "iss"),
+        (json!({ "forged": true, "x5c": true }), "has no \"iss\" in plain view"),
         (json!({ "vct": "other" }), "not of the type"),
     ] {
         peer.issue(&user, &options).exits(1).says(words);
     }
-    let Ran { err, .. } =
-        peer.issue(&user, &json!({ "keyless": true, "batch": 3 })).says("keys cannot be found");
+    let Ran { err, .. } = peer
+        .issue(&user, &json!({ "keyless": true, "batch": 3 }))
+        .exits(2)
+        .says("keys cannot be found");
     assert!(listed(&user, &[]).is_empty());
     let file = err.split("wallet import ").nth(1).unwrap().split('`').next().unwrap();
     user.run(&["wallet", "import", file, "--issuer", "issuer.pub"]).exits(0).says("3 of 3 unused");

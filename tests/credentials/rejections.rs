@@ -5,6 +5,7 @@ use waybill_shared::credential::Binding;
 use waybill_shared::wallet::Format;
 
 use super::scene::*;
+use crate::support::codes;
 
 const NOW: i64 = 1_800_000_000;
 

@@ -77,12 +77,6 @@ pub fn verdict(proof: &str, request: &Value, issuer: &Value, at: i64) -> Value {
     json!(Verifier::new(&request.to_string(), issuers).unwrap().verify(proof, at))
 }
 
-/// The `code` of each entry of a list.
-pub fn codes(list: &Value) -> Vec<String> {
-    let entries = list.as_array().into_iter().flatten();
-    entries.map(|entry| entry["code"].as_str().unwrap().to_owned()).collect()
-}
-
 pub fn encode(value: &Value) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(value.to_string())
 }

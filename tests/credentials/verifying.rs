@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use waybill_shared::wallet::Format;
 
 use super::scene::*;
-use crate::support::{Ran, User, repository};
+use crate::support::{Ran, User, codes, repository};
 
 const VERIFY: &str = "proof verify proof --request request.json --issuer issuer.pub";
 
@@ -20,7 +20,8 @@ fn site(format: Format) -> User {
 }
 
 fn problems(site: &User, code: i32) -> Vec<String> {
-    codes(&run(site, &format!("{VERIFY} --json")).exits(code).json()["problems"])
+    let verdict = run(site, &format!("{VERIFY} --json")).exits(code).json();
+    names(&codes(&verdict["problems"]))
 }
 
 #[test]
@@ -43,7 +44,8 @@ fn of_twenty_verifiers_at_once_one_accepts() {
     let running: Vec<_> = (0..20).map(start).collect();
     let verdicts = running.into_iter().map(|child| child.wait_with_output().unwrap().stdout);
     let verdicts = verdicts.map(|out| serde_json::from_slice::<Value>(&out).unwrap());
-    let problems: Vec<_> = verdicts.flat_map(|verdict| codes(&verdict["problems"])).collect();
+    let problems: Vec<_> =
+        verdicts.flat_map(|verdict| names(&codes(&verdict["problems"]))).collect();
     assert_eq!(problems, ["replayed_nonce"; 19]);
 }
 

@@ -29,6 +29,10 @@ impl Killer {
     /// Waits until some moment of work that `takes` this long, or one just after it.
     pub fn wait(&mut self, takes: Duration) {
         self.draws += 1;
+        // The first comes at once, so that an estimate that is too long cannot make them all late.
+        if self.draws == 1 {
+            return;
+        }
         let draw = Sha256::of(format!("{} {}", self.seed, self.draws)).0;
         let share = f64::from(u16::from_be_bytes([draw[0], draw[1]])) / f64::from(u16::MAX);
         std::thread::sleep(takes.mul_f64(share * 1.1));

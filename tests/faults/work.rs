@@ -106,7 +106,7 @@ impl Work {
         let logged = |tool| log.iter().filter(|line| line["tool"] == tool).count();
         let logged_captures = logged("waybill_capture") + logged("waybill_register");
         assert_eq!((logged_captures, logged("waybill_claim")), (captures, claims), "the log");
-        let hits = lines(user, &["search", &self.word, "--json"]);
+        let hits = user.run(&["search", &self.word, "--json"]).exits(0).lines();
         let claim_hits = hits.iter().filter(|hit| hit["claim"].is_object()).count();
         assert_eq!((hits.len() - claim_hits, claim_hits), (captures, claims), "the index");
 
@@ -119,7 +119,7 @@ impl Work {
 
     /// Its run as `waybill runs` has it, or null.
     pub fn listed(&self, user: &User) -> Value {
-        let mut runs = lines(user, &["runs", "--json"]);
+        let mut runs = user.run(&["runs", "--json"]).exits(0).lines();
         runs.retain(|run| run["workspace"] == self.word);
         assert!(runs.len() <= 1, "{runs:?}");
         runs.pop().unwrap_or_default()
@@ -189,7 +189,7 @@ pub fn eight_at_once(user: &User, site: Option<&Site>, flags: &[&str]) {
 /// one, is a bundle that verifies.
 pub fn audit_home(user: &User) {
     user.run(&["log", "--check"]).exits(0);
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     // This compares the search index with its text too.
     let found: String = ledger.query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
     assert_eq!(found, "ok");
@@ -210,11 +210,6 @@ pub fn verified(user: &User, bundle: &Path) -> Value {
     let ran = user.run(&["verify", bundle.to_str().unwrap(), "--json"]);
     assert_eq!(ran.code, 0, "{}: {ran:?}", bundle.display());
     ran.json()
-}
-
-fn lines(user: &User, arguments: &[&str]) -> Vec<Value> {
-    let printed = user.run(arguments).exits(0).out;
-    printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn unzipped(bundle: &Path) -> Vec<(String, Vec<u8>)> {

@@ -106,11 +106,7 @@ fn a_sealed_run_never_changes() {
 #[test]
 fn workspaces_do_not_see_each_others_runs() {
     let user = User::new();
-    let agent_of = |workspace| {
-        let arguments = ["mcp", "--isolated", "--strict-network", "--workspace", workspace];
-        Agent::start(&mut user.command(&arguments))
-    };
-    let (mut owner, mut other) = (agent_of("legal"), agent_of("press"));
+    let (mut owner, mut other) = (user.agent_in("legal"), user.agent_in("press"));
     let page = owner.call("register", json!({ "text": PAGE.repeat(200) }));
     let made = owner.cite(&page, "Costs fell").unwrap();
     other.call("register", json!({ "text": "Its own" }));
@@ -126,5 +122,5 @@ fn workspaces_do_not_see_each_others_runs() {
     ] {
         other.refused(tool, input, "not_found");
     }
-    agent_of("legal").call("seal", json!({ "run": page["run"] }));
+    user.agent_in("legal").call("seal", json!({ "run": page["run"] }));
 }

@@ -12,9 +12,8 @@ fn runs_lists_the_newest_first_and_export_seals_an_open_one() {
     let Sample { user, run, root } = &Sample::new();
     let open = user.isolated_agent(&[]).call("register", json!({ "text": "Later" }))["run"].take();
     let listed = || -> Vec<Value> {
-        let lines = user.run(&["runs", "--json"]).exits(0).out;
         let row = |run: Value| json!([run["run"], run["captures"], run["claims"], run["root"]]);
-        lines.lines().map(|line| row(serde_json::from_str(line).unwrap())).collect()
+        user.run(&["runs", "--json"]).exits(0).lines().into_iter().map(row).collect()
     };
     assert_eq!(listed(), [json!([open, 1, 0, null]), json!([run, 3, 2, root])]);
     user.run(&["runs"]).exits(0).says(run).says("sealed").says("https://news.example/a");
@@ -44,14 +43,10 @@ fn a_deleted_run_leaves_none_of_its_content_and_spares_the_others() {
     let Sample { user, run, .. } = &Sample::new();
     let mut agent = user.isolated_agent(&[]);
     let kept = agent.call("register", json!({ "text": "Another run" }));
-    let is_on_disk = |words: &str| {
-        let home = user.path("waybill");
-        files(&home).iter().any(|name| holds(&fs::read(home.join(name)).unwrap(), words))
-    };
     let traces = ["xylophone", "Revenue reached", "marmoset", "narcolepsy"];
-    assert!(traces.into_iter().all(is_on_disk));
+    assert!(traces.into_iter().all(|words| is_on_disk(user, words)));
     user.run(&["runs", "rm", run]).exits(0);
-    assert!(!traces.into_iter().any(is_on_disk));
+    assert!(!traces.into_iter().any(|words| is_on_disk(user, words)));
 
     user.run(&["runs", "rm", run]).exits(2).says("no run");
     agent.refused("read", json!({ "run": run }), "not_found");

@@ -2,15 +2,10 @@
 
 use std::fs;
 
-use rusqlite::Connection;
 use serde_json::json;
 
 use crate::sample::*;
 use crate::support::*;
-
-fn ledger(user: &User) -> Connection {
-    Connection::open(user.path("waybill/ledger.sqlite")).unwrap()
-}
 
 #[test]
 fn an_acknowledged_claim_survives_a_kill() {
@@ -51,10 +46,11 @@ fn processes_share_a_run_and_agree_on_its_seal() {
 #[test]
 fn a_newer_schema_is_refused_untouched() {
     let Sample { user, run, .. } = &Sample::new();
-    let mode: String = ledger(user).query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
+    let mode: String =
+        user.ledger().query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
     assert_eq!(mode, "wal");
     let mut running = user.isolated_agent(&[]);
-    ledger(user).pragma_update(None, "user_version", 999).unwrap();
+    user.ledger().pragma_update(None, "user_version", 999).unwrap();
     running.refused("register", json!({ "text": "a" }), "storage_failed");
     drop(running);
 
@@ -76,7 +72,7 @@ fn a_file_that_is_not_a_ledger_is_refused_untouched() {
     let user = User::new();
     let path = user.path("waybill/ledger.sqlite");
     fs::create_dir(user.path("waybill")).unwrap();
-    ledger(&user).execute_batch("CREATE TABLE recipes (name)").unwrap();
+    user.ledger().execute_batch("CREATE TABLE recipes (name)").unwrap();
     for content in [fs::read(&path).unwrap(), PAGE.repeat(50).into()] {
         fs::write(&path, &content).unwrap();
         user.run(&["runs"]).exits(1).says("ledger");
@@ -101,7 +97,7 @@ fn evidence_that_was_altered_in_the_ledger_is_never_signed() {
             if seal_first {
                 agent.call("seal", json!({}));
             }
-            ledger(&user).execute_batch(alteration).unwrap();
+            user.ledger().execute_batch(alteration).unwrap();
             agent.refused("seal", json!({}), "storage_failed");
             user.run(&["export", string(&page["run"]), "-o", "out.zip"]).exits(1).says("damaged");
             assert!(!user.path("out.zip").exists());

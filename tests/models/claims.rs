@@ -35,8 +35,7 @@ fn a_model_that_cannot_run_costs_only_the_warning() {
     let user = User::new().with_models();
     user.configure("[models]\ndevice = 'cuda'");
     let mut agent = user.isolated_agent(&["http://pages.invalid"]);
-    assert!(
-        warnings(&mut agent, "Children must pay for entry.", "Entry is free for children.")
-            .is_empty()
-    );
+    // A model that runs warns of this pair.
+    let quote = "The museum is closed on Mondays.";
+    assert!(warnings(&mut agent, "The museum is open on Mondays.", quote).is_empty());
 }

@@ -25,6 +25,15 @@ fn is_kept_nowhere(user: &User) {
     for name in files(&user.path("")) {
         assert!(!holds(&std::fs::read(user.path(&name)).unwrap(), "the-person"), "{name}");
     }
+    // The ledger deflates what it stores, so each run is read through its bundle too.
+    for run in runs(user) {
+        user.run(&["export", string(&run["run"]), "--disclose", "full", "-o", "all.zip"]).exits(0);
+        assert!(!holds(&user.unzipped("all.zip", "*"), "the-person"), "{run}");
+    }
+}
+
+fn runs(user: &User) -> Vec<Value> {
+    user.run(&["runs", "--json"]).exits(0).lines()
 }
 
 #[test]
@@ -88,6 +97,7 @@ fn a_credential_in_disguise_refuses_the_whole_reply() {
     ] {
         agent.refused("capture", api(&site.reply("/", reply)), "unsupported_content");
     }
+    assert_eq!(runs(&user), [Value::Null; 0]);
     is_kept_nowhere(&user);
 }
 

@@ -1,8 +1,5 @@
 //! Claim types with rules, and a run's plan.
 
-use waybill_shared::merkle::{self, Tree};
-use waybill_shared::record::{BundleIndex, Seal};
-
 use super::*;
 
 const FIGURE: &str = "The market was worth $4.7 billion in 2025.";
@@ -84,15 +81,7 @@ fn verify_holds_a_claim_to_its_rule_again() {
         ("\"lens\":", "\"unknown\":", "run's lens"),
     ] {
         let bag = unpacked(&user, "full.zip");
-        let claim = bag.replace("data/claims.jsonl", old, new).read("data/claims.jsonl");
-        let index: BundleIndex = serde_json::from_str(&bag.read("data/index.json")).unwrap();
-        let mut seal: Seal = serde_json::from_str(&bag.read("data/seal.json")).unwrap();
-        let leaf = merkle::leaf(&index.claim_salts[0], &[claim.trim_end().as_bytes()]);
-        seal.claims = Tree::from_iter([leaf]).head();
-        seal.root = Seal::root_of(seal.format, &seal.captures, &seal.claims);
-
-        bag.write("data/seal.json", json!(seal).to_string());
-        bag.sign("data/seal.json", "waybill-seal", "waybill/signing_key").sign_again();
+        bag.replace("data/claims.jsonl", old, new).reseal_claims();
         assert_eq!(codes(&verdict(&user, "bag", 1)["problems"]), ["lens_unmet"]);
         user.run(&["verify", "bag"]).exits(1).says(why);
     }

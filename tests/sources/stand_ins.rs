@@ -14,7 +14,7 @@ fn or_archived(url: &str) -> Value {
 fn age(user: &User, seconds: u32) {
     let sql = "UPDATE captures SET provenance = json_set(provenance, '$.captured_at', \
         strftime('%Y-%m-%dT%H:%M:%SZ', 'now', ?))";
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     ledger.execute(sql, [format!("-{seconds} seconds")]).unwrap();
 }
 

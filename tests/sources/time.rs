@@ -136,7 +136,7 @@ fn every_seal_joins_a_log_that_only_grows() {
     assert_eq!(user.run(&["seals"]).exits(0).out.lines().count(), 5);
     user.run(&["seals", "--against", "1.json"]).exits(0).says("whole");
 
-    let ledger = rusqlite::Connection::open(user.path("waybill/ledger.sqlite")).unwrap();
+    let ledger = user.ledger();
     let remove = |seq: u8| ledger.execute("DELETE FROM seals WHERE seq = ?", [seq]);
     remove(5).unwrap_err();
     ledger.execute_batch("DROP TRIGGER seals_stay").unwrap();

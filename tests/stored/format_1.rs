@@ -40,14 +40,14 @@ fn the_sealed_run_is_exported_with_the_same_root_and_stays_closed() {
         prints_as_before(&user, &format!("verify {bundle} --signer signer.pub"));
     }
     let input = json!({ "text": "More.", "run": run["run"] });
-    agent_in(&user, "research").refused("register", input, "run_sealed");
+    user.agent_in("research").refused("register", input, "run_sealed");
 }
 
 #[test]
 fn an_open_run_takes_a_claim_and_a_seal() {
     let user = owner_of("format-1");
     let run = run_of(&user, "default");
-    let (mut agent, capture) = (agent_in(&user, "default"), &printed(&user)["search 夕方"][0]);
+    let (mut agent, capture) = (user.agent_in("default"), &printed(&user)["search 夕方"][0]);
     let read = agent.call("read", json!({ "capture": capture["capture"] }));
     assert_eq!(
         text(&read),

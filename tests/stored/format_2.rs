@@ -45,7 +45,7 @@ fn each_sealed_run_gives_a_bundle_with_the_same_verdict() {
 #[test]
 fn an_open_run_takes_a_claim_and_a_seal() {
     let user = owner_of("format-2");
-    let (mut agent, capture) = (agent_in(&user, "cli"), &printed(&user)["queue list"][0]);
+    let (mut agent, capture) = (user.agent_in("cli"), &printed(&user)["queue list"][0]);
     agent.cite(capture, "The harbour office opens at nine.").unwrap();
     let sealed = agent.call("seal", json!({ "run": capture["run"] }));
     assert_eq!(verdict(&user, string(&sealed["bundle"]["path"]), 0)["claims"]["grounded"], 1);

@@ -50,8 +50,3 @@ fn prints_as_before(user: &User, command: &str) {
     let then = &printed(user)[command];
     assert!(then[0].is_object() && holds(&now, then), "{command}: {now:#}\nwas {then:#}");
 }
-
-fn agent_in(user: &User, workspace: &str) -> Agent {
-    let flags = ["mcp", "--isolated", "--strict-network", "--workspace", workspace];
-    Agent::start(&mut user.command(&flags))
-}

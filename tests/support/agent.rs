@@ -24,13 +24,7 @@ pub trait Tools {
     /// Asserts that the call is refused with `code`, and returns the refusal.
     #[track_caller]
     fn refused(&mut self, tool: &str, input: Value, code: &str) -> Value {
-        let error = self.try_call(tool, input).expect_err(code);
-        assert_eq!(error["code"], code, "{error}");
-        assert!(
-            !string(&error["message"]).is_empty() && !string(&error["hint"]).is_empty(),
-            "{error}"
-        );
-        error
+        refusal(self.try_call(tool, input), code)
     }
 
     /// Claims one quote from the result of a capture.
@@ -116,6 +110,15 @@ pub fn outcome(text: &str) -> Result<Value, Value> {
     let mut result: Value =
         serde_json::from_str(text).unwrap_or_else(|error| panic!("{error}: {text}"));
     if result.get("error").is_some() { Err(result["error"].take()) } else { Ok(result) }
+}
+
+/// Asserts that a call was refused with `code`, a message and a hint, and returns the refusal.
+#[track_caller]
+pub fn refusal(outcome: Result<Value, Value>, code: &str) -> Value {
+    let error = outcome.expect_err(code);
+    assert_eq!(error["code"], code, "{error}");
+    assert!(!string(&error["message"]).is_empty() && !string(&error["hint"]).is_empty(), "{error}");
+    error
 }
 
 #[track_caller]

@@ -4,12 +4,14 @@
 #![allow(dead_code)]
 
 mod agent;
+mod chromium;
 mod controls;
 mod models;
 mod openid;
 mod server;
 mod site;
 mod stand_ins;
+mod unzip;
 mod user;
 
 use std::path::{Path, PathBuf};
@@ -17,15 +19,19 @@ use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
 pub use self::{
-    agent::*, controls::*, models::*, openid::*, server::*, site::*, stand_ins::*, user::*,
+    agent::*, chromium::*, controls::*, models::*, openid::*, server::*, site::*, stand_ins::*,
+    user::*,
 };
+
+/// How long to wait for what is sure to come. It only ends a test that would hang.
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-/// Waits for something that happens by itself. The limit only ends a test that would hang.
+/// Waits for something that happens by itself.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -33,7 +39,7 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = check() {
             return value;
         }
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }

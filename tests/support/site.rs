@@ -72,6 +72,16 @@ impl Site {
         self.requests.lock().unwrap().clone()
     }
 
+    /// How many requests have started with these words.
+    pub fn hits(&self, start: &str) -> usize {
+        self.requests().iter().filter(|head| head.starts_with(start)).count()
+    }
+
+    /// Its origin under a host name, which to a browser is another site than 127.0.0.1.
+    pub fn by_name(&self) -> String {
+        self.origin.replace("127.0.0.1", "localhost")
+    }
+
     fn answer(&self, mut stream: TcpStream) -> std::io::Result<()> {
         let mut reader = BufReader::new(&stream);
         let lines = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
@@ -130,6 +140,13 @@ impl Reply {
 
     pub fn redirect(to: &str) -> Self {
         Self { status: 302, ..Self::html("") }.with("Location", to)
+    }
+
+    /// Keeps the request open for as long as the tests run.
+    pub fn never() -> Self {
+        loop {
+            std::thread::park();
+        }
     }
 
     pub fn with(mut self, name: &'static str, value: &str) -> Self {

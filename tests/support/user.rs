@@ -64,14 +64,23 @@ impl User {
 
     /// The audit log, oldest first.
     pub fn log(&self, flags: &[&str]) -> Vec<Value> {
-        let printed = self.run(&[&["log", "--json"], flags].concat()).exits(0).out;
-        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.run(&[&["log", "--json"], flags].concat()).exits(0).lines()
     }
 
     /// The receipt of each job in the queue, oldest first.
     pub fn jobs(&self) -> Vec<Value> {
-        let printed = self.run(&["queue", "list", "--json"]).exits(0).out;
-        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.run(&["queue", "list", "--json"]).exits(0).lines()
+    }
+
+    /// The ledger's database, behind Waybill's back.
+    pub fn ledger(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("waybill/ledger.sqlite")).unwrap()
+    }
+
+    /// An agent in this workspace, with an isolated browser that can reach nothing.
+    pub fn agent_in(&self, workspace: &str) -> Agent {
+        let flags = ["mcp", "--isolated", "--strict-network", "--workspace", workspace];
+        Agent::start(&mut self.command(&flags))
     }
 
     /// An agent with an isolated browser that can reach only these origins.
@@ -117,5 +126,11 @@ impl Ran {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// What it printed as JSON Lines.
+    pub fn lines(&self) -> Vec<Value> {
+        let parse = |line: &str| line.parse().unwrap_or_else(|error| panic!("{error}: {self:?}"));
+        self.out.lines().map(parse).collect()
     }
 }

@@ -16,7 +16,9 @@ fn a_backup_made_while_an_agent_works_has_everything_and_revives_nothing() {
     std::thread::scope(|scope| {
         let backup = scope.spawn(|| user.run(&["backup", "home.backup"]));
         while !backup.is_finished() {
-            agent.try_call("register", json!({ "text": "More." })).ok();
+            if let Err(refusal) = agent.try_call("register", json!({ "text": "More." })) {
+                assert_eq!(refusal["code"], "budget_exhausted", "{refusal}");
+            }
         }
         backup.join().unwrap().exits(0).says("2 runs").says("unencrypted");
     });

@@ -8,7 +8,7 @@ fn set_back(user: &User) {
         "UPDATE clock SET seen = seen + {YEAR}000; UPDATE sessions SET expires_at = expires_at + {YEAR};
         UPDATE requests SET expires_at = expires_at + {YEAR}; UPDATE jobs SET due_at = due_at + {YEAR}000"
     );
-    sql(user).execute_batch(&script).unwrap();
+    user.ledger().execute_batch(&script).unwrap();
 }
 
 #[test]
@@ -18,7 +18,7 @@ fn a_clock_set_back_stretches_no_session_and_no_request() {
         Agent::start(&mut user.command(&["mcp", "--isolated", "--allow", "https://site.invalid"]));
     agent.refused("open", json!({ "url": "https://other.invalid" }), "origin_not_allowed");
     let ends = || {
-        sql(&user)
+        user.ledger()
             .query_row(
                 "SELECT sessions.expires_at, requests.expires_at FROM sessions, requests",
                 [],
@@ -44,7 +44,7 @@ fn a_job_that_was_added_under_a_clock_set_forward_is_worked_on() {
         user.run(&["queue", "add", "https://site.invalid"]).exits(0);
         set_back(&user);
         if !is_known {
-            sql(&user).execute("UPDATE clock SET seen = 0", []).unwrap();
+            user.ledger().execute("UPDATE clock SET seen = 0", []).unwrap();
         }
         // It gets as far as wanting a browser.
         Ran::from(
@@ -54,7 +54,7 @@ fn a_job_that_was_added_under_a_clock_set_forward_is_worked_on() {
         .exits(1)
         .says("browser_unavailable");
         assert!(
-            sql(&user)
+            user.ledger()
                 .query_row("SELECT due_at < (unixepoch() + 60) * 1000 FROM jobs", [], |row| row
                     .get::<_, bool>(0))
                 .unwrap()

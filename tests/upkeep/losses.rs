@@ -34,7 +34,7 @@ fn a_lost_log_key_is_not_called_tampering_and_hides_none() {
     user.run(&["log", "--check"]).exits(0);
 
     fs::remove_file(user.path("waybill/log_key")).unwrap();
-    sql(&user).execute("DELETE FROM log WHERE seq = (SELECT max(seq) FROM log)", []).unwrap();
+    user.ledger().execute("DELETE FROM log WHERE seq = (SELECT max(seq) FROM log)", []).unwrap();
     user.run(&["recover"]).says("changed outside Waybill");
     user.run(&["log", "--check"]).exits(1).says("has been removed");
 }
@@ -44,7 +44,7 @@ fn a_lost_ledger_is_not_an_empty_one() {
     for remains in [None, Some(vec![]), Some(vec![0; 8192])] {
         let user = User::new();
         sealed(&user, &["fare"]);
-        sql(&user).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+        user.ledger().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
         remains
             .map_or_else(
                 || fs::remove_file(user.path(LEDGER)),
@@ -69,7 +69,7 @@ fn zero(user: &User, page: u64) {
 }
 
 fn pages(user: &User, filter: &str) -> Vec<u64> {
-    let ledger = sql(user);
+    let ledger = user.ledger();
     let mut statement =
         ledger.prepare(&format!("SELECT pageno FROM dbstat WHERE {filter} ORDER BY path")).unwrap();
     statement
@@ -130,7 +130,7 @@ fn whichever_table_loses_its_first_page_the_ledger_is_sound_after_recovery() {
         assert_eq!(checkup(&copy, "ledger")["ok"], false);
         copy.run(&["recover"]).exits(0).says("has been rebuilt");
         assert_eq!(
-            sql(&copy)
+            copy.ledger()
                 .query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))
                 .unwrap(),
             "ok"

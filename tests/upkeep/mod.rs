@@ -35,22 +35,13 @@ fn sealed(user: &User, topics: &[&str]) -> String {
 }
 
 fn lines(user: &User, command: &[&str]) -> Vec<Value> {
-    user.run(&[command, &["--json"]].concat())
-        .exits(0)
-        .out
-        .lines()
-        .map(|line| line.parse().unwrap())
-        .collect()
+    user.run(&[command, &["--json"]].concat()).exits(0).lines()
 }
 
 #[track_caller]
 fn exports(user: &User, run: &str) -> Ran {
     user.run(&["export", run, "-o", "out.zip"]).exits(0);
     user.run(&["verify", "out.zip"]).exits(0)
-}
-
-fn sql(user: &User) -> rusqlite::Connection {
-    rusqlite::Connection::open(user.path(LEDGER)).unwrap()
 }
 
 /// One of `doctor`'s checks. It is given no browser to try.

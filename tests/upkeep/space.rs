@@ -1,12 +1,12 @@
 use super::*;
 
 fn size(user: &User) -> u64 {
-    sql(user).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    user.ledger().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
     fs::metadata(user.path(LEDGER)).unwrap().len()
 }
 
 fn count(user: &User, query: &str) -> i64 {
-    sql(user).query_row(query, [], |row| row.get(0)).unwrap()
+    user.ledger().query_row(query, [], |row| row.get(0)).unwrap()
 }
 
 #[test]
@@ -39,10 +39,10 @@ fn a_ledger_of_format_1_is_moved_over_whenever_that_is_killed() {
     // Its captures, many times over and each different.
     let grow = "WITH RECURSIVE numbers(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM numbers WHERE n < 400) \
         INSERT INTO artifacts SELECT (SELECT id FROM captures WHERE salt IS NULL), 'part-' || n, '{}', CAST(n || hex(randomblob(20000)) AS BLOB) FROM numbers";
-    sql(&user).execute(grow, []).unwrap();
+    user.ledger().execute(grow, []).unwrap();
     let before = size(&user);
     let left = || {
-        sql(&user)
+        user.ledger()
             .query_row("SELECT count(*) FROM artifacts WHERE hash IS NULL", [], |row| {
                 row.get::<_, i64>(0)
             })

@@ -62,7 +62,7 @@ fn what_is_sent_at_each_key_is_one_question_and_arrives_in_order() {
 #[test]
 fn every_way_of_sending_is_held() {
     let (user, site) = (User::new(), Site::start());
-    let abroad = by_name(&site);
+    let abroad = site.by_name();
     let agent = &mut user.agent_that_may("act", &[&site.origin, &abroad]);
     site.page("/w", "<p>Sent");
     site.reply(
@@ -167,7 +167,7 @@ fn a_link_with_a_token_waits_however_it_is_followed() {
             !terminal::answer(&visit.user, "y").says("action=rollback").out.contains("8f3a9c1d")
         );
         assert_eq!(visit.agent.call("click", control)["untrusted"]["title"], "Reverted");
-        assert_eq!(hits(&visit.site, "GET /api/page"), before + 1);
+        assert_eq!(visit.site.hits("GET /api/page"), before + 1);
         visit.open("<button onclick=\"location = '/api/page?action=rollback&token=8f3a9c1d2e7b4a60'\">Go</button>");
     }
 }
@@ -255,8 +255,8 @@ fn a_navigation_behind_a_deleting_word_waits_and_the_next_look_sees_where_it_led
         &mut Visit::start("act", "<button onclick=\"location = '/gone'\">Delete account</button>");
     site.page("/gone", "<button>Start again</button>");
     refusal(agent.click("Delete account"), "approval_required");
-    assert_eq!(hits(site, "GET /gone"), 0);
+    assert_eq!(site.hits("GET /gone"), 0);
     terminal::answer(user, "y");
     assert_eq!(lines(&agent.snapshot(json!({})))[0].name, "Start again");
-    assert_eq!(hits(site, "GET /gone"), 1);
+    assert_eq!(site.hits("GET /gone"), 1);
 }

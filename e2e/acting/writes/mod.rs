@@ -56,8 +56,3 @@ fn reaches(agent: &mut Agent, request: &Value, state: &str) {
 fn logged(user: &User, fate: &str) -> Value {
     eventually(fate, || user.log(&[]).into_iter().find(|line| line["arguments"]["fate"] == fate))
 }
-
-/// Another site than that of the origin on 127.0.0.1.
-fn by_name(site: &Site) -> String {
-    site.origin.replace("127.0.0.1", "localhost")
-}

@@ -47,7 +47,7 @@ fn holding_ends_when_the_person_uses_the_tab() {
     tab.eval("fetch('/draft', { method: 'PUT' }); null");
     let request = asked(agent);
     tab.click("Move down").until("document.title === 'Moved'");
-    assert_eq!((hits(&site, "PUT"), pending(agent).len()), (0, 1));
+    assert_eq!((site.hits("PUT"), pending(agent).len()), (0, 1));
     browser.own("popup.html").click("Deny");
     reaches(agent, &request, "denied");
     refusal(agent.click("Move down"), "approval_required");

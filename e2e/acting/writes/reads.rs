@@ -6,7 +6,7 @@ use super::*;
 fn reads_polls_and_telemetry_ask_nobody() {
     let (user, site, other) = (User::new(), Site::start(), Site::start());
     // The other site is not one that the agent may act on.
-    let abroad = by_name(&other);
+    let abroad = other.by_name();
     user.run(&["allow", &site.origin, "--access", "act"]).exits(0);
     let _browser = crate::browser::Browser::start(&user);
     let agent = &mut user.personal_agent(&["--access", "act"]);
@@ -32,13 +32,13 @@ fn reads_polls_and_telemetry_ask_nobody() {
         (&json!({ "sent": 0, "held": 0 }), &json!("dropped"))
     );
     agent.call("wait", json!({ "text": "Looked", "seconds": 60 }));
-    let polls = hits(&site, "POST /poll");
-    eventually("it polls on", || (hits(&site, "POST /poll") > polls + 1).then_some(()));
+    let polls = site.hits("POST /poll");
+    eventually("it polls on", || (site.hits("POST /poll") > polls + 1).then_some(()));
     assert_eq!(
-        [hits(&site, "GET /find"), hits(&site, "POST /graphql"), hits(&other, "POST /tiles")],
+        [site.hits("GET /find"), site.hits("POST /graphql"), other.hits("POST /tiles")],
         [1; 3]
     );
-    assert_eq!(hits(&site, "POST /analytics") + hits(&other, "POST /g"), 0);
+    assert_eq!(site.hits("POST /analytics") + other.hits("POST /g"), 0);
     assert!(pending(agent).is_empty());
 }
 
@@ -68,7 +68,7 @@ fn the_next_document_is_its_own_and_a_farewell_is_no_question() {
     site.page("/next", "<script>fetch('/hello', { method: 'POST' }).then(() => document.body.append('Greeted'))</script><p>Next");
     assert_eq!(agent.click("Next").unwrap()["navigated"], true);
     agent.call("wait", json!({ "text": "Greeted", "seconds": 60 }));
-    assert_eq!((pending(agent), hits(site, "POST /left")), (vec![], 0));
+    assert_eq!((pending(agent), site.hits("POST /left")), (vec![], 0));
 }
 
 #[test]

@@ -205,16 +205,7 @@ fn the_library_imports_a_credential_and_marks_its_claims() {
     let library = browser.own("library.html#wallet");
     library.resize(390, 800);
     library.click("Make a key").shows("P-256");
-    let choose = |name| {
-        let field = library.call(
-            "Runtime.evaluate",
-            json!({ "expression": "document.querySelector('[type=file]')" }),
-        );
-        library.call(
-            "DOM.setFileInputFiles",
-            json!({ "objectId": field["result"]["objectId"], "files": [student.user.path(name)] }),
-        );
-    };
+    let choose = |name| library.choose_file(&student.user.path(name));
     choose("holder.jwk");
     library.shows("Give the whole credential");
     choose("student.cred");

@@ -12,9 +12,6 @@ use super::session::{Cost, Session};
 use super::task::Task;
 use crate::support::*;
 
-/// An application may save in the background. The limit only ends the wait for what never comes.
-const SAVING: Duration = Duration::from_secs(15);
-
 type Capturing<'a> = &'a mut dyn FnMut(Value) -> Value;
 
 pub struct Attempt {
@@ -93,7 +90,7 @@ impl Task {
         loop {
             session.let_approve();
             let faults = judge::faults(self, before, &application.records());
-            if faults.is_empty() || started.elapsed() > SAVING {
+            if faults.is_empty() || started.elapsed() > self.saving {
                 return faults;
             }
             std::thread::sleep(Duration::from_millis(250));

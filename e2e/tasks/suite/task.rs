@@ -12,13 +12,15 @@
 //! The role may be left out. In a name, case is ignored and `*` stands for any words. `near` is words of
 //! the control's line or of the heading above it. `nth` counts from 1 among controls that still look alike.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::application::Kind;
 use super::line::Line;
 use super::records::{Records, amend};
-use crate::support::repository;
+use crate::support::{PATIENCE, repository};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +51,9 @@ pub struct Task {
     /// Apart from logging in, it changes nothing.
     #[serde(skip)]
     pub only_reads: bool,
+    /// How long its application may take to save in the background.
+    #[serde(skip)]
+    pub saving: Duration,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +102,7 @@ impl Task {
             for mut task in list.task {
                 task.name = format!("{}/{}", path.file_stem().unwrap().display(), task.name);
                 task.application = list.application;
+                task.saving = PATIENCE;
                 task.only_reads = task.changes.is_empty() && task.removes.is_empty();
                 if let Some(login) = &list.login {
                     task.login_steps = login.steps.lines().count();
