@@ -260,3 +260,28 @@ fn a_navigation_behind_a_deleting_word_waits_and_the_next_look_sees_where_it_led
     assert_eq!(lines(&agent.snapshot(json!({})))[0].name, "Start again");
     assert_eq!(site.hits("GET /gone"), 1);
 }
+
+#[test]
+fn a_held_navigation_outlasts_an_earlier_write_to_its_address() {
+    let Visit { agent, site, user } = &mut Visit::start(
+        "act",
+        "<button onclick=\"fetch('/edit', { method: 'POST', body: 'draft' })\">Keep</button>
+        <form id=f method=post action=/edit><input type=hidden name=state value=live></form>
+        <script>(async () => { while (!(await fetch('/cue')).ok) await new Promise((on) => setTimeout(on, 200)); f.submit() })()</script>",
+    );
+    site.page("/edit", "<title>Published</title><button>Edit again</button>");
+    let keep = agent.control("Keep");
+    agent.refused("click", keep.clone(), "approval_required");
+    site.page("/cue", "");
+    eventually("the form is held too", || {
+        let is_held = |line: &&Value| line["arguments"]["fate"] == "held";
+        (user.log(&[]).iter().filter(is_held).count() == 2).then_some(())
+    });
+    terminal::answer(user, "y").says("draft");
+    eventually("the draft arrives", || writes(site).pop());
+    agent.refused("click", keep, "approval_required");
+    asked(agent);
+    terminal::answer(user, "y");
+    assert!(eventually("the form arrives", || writes(site).get(1).cloned()).ends_with("=live"));
+    agent.control("Edit again");
+}

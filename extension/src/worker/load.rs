@@ -209,7 +209,7 @@ pub async fn parsed(tab: &Tab, deadline: f64) -> Result<bool, Failure> {
             if state.phase == Phase::Idle {
                 return Ok(navigated);
             }
-            if state.phase == Phase::Started && state.awaits_approval {
+            if state.phase == Phase::Started && state.awaits_approval() {
                 return Err(waits_for_person().into());
             }
         }

@@ -8,6 +8,7 @@ use waybill_shared::net::{AllowList, Origin};
 use waybill_shared::record::Warning;
 use waybill_shared::settling::{Pending, forbids_scripts};
 use waybill_shared::tab::BrowserTab;
+use waybill_shared::write::WriteId;
 
 use super::Tab;
 use crate::chrome;
@@ -58,8 +59,8 @@ pub struct State {
     pub supplies: HashSet<String>,
     /// The origin of the top document, if it was seen to arrive.
     pub(super) origin: String,
-    /// The navigation that has started is a write, which is held.
-    pub awaits_approval: bool,
+    /// The held writes to the address of the navigation that has started. A page may also save its drafts there.
+    pub in_the_way: HashSet<WriteId>,
     /// What a tool of the site's will return, once its write has been let through.
     pub tool_call: Option<LocalBoxFuture<'static, chrome::Result<Result<String, String>>>>,
 }
@@ -112,6 +113,11 @@ impl State {
         same_resource(&self.hop.url, url)
     }
 
+    /// Whether the navigation that has started is a write, which is held.
+    pub fn awaits_approval(&self) -> bool {
+        !self.in_the_way.is_empty()
+    }
+
     /// Another navigation is about to start, or has.
     pub fn overtake(&mut self) {
         if self.phase == Phase::Started {
@@ -127,7 +133,7 @@ impl State {
         self.overtake();
         (self.phase, self.error) = (Phase::Started, None);
         self.starts += 1;
-        self.awaits_approval = false;
+        self.in_the_way.clear();
         self.instead = None;
         // Chrome may report the request before the navigation that made it.
         if !same_resource(&self.hop.url, &step.url) {
@@ -139,7 +145,8 @@ impl State {
         let is_observed = Tab::watched(step.tab_id).is_some_and(|tab| tab.is_observed());
         self.traffic.turn_to(step.document_id.as_ref(), is_observed);
         self.origin = step.url.parse::<Origin>().map(String::from).unwrap_or_default();
-        (self.awaits_approval, self.tool_call) = (false, None);
+        self.in_the_way.clear();
+        self.tool_call = None;
         // The document is on view for a moment, but is not the one that is awaited.
         if !self.is_overtaken(&step.url) {
             (self.phase, self.arrived) = (Phase::Committed, true);
@@ -153,7 +160,9 @@ impl State {
 
     pub(super) fn failed(&mut self, step: Step) {
         let error = step.error.unwrap_or_default();
-        self.awaits_approval &= !self.asked_for(&step.url);
+        if self.asked_for(&step.url) {
+            self.in_the_way.clear();
+        }
         self.overtaken.take_if(|url| same_resource(url, &step.url));
         match self.phase {
             // The page itself went for a download or an empty answer, and so is still on view.

@@ -37,7 +37,7 @@ pub async fn begin(
     enter: impl FnOnce(&mut Entered),
 ) -> Result<(), Refusal> {
     let Lease { tab, reach, .. } = lease;
-    if tab.state.borrow().awaits_approval {
+    if tab.state.borrow().awaits_approval() {
         return Err(waits_for_person());
     }
     parking::ask(tab.id, true);

@@ -27,11 +27,9 @@ pub async fn park(mut parked: Parked) {
         (parked.pause.source.tab, parked.pause.clone(), Rc::clone(&parked.request));
     Tab::update(tab, |state| {
         parked.reported.iter().for_each(|id| _ = state.requests.remove(id));
-        state.awaits_approval |=
-            state.phase == Phase::Started && state.asked_for(request.url.as_str());
         let has_ended =
             |old: &Parked| old.reported.as_ref().is_some_and(|id| state.traffic.has_ended(id));
-        hold::open(tab, |hold| {
+        let id = hold::open(tab, |hold| {
             // A page that has tired of waiting tries again.
             let is_retried = |old: &&mut Parked| {
                 old.stage == Stage::Parked
@@ -40,12 +38,17 @@ pub async fn park(mut parked: Parked) {
             };
             if let Some(old) = hold.parked.iter_mut().find(is_retried) {
                 (parked.id, parked.is_told) = (old.id, old.is_told);
-                *old = parked;
+                std::mem::replace(old, parked).id
             } else {
-                hold.report(tab, parked.id, &request, Fate::Held);
+                let id = parked.id;
+                hold.report(tab, id, &request, Fate::Held);
                 hold.parked.push(parked);
+                id
             }
         });
+        if state.phase == Phase::Started && state.asked_for(request.url.as_str()) {
+            state.in_the_way.insert(id);
+        }
     });
     if pause.park(&request).await.is_err() {
         return drop_where(tab, Fate::Lost, |parked| parked.pause == pause).await;
@@ -120,7 +123,7 @@ async fn recall(tab: &Tab, id: WriteId, fate: Fate) -> bool {
     let Some((pause, request, reported)) = taken.flatten() else {
         return stage() != Some(Stage::Parking);
     };
-    Tab::update(tab.id, |state| state.awaits_approval &= !state.asked_for(request.url.as_str()));
+    Tab::update(tab.id, |state| _ = state.in_the_way.remove(&id));
     if pause.recall(&request).await.is_err() {
         return false;
     }
@@ -161,9 +164,6 @@ pub async fn drop_where(tab: BrowserTab, fate: Fate, which: impl Fn(&Parked) -> 
         dropped
     });
     let dropped = dropped.unwrap_or_default();
-    Tab::update(tab, |state| {
-        state.awaits_approval &=
-            dropped.iter().all(|one| !state.asked_for(one.request.url.as_str()))
-    });
+    Tab::update(tab, |state| dropped.iter().for_each(|one| _ = state.in_the_way.remove(&one.id)));
     join_all(dropped.iter().map(|parked| parked.pause.abort())).await;
 }
