@@ -129,3 +129,20 @@ fn an_animated_tab_rests_in_the_background_and_works_again_at_the_next_call() {
     agent.call("click", button);
     agent.control("visible");
 }
+
+#[test]
+fn a_page_that_says_that_it_is_loading_is_waited_for_without_a_request() {
+    let (user, site) = (User::new(), Site::start());
+    let mut agent = user.isolated_agent(&[&site.origin]);
+    let mut capture = |html: &str, script: &str| {
+        let url = site.page("/", &format!("<h1>Fares</h1>{html}<script>{script}</script>"));
+        agent.call("capture", json!({ "url": url }))
+    };
+    for notice in ["<p id=out>Loading fares…", "<p id=out aria-busy=true>*"] {
+        let filled = capture(notice, "setTimeout(() => out.outerHTML = '<p>Five euros', 1000)");
+        assert_eq!((text(&filled), codes(&filled["warnings"])), ("Fares\nFive euros", vec![]));
+    }
+    assert_eq!(codes(&capture("<p>Loading...", "")["warnings"]), ["not_settled"]);
+    let idle = "<h2>Loading</h2><p>Read on…<p hidden>Loading…<p style='margin-top: 200vh'>Loading…";
+    assert_eq!(codes(&capture(idle, "")["warnings"]), ["not_scrolled"]);
+}

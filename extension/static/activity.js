@@ -14,12 +14,15 @@
   const SCRIPTS = `script:not([type*="json" i], [type*="template" i]), [onload], [onerror], ${REFRESH}`;
   const WAITING = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate,
     [class*=spinner i], [class*=loading i], [class*=loader i], [class*=skeleton i]`;
-  const WAITING_WORDS = /^(loading|please wait|fetching|searching|wird geladen|laden|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中)|^.{3,40}(\.\.\.|…)$/i;
+  const WAITING_WORD = /^(loading|please wait|fetching|searching|wird geladen|laden|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中)/i;
+  const TRAILS_OFF = /^.{3,40}(\.\.\.|…)$/;
 
   let changedAt = performance.now();
   let builtAt = changedAt;
   let searchedAt = -Infinity;
   let sawScript = false;
+  /** What says in so many words that more is to come, as of the last search. @type {Element[]} */
+  let notices = [];
   /** @type {WeakSet<Node>} */
   const watched = new WeakSet();
   /** The size of each node that has changed, when it last grew. @type {WeakMap<Node, number>} */
@@ -39,16 +42,32 @@
   function watch(root) {
     if (!watched.has(root)) {
       watched.add(root);
-      const attributeFilter = ["class", "hidden", "open"];
+      const attributeFilter = ["class", "hidden", "open", "aria-busy"];
       observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter });
     }
     sawScript ||= root.querySelector(SCRIPTS) !== null;
     if (!sawScript) return;
+    notices.push(...root.querySelectorAll("[aria-busy=true]"));
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+      const words = text.nodeValue?.trim() ?? "";
+      if (WAITING_WORD.test(words) && TRAILS_OFF.test(words) && text.parentElement) notices.push(text.parentElement);
+    }
     for (const element of root.querySelectorAll("*")) {
       const shadow = probe.shadowOf(element);
       if (shadow) watch(shadow);
     }
   }
+
+  /** @param {Element} sign @returns {boolean} */
+  const isShown = (sign) => sign.localName !== "img" && sign.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+
+  /** One further down is usually filled only once it is scrolled to. @returns {boolean} */
+  const hasNotice = () =>
+    notices.filter(isShown).some((notice) => {
+      const { top, bottom, left, right } = notice.getBoundingClientRect();
+      return bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
+    });
 
   /** `innerText` says it for certain, but has to write out the whole page. @returns {boolean} */
   function showsText() {
@@ -71,7 +90,7 @@
 
   probe.answers.Listen = async () => {
     if (searchedAt < changedAt + SETTLED) {
-      searchedAt = performance.now();
+      [searchedAt, notices] = [performance.now(), []];
       watch(document);
     }
     // On a busy machine the page's timers run late, which is not quiet. This lets them go first.
@@ -92,6 +111,7 @@
         scripted: sawScript,
         refreshes: document.querySelector(REFRESH) !== null,
         blank: sawScript && !showsText(),
+        announces: window === window.top && hasNotice(),
         quietFor: performance.now() - Math.max(changedAt, navigation?.loadEventEnd ?? 0),
         builtFor: performance.now() - builtAt,
         animations: remaining.filter((left) => Number.isFinite(left) && left > 0).slice(0, 100),
@@ -105,8 +125,8 @@
 
   probe.answers.ShowsWaiting = () => {
     const lines = (document.body?.innerText ?? "").trim().split(/\s*\n\s*/);
-    const isShown = (/** @type {Element} */ sign) => sign.localName !== "img" && sign.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-    return lines[0] === "" || lines.some((line) => line.length < 60 && WAITING_WORDS.test(line)) || probe.everywhere(WAITING).some(isShown);
+    const saysSo = (/** @type {string} */ line) => line.length < 60 && (WAITING_WORD.test(line) || TRAILS_OFF.test(line));
+    return lines[0] === "" || lines.some(saysSo) || probe.everywhere(WAITING).some(isShown);
   };
 
   probe.answers.IsAnimated = async () => {

@@ -30,7 +30,7 @@ interface Answers {
   IsAnimated: Answer<{ }, boolean>;
   /** None where the page has no WebMCP. */
   ListTools: Answer<{ }, Array<{ name: string; description: string; schema: string; read_only: boolean; }> | null>;
-  Listen: Answer<{ }, { stirring: { loading: boolean; scripted: boolean; refreshes: boolean; blank: boolean; quietFor: number; builtFor: number; animations: Array<number>; }; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
+  Listen: Answer<{ }, { stirring: { loading: boolean; scripted: boolean; refreshes: boolean; blank: boolean; announces: boolean; quietFor: number; builtFor: number; animations: Array<number>; }; refreshIn?: number | null; title: string; contentType: string; httpStatus?: number | null; }>;
   /** Scrolls, if it is told where to, and answers once that has been drawn. */
   Measure: Answer<{ to: [number, number] | null; }, { inPanes: number; width: number; height: number; scrolled: [number, number]; }>;
   /** Its `<meta>` elements and JSON-LD, as JSON. */

@@ -50,6 +50,8 @@ pub struct Stirring {
     pub refreshes: bool,
     /// It has scripts but no text yet.
     pub blank: bool,
+    /// It is the top document and says that it is loading, though a timer or a socket may be all that it waits for.
+    pub announces: bool,
     pub quiet_for: f64,
     /// Since something last changed for the first time, or grew. A clock does neither.
     pub built_for: f64,
@@ -97,7 +99,11 @@ impl Stirring {
     /// How much longer it must stay as it is. With `is_whole_page`, no frame can show text for it.
     pub fn wait(&self, need: Need, since_request: f64, is_whole_page: bool) -> f64 {
         let quiet = if self.blank && is_whole_page { QUIET_WHILE_BLANK } else { QUIET };
-        let since_change = if self.only_ticks(need) { f64::INFINITY } else { self.quiet_for };
+        let since_change = match self.only_ticks(need) {
+            _ if self.announces => 0.0,
+            true => f64::INFINITY,
+            false => self.quiet_for,
+        };
         let calming = if self.scripted { quiet - since_change.min(since_request) } else { 0.0 };
         let entrances = self.animations.iter().copied().filter(|left| *left <= LONGEST_ENTRANCE);
         entrances.fold(calming, f64::max)
