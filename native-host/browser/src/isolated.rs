@@ -19,6 +19,7 @@ use super::{Link, find};
 use crate::egress::{Proxy, Rules};
 
 const FLAGS: &[&str] = &[
+    "--window-size=1280,940",
     "--silent-debugger-extension-api",
     // A session's tabs are in the background, where a busy machine would starve their processes.
     "--disable-renderer-backgrounding",

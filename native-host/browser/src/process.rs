@@ -39,7 +39,6 @@ const FLAGS: &[&str] = &[
     "--password-store=basic",
     "--use-mock-keychain",
     "--mute-audio",
-    "--window-size=1280,940",
 ];
 
 /// It ends when this is dropped, or when its owner is killed.

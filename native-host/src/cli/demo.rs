@@ -1,6 +1,8 @@
 //! `waybill demo`.
 
+use std::io;
 use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
 
 use waybill_browser::scratch::Scratch;
 use waybill_browser::{Process, relay};
@@ -11,7 +13,7 @@ use waybill_system::home::Home;
 use super::Exit;
 use super::terminal::{note, say};
 use crate::built::EXTENSION;
-use crate::demo::Demo;
+use crate::demo::{Demo, broken};
 
 /// Apply for a made-up fellowship with a proof in place of your records; all data is synthetic
 #[derive(clap::Args)]
@@ -26,14 +28,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Exit {
     if args.personal {
+        let told_to_end = told_to_end().map_err(broken)?;
         let demo = Demo::start(Home::find()?, args.format)?;
         say(format_args!("{}/", demo.origin));
         note(format_args!(
-            "Open that in your browser. It is allowed, and your wallet has the synthetic {} and an SD-JWT of the same record.",
+            "Open that in a browser that has Waybill, from `waybill install`. It is allowed, and your wallet has the synthetic {} and an SD-JWT of the same record.",
             demo.credentials[0]
         ));
         note("Press Enter to stop, which removes all three.");
-        until_enter_or_interrupt();
+        let _ = told_to_end.recv();
         return Ok(0);
     }
     let program = waybill_browser::find()?;
@@ -60,38 +63,49 @@ pub fn run(args: &Args) -> Exit {
     Ok(0)
 }
 
-/// Dying of Ctrl-C, or with the terminal, would leave the site allowed, for whatever listens on its port next.
-fn until_enter_or_interrupt() {
-    let (interrupted, stopped) = std::sync::mpsc::channel();
+/// Hears of Enter, and from now on of the signals that end a program. Dying of one would leave the
+/// site allowed, for whatever listens on its port next.
+fn told_to_end() -> io::Result<Receiver<()>> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let signalled = {
+        let _inside = runtime.enter();
+        signals()?
+    };
+    let (interrupted, told) = mpsc::channel();
     let entered = interrupted.clone();
     std::thread::spawn(move || {
-        std::io::stdin().lines().next();
+        io::stdin().lines().next();
         entered.send(())
     });
     std::thread::spawn(move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().ok()?;
-        runtime.block_on(told_to_end()).ok()?;
-        interrupted.send(()).ok()
+        runtime.block_on(signalled);
+        interrupted.send(())
     });
-    let _ = stopped.recv();
+    Ok(told)
 }
 
 #[cfg(unix)]
-async fn told_to_end() -> std::io::Result<()> {
+fn signals() -> io::Result<impl Future<Output = Option<()>>> {
     use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupted = signal(SignalKind::interrupt())?;
     let (mut closed, mut ended) = (signal(SignalKind::hangup())?, signal(SignalKind::terminate())?);
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = closed.recv() => Ok(()),
-        _ = ended.recv() => Ok(()),
-    }
+    Ok(async move {
+        tokio::select! {
+            heard = interrupted.recv() => heard,
+            heard = closed.recv() => heard,
+            heard = ended.recv() => heard,
+        }
+    })
 }
 
 #[cfg(windows)]
-async fn told_to_end() -> std::io::Result<()> {
-    let mut closed = tokio::signal::windows::ctrl_close()?;
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = closed.recv() => Ok(()),
-    }
+fn signals() -> io::Result<impl Future<Output = Option<()>>> {
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    let (mut interrupted, mut closed) = (ctrl_c()?, ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            heard = interrupted.recv() => heard,
+            heard = closed.recv() => heard,
+        }
+    })
 }

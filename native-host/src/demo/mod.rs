@@ -19,7 +19,7 @@ use waybill_system::home::Home;
 use waybill_system::{clock, random};
 
 use self::fellowship::Fellowship;
-use self::server::broken;
+pub use self::server::broken;
 
 /// A demo that is being served. What it added to the home folder goes when it is dropped.
 pub struct Demo {

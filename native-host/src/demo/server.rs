@@ -83,6 +83,6 @@ async fn answer(
     (status, [(CONTENT_TYPE, media_type)], body)
 }
 
-pub(super) fn broken(error: impl std::fmt::Display) -> Refusal {
+pub fn broken(error: impl std::fmt::Display) -> Refusal {
     Refusal::new(Code::StorageFailed, format!("the demo cannot start: {error}"), "Try again.")
 }
