@@ -137,9 +137,7 @@ impl Ask {
     pub fn gist(&self) -> &'static str {
         match self {
             Self::Origin { .. } => "An agent asks to open a site that you have not allowed.",
-            Self::Proof { .. } | Self::Presentation(_) => {
-                "A site asks for a proof from your wallet."
-            }
+            Self::Proof { .. } | Self::Presentation(_) => "Your wallet is asked for a proof.",
             Self::Bundle { .. } => "An agent asks to take away a bundle of evidence.",
             Self::Submission(_) => "An agent asks to send something to a site.",
             Self::Handover { .. } => "An agent asks you to do something in a tab.",

@@ -111,7 +111,8 @@ fn confirm(request: &Request, is_first: bool) -> Option<Option<Choice>> {
     if !is_first {
         discard_typed().ok()?;
     }
-    say(if is_handover(request) { "Done? [y/N]" } else { "Approve? [y/N]" });
+    let question = if is_handover(request) { "Done?" } else { "Approve?" };
+    say(format_args!("{question} [y/{}N]", if kinds.is_empty() { "" } else { "s/a/" }));
     let answer = io::stdin().lines().next()?.ok()?;
     Some(match answer.trim().to_lowercase().as_str() {
         "y" | "yes" => Some(Choice::AsAsked),

@@ -59,7 +59,7 @@ fn list(home: &Home, ledger: &Ledger, as_json: bool) -> Exit {
         note("No agent has a session just now.");
     } else if !as_json {
         say(
-            "SESSION         SURFACE  STATE      CALLS  NAVIGATIONS  ENDS                  BROWSER   WORKSPACE",
+            "SESSION         SURFACE  STATE    CALLS_LEFT  NAVIGATIONS_LEFT  ENDS                  BROWSER   WORKSPACE",
         );
     }
     for session in live {
@@ -82,7 +82,7 @@ fn list(home: &Home, ledger: &Ledger, as_json: bool) -> Exit {
             );
         } else {
             say(format_args!(
-                "{id}  {surface:<7}  {state:<7}  {:>7}  {:>11}  {ends}  {browser:<8}  {workspace}",
+                "{id}  {surface:<7}  {state:<7}  {:>10}  {:>16}  {ends}  {browser:<8}  {workspace}",
                 left.calls, left.navigations
             ));
         }
