@@ -63,7 +63,15 @@ impl Lease {
         within(UNDO_LIMIT, dialog::interrupting(&self.tab, undone)).await;
         let done = done.map_err(|()| Refusal::cancelled())?;
         let done = done.map_err(|open| dialog::in_the_way(&open, &self.reach))?;
-        done.inspect_err(|failure| self.note(failure))
+        match done.inspect_err(|failure| self.note(failure)) {
+            // A question to the page can fail before the browser says that its tab was closed.
+            Err(Failure::Refused(Refusal { code: Code::NavigationFailed, .. }))
+                if tabs::get(self.tab.id).await.is_err() =>
+            {
+                Err(Failure::TabGone)
+            }
+            done => done,
+        }
     }
 
     /// Makes sure of `undo`, which puts back a change to the tab, even if nothing comes to await it.

@@ -31,6 +31,7 @@ mod watch;
 mod writes;
 
 use waybill_shared::firewall;
+use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::settling::Need;
 use waybill_shared::wire::{Command, Destination, Failure, Outcome, Purpose, Response};
 
@@ -85,6 +86,12 @@ async fn carry_out(command: Command, cancel: Cancel) -> Result<Outcome, Failure>
                 load::abandon(&lease.tab).await;
             }
             match page {
+                // The host would take it for a tab that was closed earlier, and load the page in another.
+                Err(Failure::TabGone) => {
+                    let message = "the tab was closed while its page loaded";
+                    let hint = "Open the URL again, if it is still wanted.";
+                    Err(Refusal::new(Code::NotFound, message, hint).into())
+                }
                 Err(failure) if purpose != Purpose::Open => capture::expect(&lease, failure),
                 page => Ok(page?.info),
             }

@@ -1,7 +1,6 @@
 //! Waits until a tab's page has settled. `waybill_shared::settling` says how long that is.
 
 use futures::future::join_all;
-use waybill_shared::refusal::{Code, Refusal};
 use waybill_shared::settling::{LIMIT, Need, QUIET, Stirring};
 use waybill_shared::wire::{Destination, Failure, Reach};
 
@@ -27,15 +26,7 @@ pub async fn navigate(
     need: Need,
 ) -> Result<Page, Failure> {
     set_out(tab, to).await?;
-    settle(tab, reach, need).await.map_err(|failure| match failure {
-        // The host would take it for a tab that was closed earlier, and load the page in another.
-        Failure::TabGone => {
-            let message = "the tab was closed while its page loaded";
-            Refusal::new(Code::NotFound, message, "Open the URL again, if it is still wanted.")
-                .into()
-        }
-        other => other,
-    })
+    settle(tab, reach, need).await
 }
 
 /// Waits until requests are done and the DOM is quiet. A settled page costs no wait.
